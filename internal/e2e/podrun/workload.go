@@ -1,0 +1,140 @@
+//go:build linux
+
+package podrun
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+)
+
+// workload is a Deployment or a StatefulSet.
+type workload struct {
+	workloadSpec
+	key       types.NamespacedName
+	pods      map[int]*Pod // By ordinal; a Deployment never uses one twice.
+	podsBuilt int
+}
+
+type workloadSpec struct {
+	fixed    immutableSpec
+	replicas int
+	template *corev1.PodTemplateSpec
+	rolling  bool // False for Recreate and OnDelete.
+}
+
+// immutableSpec holds what the API server refuses to change. The fields are
+// exported so that they can be compared by reflection.
+type immutableSpec struct {
+	Stateful    bool
+	Parallel    bool
+	ServiceName string
+	Selector    *metav1.LabelSelector
+	Claims      []corev1.PersistentVolumeClaim
+}
+
+func (c *Cluster) storeDeployment(d *appsv1.Deployment) error {
+	if err := checkFields(&d.Spec, deploymentFields); err != nil {
+		return err
+	}
+	return c.storeWorkload(keyOf(d), workloadSpec{
+		fixed:    immutableSpec{Selector: d.Spec.Selector},
+		replicas: int(ptr.Deref(d.Spec.Replicas, 1)),
+		template: &d.Spec.Template,
+		rolling:  d.Spec.Strategy.Type != appsv1.RecreateDeploymentStrategyType,
+	})
+}
+
+func (c *Cluster) storeStatefulSet(s *appsv1.StatefulSet) error {
+	if err := checkFields(&s.Spec, statefulSetFields); err != nil {
+		return err
+	}
+	return c.storeWorkload(keyOf(s), workloadSpec{
+		fixed: immutableSpec{
+			Stateful:    true,
+			Parallel:    s.Spec.PodManagementPolicy == appsv1.ParallelPodManagement,
+			ServiceName: s.Spec.ServiceName,
+			Selector:    s.Spec.Selector,
+			Claims:      s.Spec.VolumeClaimTemplates,
+		},
+		replicas: int(ptr.Deref(s.Spec.Replicas, 1)),
+		template: &s.Spec.Template,
+		rolling:  s.Spec.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType,
+	})
+}
+
+func (c *Cluster) storeWorkload(key types.NamespacedName, spec workloadSpec) error {
+	if err := c.checkWorkload(spec); err != nil {
+		return err
+	}
+	w := c.workloads[key]
+	if w == nil {
+		w = &workload{key: key, pods: map[int]*Pod{}}
+		c.workloads[key] = w
+	} else if !equality.Semantic.DeepEqual(w.fixed, spec.fixed) {
+		return errors.New("the kind, selector, serviceName, podManagementPolicy and volumeClaimTemplates are immutable")
+	}
+	w.workloadSpec = spec
+	return nil
+}
+
+// checkWorkload finds the mistakes that no later Apply of another object cures.
+func (c *Cluster) checkWorkload(spec workloadSpec) error {
+	selector, err := metav1.LabelSelectorAsSelector(spec.fixed.Selector)
+	if err != nil {
+		return err
+	}
+	if !selector.Matches(labels.Set(spec.template.Labels)) {
+		return errors.New("the selector does not match the template's labels")
+	}
+	volumes := map[string]bool{}
+	for _, volume := range spec.template.Spec.Volumes {
+		volumes[volume.Name] = true
+	}
+	for _, claim := range spec.fixed.Claims {
+		volumes[claim.Name] = true
+	}
+	for _, container := range spec.template.Spec.Containers {
+		if _, err := c.findBinary(programName(&container)); err != nil {
+			return fmt.Errorf("container %s: %w", container.Name, err)
+		}
+		if err := checkCapabilities(&container); err != nil {
+			return fmt.Errorf("container %s: %w", container.Name, err)
+		}
+		for _, mount := range container.VolumeMounts {
+			if !volumes[mount.Name] {
+				return fmt.Errorf("container %s: no volume %q", container.Name, mount.Name)
+			}
+		}
+	}
+	return nil
+}
+
+func (w *workload) sortedPods() []*Pod {
+	return slices.SortedFunc(maps.Values(w.pods), func(a, b *Pod) int { return cmp.Compare(a.ordinal, b.ordinal) })
+}
+
+func (w *workload) rolledOut() bool {
+	for _, p := range w.pods {
+		surplus := w.fixed.Stateful && p.ordinal >= w.replicas
+		if surplus || p.outdated() || !p.ready() || !p.provedLive() {
+			return false
+		}
+	}
+	return len(w.pods) == w.replicas
+}
+
+// livePods returns every pod that is not yet gone, oldest first.
+func (c *Cluster) livePods() []*Pod {
+	return slices.DeleteFunc(slices.Clone(c.podHistory), func(p *Pod) bool { return p.workload.pods[p.ordinal] != p })
+}
