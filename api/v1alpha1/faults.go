@@ -1,0 +1,84 @@
+package v1alpha1
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// ErrUnknownField matches a decoding error whose only faults are fields that
+// this release does not know, as a newer operator may write. The spec comes
+// back without them, so a caller may report the error and go on. A known field
+// in the wrong case or an old spelling does not count as unknown.
+var ErrUnknownField = errors.New("unknown field")
+
+const maxFaults = 1000
+
+// faults collects what is wrong with a file.
+type faults struct {
+	subject string // the name of the object being read
+	lines   []string
+	dropped int
+	fatal   bool // something other than an unknown field was found
+}
+
+func (f *faults) about(object map[string]any) {
+	metadata, _ := object["metadata"].(map[string]any)
+	name, _ := metadata["name"].(string)
+	f.subject = printable(name)
+}
+
+func (f *faults) add(path *field.Path, detail string) {
+	f.fatal = true
+	f.addUnknown(path, detail)
+}
+
+func (f *faults) addUnknown(path *field.Path, detail string) {
+	if len(f.lines) == maxFaults {
+		f.dropped++
+		return
+	}
+	if path != nil {
+		detail = path.String() + ": " + detail
+	}
+	if f.subject != "" {
+		detail = f.subject + ": " + detail
+	}
+	f.lines = append(f.lines, detail)
+}
+
+func (f *faults) err() error {
+	if len(f.lines) == 0 {
+		return nil
+	}
+	return decodeError{f}
+}
+
+type decodeError struct{ *faults }
+
+func (e decodeError) Error() string {
+	message := strings.Join(e.lines, "\n")
+	if e.dropped > 0 {
+		message += fmt.Sprintf("\nand %d more faults", e.dropped)
+	}
+	return message
+}
+
+func (e decodeError) Is(target error) bool { return target == ErrUnknownField && !e.fatal }
+
+// printable makes a key or a name fit for one line of a message. A key may be a
+// value that lost its colon, so what could hold a password is left out.
+func printable(key string) string {
+	const longest = 253
+	if end := strings.IndexAny(key, ":= "); end > 0 {
+		key = key[:end+1] + "..."
+	}
+	if len(key) > longest {
+		key = key[:longest] + "..."
+	}
+	quoted := strconv.QuoteToASCII(key)
+	return quoted[1 : len(quoted)-1]
+}
