@@ -1,0 +1,92 @@
+// Package naming gives every object of a control plane its name, labels and
+// DNS name, and plans its Secrets. Names and selectors are those of Karmada's
+// operator, and never change between releases.
+//
+// Its functions take a spec with or without defaults.
+package naming
+
+import (
+	"strings"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+)
+
+// The labels on generated objects.
+const (
+	LabelName      = "app.kubernetes.io/name"
+	LabelInstance  = "app.kubernetes.io/instance"
+	LabelManagedBy = "app.kubernetes.io/managed-by"
+)
+
+const (
+	// DefaultManagedBy is the value of [LabelManagedBy] unless the caller picks another.
+	DefaultManagedBy = "karmadagen"
+	// AnnotationChecksum, on a pod template, changes with the Secret keys that the pod reads.
+	AnnotationChecksum = "karmadagen/secrets-checksum"
+	// SystemNamespace is Karmada's own namespace inside the new API server.
+	SystemNamespace = "karmada-system"
+)
+
+// apps holds each component's LabelName. Object names end in it, less its "karmada-".
+var apps = map[v1alpha1.Component]string{
+	v1alpha1.ComponentEtcd:                  "etcd",
+	v1alpha1.ComponentAPIServer:             "karmada-apiserver",
+	v1alpha1.ComponentAggregatedAPIServer:   "karmada-aggregated-apiserver",
+	v1alpha1.ComponentMetricsAdapter:        "karmada-metrics-adapter",
+	v1alpha1.ComponentSearch:                "karmada-search",
+	v1alpha1.ComponentWebhook:               "karmada-webhook",
+	v1alpha1.ComponentKubeControllerManager: "kube-controller-manager",
+	v1alpha1.ComponentControllerManager:     "karmada-controller-manager",
+	v1alpha1.ComponentScheduler:             "karmada-scheduler",
+	v1alpha1.ComponentDescheduler:           "karmada-descheduler",
+}
+
+// App is the component's usual name, and the value of its [LabelName].
+func App(c v1alpha1.Component) string { return apps[c] }
+
+// Name is the name of a component's workload, Service and disruption budget.
+// It starts with the spec's name, and "-karmada" unless that contains "karmada".
+func Name(k *v1alpha1.Karmada, c v1alpha1.Component) string { return prefixed(k, suffix(c)) }
+
+// EtcdClientService is the Service through which the API servers reach a local etcd.
+func EtcdClientService(k *v1alpha1.Karmada) string { return prefixed(k, "etcd-client") }
+
+// Selector matches a component's pods.
+func Selector(k *v1alpha1.Karmada, c v1alpha1.Component) map[string]string {
+	if k == nil {
+		return nil
+	}
+	selector := map[string]string{LabelName: App(c), LabelInstance: k.Name}
+	if c == v1alpha1.ComponentSearch {
+		selector["apiserver"] = "true"
+	}
+	return selector
+}
+
+// Host is the full DNS name of a Service in the control plane's namespace.
+func Host(k *v1alpha1.Karmada, service string) string {
+	if k == nil {
+		return ""
+	}
+	return service + "." + k.Namespace + ".svc." + Domain(k)
+}
+
+// Domain is the host cluster's DNS domain, in lower case and without a final dot.
+func Domain(k *v1alpha1.Karmada) string {
+	if k == nil || k.Spec.HostCluster == nil || k.Spec.HostCluster.Networking == nil || k.Spec.HostCluster.Networking.DNSDomain == nil {
+		return "cluster.local"
+	}
+	return strings.ToLower(strings.TrimSuffix(*k.Spec.HostCluster.Networking.DNSDomain, "."))
+}
+
+func suffix(c v1alpha1.Component) string { return strings.TrimPrefix(App(c), "karmada-") }
+
+func prefixed(k *v1alpha1.Karmada, suffix string) string {
+	switch {
+	case k == nil:
+		return ""
+	case strings.Contains(k.Name, "karmada"):
+		return k.Name + "-" + suffix
+	}
+	return k.Name + "-karmada-" + suffix
+}

@@ -1,0 +1,155 @@
+package naming
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+)
+
+// Reference is one place where a spec names a Secret.
+type Reference struct {
+	Namespace, Name string
+	// Path is the field that holds the name.
+	Path *field.Path
+	// Keys are the keys that the spec asks for by name.
+	Keys []string
+	// Optional means that pods start without the Secret or its keys.
+	Optional bool
+	// PassedThrough marks an extra volume or a sidecar's variable, which may
+	// name a generated Secret on purpose.
+	PassedThrough bool
+}
+
+// String returns namespace/name.
+func (r Reference) String() string { return r.Namespace + "/" + r.Name }
+
+func cloneReferences(references []Reference) []Reference {
+	references = slices.Clone(references)
+	for i := range references {
+		references[i].Keys = slices.Clone(references[i].Keys)
+	}
+	return references
+}
+
+type referenceList struct {
+	namespace string
+	found     []Reference
+}
+
+func (l *referenceList) add(r Reference) {
+	if r.Name != "" {
+		r.Namespace = cmp.Or(r.Namespace, l.namespace)
+		l.found = append(l.found, r)
+	}
+}
+
+func (l *referenceList) passThrough(name string, path *field.Path, optional *bool, keys ...string) {
+	l.add(Reference{Name: name, Path: path, Keys: keys, Optional: optional != nil && *optional, PassedThrough: true})
+}
+
+func references(k *v1alpha1.Karmada) []Reference {
+	l := referenceList{namespace: k.Namespace}
+	if e := k.ExternalEtcd(); e != nil && e.SecretRef != nil {
+		// A pod mounts from its own namespace, whatever the reference says.
+		l.add(Reference{
+			Name: e.SecretRef.Name, Keys: append([]string{"ca.crt"}, tlsKeys...),
+			Path: field.NewPath("spec", "components", "etcd", "external", "secretRef", "name"),
+		})
+	}
+	if c := k.Spec.CustomCertificate; c != nil && c.APIServerCACert != nil {
+		l.add(Reference{
+			Namespace: c.APIServerCACert.Namespace, Name: c.APIServerCACert.Name, Keys: tlsKeys,
+			Path: field.NewPath("spec", "customCertificate", "apiServerCACert", "name"),
+		})
+	}
+	if h := k.Spec.HostCluster; h != nil && h.SecretRef != nil {
+		l.add(Reference{
+			Namespace: h.SecretRef.Namespace, Name: h.SecretRef.Name, Optional: true,
+			Path: field.NewPath("spec", "hostCluster", "secretRef", "name"),
+		})
+	}
+	for i, pull := range k.Spec.ImagePullSecrets {
+		l.add(Reference{Name: pull.Name, Optional: true, Path: field.NewPath("spec", "imagePullSecrets").Index(i).Child("name")})
+	}
+	for _, c := range k.Enabled() {
+		if settings := k.Settings(c); settings != nil {
+			for i := range settings.ExtraVolumes {
+				l.addVolume(&settings.ExtraVolumes[i].VolumeSource, c.Path().Child("extraVolumes").Index(i))
+			}
+		}
+	}
+	if k.Settings(v1alpha1.ComponentAPIServer) != nil {
+		sidecars := k.Spec.Components.KarmadaAPIServer.SidecarContainers
+		for i := range sidecars {
+			l.addEnvironment(&sidecars[i], v1alpha1.ComponentAPIServer.Path().Child("sidecarContainers").Index(i))
+		}
+	}
+	return l.found
+}
+
+func (l *referenceList) addVolume(v *corev1.VolumeSource, path *field.Path) {
+	if s := v.Secret; s != nil {
+		l.passThrough(s.SecretName, path.Child("secret", "secretName"), s.Optional, itemKeys(s.Items)...)
+	}
+	if v.Projected != nil {
+		for i, source := range v.Projected.Sources {
+			if s := source.Secret; s != nil {
+				l.passThrough(s.Name, path.Child("projected", "sources").Index(i).Child("secret", "name"), s.Optional, itemKeys(s.Items)...)
+			}
+		}
+	}
+	if v.AzureFile != nil {
+		l.passThrough(v.AzureFile.SecretName, path.Child("azureFile", "secretName"), nil)
+	}
+	if driver, name, ref := driverSecret(v); ref != nil {
+		l.passThrough(ref.Name, path.Child(driver, name, "name"), nil)
+	}
+}
+
+// driverSecret finds the Secret that a storage driver logs in with.
+func driverSecret(v *corev1.VolumeSource) (driver, name string, ref *corev1.LocalObjectReference) {
+	switch {
+	case v.CSI != nil:
+		return "csi", "nodePublishSecretRef", v.CSI.NodePublishSecretRef
+	case v.CephFS != nil:
+		return "cephfs", "secretRef", v.CephFS.SecretRef
+	case v.Cinder != nil:
+		return "cinder", "secretRef", v.Cinder.SecretRef
+	case v.FlexVolume != nil:
+		return "flexVolume", "secretRef", v.FlexVolume.SecretRef
+	case v.ISCSI != nil:
+		return "iscsi", "secretRef", v.ISCSI.SecretRef
+	case v.RBD != nil:
+		return "rbd", "secretRef", v.RBD.SecretRef
+	case v.ScaleIO != nil:
+		return "scaleIO", "secretRef", v.ScaleIO.SecretRef
+	case v.StorageOS != nil:
+		return "storageos", "secretRef", v.StorageOS.SecretRef
+	}
+	return "", "", nil
+}
+
+func (l *referenceList) addEnvironment(c *corev1.Container, path *field.Path) {
+	for i, env := range c.Env {
+		if env.ValueFrom != nil && env.ValueFrom.SecretKeyRef != nil {
+			s := env.ValueFrom.SecretKeyRef
+			l.passThrough(s.Name, path.Child("env").Index(i).Child("valueFrom", "secretKeyRef", "name"), s.Optional, s.Key)
+		}
+	}
+	for i, from := range c.EnvFrom {
+		if s := from.SecretRef; s != nil {
+			l.passThrough(s.Name, path.Child("envFrom").Index(i).Child("secretRef", "name"), s.Optional)
+		}
+	}
+}
+
+func itemKeys(items []corev1.KeyToPath) (keys []string) {
+	for _, item := range items {
+		keys = append(keys, item.Key)
+	}
+	return keys
+}
