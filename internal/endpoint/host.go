@@ -1,0 +1,75 @@
+package endpoint
+
+import (
+	"errors"
+	"net/netip"
+	"strings"
+)
+
+const (
+	maxName  = 253
+	maxLabel = 63
+)
+
+// Host checks an IP address or a DNS name and returns its normal form.
+func Host(text string) (string, error) {
+	if address, err := netip.ParseAddr(text); err == nil {
+		if address.Zone() != "" {
+			return "", errors.New("has an IPv6 zone, which means nothing inside a pod: use a routable address")
+		}
+		return address.String(), nil
+	}
+	if text == "" {
+		return "", errors.New("has no host: add a DNS name or an IP address")
+	}
+	text = asciiLower(text)
+	name, last := strings.TrimSuffix(text, "."), ""
+	for last = range strings.SplitSeq(name, ".") {
+		if len(name) > maxName || !isLabel(last) {
+			return "", errors.New("has a bad host: use an IP address, or a DNS name of ASCII letters, digits, hyphens and dots, at most 63 to a part and 253 in all")
+		}
+	}
+	if strings.Trim(last, "0123456789") == "" {
+		return "", errors.New("has a bad IP address: use four numbers from 0 to 255, with no leading zeros")
+	}
+	return text, nil
+}
+
+// SAN checks a subject alternative name and returns its normal form.
+func SAN(text string) (string, error) {
+	text = strings.TrimSpace(text)
+	if address, err := netip.ParseAddr(text); err == nil {
+		return Host(address.Unmap().String())
+	}
+	if strings.ContainsAny(text, ":/[") {
+		return "", errors.New("is not a bare name or address: remove any scheme, port, brackets, path or prefix length")
+	}
+	name, wildcard := strings.CutPrefix(text, "*.")
+	name, err := Host(name)
+	if err != nil {
+		return "", err
+	}
+	if name = strings.TrimSuffix(name, "."); !wildcard {
+		return name, nil
+	}
+	if _, err := netip.ParseAddr(name); err == nil {
+		return "", errors.New("is a wildcard on an IP address: list each address")
+	}
+	return "*." + name, nil
+}
+
+// isLabel allows underscores, as Go's resolver and certificate verifier do.
+func isLabel(label string) bool {
+	return label != "" && len(label) <= maxLabel && label[0] != '-' && label[len(label)-1] != '-' &&
+		strings.Trim(label, "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
+}
+
+// asciiLower leaves alone the Kelvin sign, which strings.ToLower turns into k.
+func asciiLower(text string) string {
+	return strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return r + 'a' - 'A'
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,75 @@
+package pemfile
+
+import (
+	"bytes"
+	"crypto"
+	"crypto/ecdsa"
+	"crypto/rsa"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Authority is a CA that can sign.
+type Authority struct {
+	Key crypto.Signer
+	// Chain starts with the key's own certificate; each next one issued the last.
+	Chain []*x509.Certificate
+}
+
+// LoadAuthority reads a CA with its chain, in any order. The names are those of
+// the two files, for errors.
+func LoadAuthority(certName string, certPEM []byte, keyName string, keyPEM []byte) (Authority, error) {
+	certs, err := Certificates(certPEM)
+	if err != nil {
+		return Authority{}, fmt.Errorf("%s %w", certName, err)
+	}
+	key, err := Key(keyPEM)
+	if err == nil {
+		err = CheckSigner(key)
+	}
+	if err != nil {
+		return Authority{}, fmt.Errorf("%s %w", keyName, err)
+	}
+	next := slices.IndexFunc(certs, func(c *x509.Certificate) bool { return Matches(c, key) })
+	if next < 0 {
+		return Authority{}, fmt.Errorf("%s does not match %s", keyName, certName)
+	}
+	if own := certs[next]; !own.IsCA || own.KeyUsage != 0 && own.KeyUsage&x509.KeyUsageCertSign == 0 {
+		return Authority{}, fmt.Errorf("%s is not a CA: it needs the basic constraint CA:TRUE and the key usage keyCertSign", certName)
+	}
+	a := Authority{Key: key}
+	for next >= 0 {
+		last := certs[next]
+		a.Chain, certs = append(a.Chain, last), slices.Delete(certs, next, next+1)
+		if SelfIssued(last) {
+			break
+		}
+		next = slices.IndexFunc(certs, func(c *x509.Certificate) bool { return Issued(c, last) })
+	}
+	return a, nil
+}
+
+// CheckSigner refuses keys that Kubernetes' programs cannot sign with.
+func CheckSigner(key crypto.Signer) error {
+	switch key := key.(type) {
+	case *rsa.PrivateKey:
+		if key.N.BitLen() >= 2048 {
+			return nil
+		}
+	case *ecdsa.PrivateKey:
+		if key.Params().BitSize >= 256 {
+			return nil
+		}
+	}
+	return errors.New("is neither RSA of 2048 bits or more nor ECDSA on P-256, P-384 or P-521")
+}
+
+// Issued reports whether issuer signed cert.
+func Issued(issuer, cert *x509.Certificate) bool {
+	return bytes.Equal(cert.RawIssuer, issuer.RawSubject) && cert.CheckSignatureFrom(issuer) == nil
+}
+
+// SelfIssued reports whether cert is a root.
+func SelfIssued(cert *x509.Certificate) bool { return bytes.Equal(cert.RawIssuer, cert.RawSubject) }

@@ -1,0 +1,90 @@
+// Package pemfile reads and writes certificates and keys. Its errors never
+// quote their input.
+package pemfile
+
+import (
+	"bytes"
+	"crypto"
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/pem"
+	"errors"
+	"strings"
+)
+
+const certificateType = "CERTIFICATE"
+
+// Certificates returns every certificate of a file, and at least one.
+func Certificates(data []byte) ([]*x509.Certificate, error) {
+	var certs []*x509.Certificate
+	for block, rest := pem.Decode(data); block != nil; block, rest = pem.Decode(rest) {
+		if block.Type != certificateType {
+			continue
+		}
+		cert, err := x509.ParseCertificate(block.Bytes)
+		if err != nil {
+			return nil, errors.New("holds a certificate that does not parse")
+		}
+		certs = append(certs, cert)
+	}
+	if len(certs) == 0 {
+		return nil, absent("certificate", data)
+	}
+	return certs, nil
+}
+
+// Key returns the first private key of a file: PKCS#1, PKCS#8 or SEC 1.
+func Key(data []byte) (crypto.Signer, error) {
+	for block, rest := pem.Decode(data); block != nil; block, rest = pem.Decode(rest) {
+		if !strings.HasSuffix(block.Type, "PRIVATE KEY") {
+			continue
+		}
+		if strings.HasPrefix(block.Type, "ENCRYPTED") || block.Headers["DEK-Info"] != "" {
+			return nil, errors.New("is encrypted with a passphrase")
+		}
+		// Tools mislabel their blocks, so each form is tried, as crypto/tls does.
+		if key, err := x509.ParsePKCS8PrivateKey(block.Bytes); err == nil {
+			if signer, ok := key.(crypto.Signer); ok {
+				return signer, nil
+			}
+		} else if key, err := x509.ParseECPrivateKey(block.Bytes); err == nil {
+			return key, nil
+		} else if key, err := x509.ParsePKCS1PrivateKey(block.Bytes); err == nil {
+			return key, nil
+		}
+		return nil, errors.New("holds a key that is not PKCS#1, PKCS#8 or SEC 1")
+	}
+	return nil, absent("private key", data)
+}
+
+func absent(what string, data []byte) error {
+	if len(data) == 0 {
+		return errors.New("is missing or empty")
+	}
+	if twice, _ := base64.StdEncoding.AppendDecode(nil, data); bytes.HasPrefix(twice, []byte("-----BEGIN")) {
+		return errors.New("is base64-encoded once too often")
+	}
+	return errors.New("holds no PEM " + what)
+}
+
+// Matches reports whether key is the one that cert certifies.
+func Matches(cert *x509.Certificate, key crypto.Signer) bool {
+	public, ok := key.Public().(interface{ Equal(crypto.PublicKey) bool })
+	return ok && public.Equal(cert.PublicKey)
+}
+
+// EncodeCertificate wraps a DER certificate.
+func EncodeCertificate(der []byte) []byte { return Encode(certificateType, der) }
+
+// Encode writes one block into a buffer of the right size. pem.EncodeToMemory
+// gives the same bytes with several times the allocations.
+func Encode(blockType string, der []byte) []byte {
+	const perLine = 48
+	out := make([]byte, 0, 2*len(blockType)+base64.StdEncoding.EncodedLen(len(der))+len(der)/perLine+40)
+	out = append(append(append(out, "-----BEGIN "...), blockType...), "-----\n"...)
+	for len(der) > 0 {
+		n := min(perLine, len(der))
+		out, der = append(base64.StdEncoding.AppendEncode(out, der[:n]), '\n'), der[n:]
+	}
+	return append(append(append(out, "-----END "...), blockType...), "-----\n"...)
+}

@@ -1,0 +1,76 @@
+package plane
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+)
+
+const (
+	// user is distroless's nonroot. The images name no user, so it must be a number.
+	user = 65532
+
+	capabilityAll  = "ALL"
+	capabilityBind = "NET_BIND_SERVICE"
+)
+
+// PodSecurity returns a new copy of the pod's security context.
+func (p *Plane) PodSecurity(r *Program) *corev1.PodSecurityContext {
+	if r.PodSecurityContext != nil {
+		return r.PodSecurityContext.DeepCopy()
+	}
+	context := &corev1.PodSecurityContext{SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}}
+	if r.Component == v1alpha1.ComponentEtcd && p.Etcd.Local.VolumeData.HostPath != nil {
+		// fsGroup does not reach a hostPath, which the kubelet creates for root alone.
+		context.RunAsUser, context.RunAsGroup = new(int64(0)), new(int64(0))
+		return context
+	}
+	context.RunAsNonRoot = new(true)
+	context.RunAsUser, context.RunAsGroup, context.FSGroup = new(int64(user)), new(int64(user)), new(int64(user))
+	return context
+}
+
+// Security returns a new copy of the security context of the program's container.
+func (r *Program) Security() *corev1.SecurityContext {
+	context := r.containerSecurity(r.SecurityContext)
+	if r.SecurityContext == nil {
+		context.ReadOnlyRootFilesystem = new(true)
+	}
+	if r.LacksBind(context) {
+		context.Capabilities.Add = append(context.Capabilities.Add, capabilityBind)
+	}
+	return context
+}
+
+// LacksBind reports whether kube-apiserver could not start under a context: its
+// image gives the binary NET_BIND_SERVICE, without which it cannot be executed.
+func (r *Program) LacksBind(context *corev1.SecurityContext) bool {
+	if r.Component != v1alpha1.ComponentAPIServer || context == nil || context.Capabilities == nil {
+		return false
+	}
+	c := context.Capabilities
+	return slices.Contains(c.Drop, capabilityAll) && !slices.Contains(c.Add, capabilityBind)
+}
+
+// SidecarSecurity returns a new copy of a sidecar's security context. The
+// default leaves the root writable: nothing tells what a sidecar writes.
+func (r *Program) SidecarSecurity(sidecar *corev1.Container) *corev1.SecurityContext {
+	return r.containerSecurity(sidecar.SecurityContext)
+}
+
+func (r *Program) containerSecurity(given *corev1.SecurityContext) *corev1.SecurityContext {
+	if given == nil {
+		return &corev1.SecurityContext{
+			AllowPrivilegeEscalation: new(false),
+			Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{capabilityAll}},
+		}
+	}
+	context := given.DeepCopy()
+	// Our runAsNonRoot on the pod must not stop a container that asks for root.
+	if r.PodSecurityContext == nil && context.RunAsNonRoot == nil && context.RunAsUser != nil && *context.RunAsUser == 0 {
+		context.RunAsNonRoot = new(false)
+	}
+	return context
+}

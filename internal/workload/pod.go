@@ -1,0 +1,160 @@
+package workload
+
+import (
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/karmadagen/karmadagen/internal/plane"
+)
+
+// Template builds a program's pods.
+func Template(p *plane.Plane, r *plane.Program) corev1.PodTemplateSpec {
+	pod := corev1.PodSpec{
+		AutomountServiceAccountToken: new(false),
+		Affinity:                     affinity(p, r),
+		Containers:                   append(make([]corev1.Container, 0, 1+len(r.Sidecars)), container(r)),
+		ImagePullSecrets:             appendCopies(nil, p.Spec.ImagePullSecrets),
+		NodeSelector:                 maps.Clone(r.NodeSelector),
+		PriorityClassName:            r.PriorityClassName,
+		SecurityContext:              p.PodSecurity(r),
+		Tolerations:                  appendCopies(nil, r.Tolerations),
+		TopologySpreadConstraints:    appendCopies(nil, r.TopologySpreadConstraints),
+	}
+	pod.Containers = appendCopies(pod.Containers, r.Sidecars)
+	for i := range r.Sidecars {
+		pod.Containers[1+i].SecurityContext = r.SidecarSecurity(&r.Sidecars[i])
+	}
+	if len(pod.Tolerations) == 0 && r.TolerateMaster {
+		pod.Tolerations = []corev1.Toleration{{Key: "node-role.kubernetes.io/master", Operator: corev1.TolerationOpExists}}
+	}
+	for i := range pod.TopologySpreadConstraints {
+		// With no selector a constraint counts no pods, and so does nothing.
+		if constraint := &pod.TopologySpreadConstraints[i]; constraint.LabelSelector == nil {
+			constraint.LabelSelector = Selector(p, r)
+		}
+	}
+
+	// Without fsGroup the files belong to root, and a non-root user reads them as "other".
+	mode := int32(0o440)
+	if pod.SecurityContext.FSGroup == nil {
+		mode = 0o444
+	}
+	pod.Volumes = make([]corev1.Volume, len(r.Mounts), len(r.Mounts)+len(r.ExtraVolumes))
+	for i, mount := range r.Mounts {
+		pod.Volumes[i] = Volume(mount, mode)
+	}
+	pod.Volumes = appendCopies(pod.Volumes, r.ExtraVolumes)
+
+	return corev1.PodTemplateSpec{
+		ObjectMeta: metav1.ObjectMeta{Labels: podLabels(p, r), Annotations: maps.Clone(r.Annotations)},
+		Spec:       pod,
+	}
+}
+
+// Volume projects just the mount's keys.
+func Volume(m plane.Mount, mode int32) corev1.Volume {
+	items := make([]corev1.KeyToPath, len(m.Keys))
+	for i, key := range m.Keys {
+		items[i] = corev1.KeyToPath{Key: key, Path: key}
+	}
+	return corev1.Volume{Name: m.Volume, VolumeSource: corev1.VolumeSource{
+		Secret: &corev1.SecretVolumeSource{SecretName: m.Secret, Items: items, DefaultMode: &mode},
+	}}
+}
+
+// VolumeMount mounts the result of Volume.
+func VolumeMount(m plane.Mount) corev1.VolumeMount {
+	return corev1.VolumeMount{Name: m.Volume, MountPath: m.Path, ReadOnly: true}
+}
+
+// FieldVariable exposes a field of the pod.
+func FieldVariable(name, fieldPath string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{
+		FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: fieldPath},
+	}}
+}
+
+func container(r *plane.Program) corev1.Container {
+	c := corev1.Container{
+		Name:            r.Container,
+		Image:           r.Reference(),
+		ImagePullPolicy: r.ImagePullPolicy,
+		Command:         r.Flags.Command(r.Binary),
+		// No flag of ours uses it, but users' extraArgs do.
+		Env:             []corev1.EnvVar{FieldVariable("POD_IP", "status.podIP")},
+		Ports:           make([]corev1.ContainerPort, len(r.Ports)),
+		VolumeMounts:    make([]corev1.VolumeMount, len(r.Mounts), len(r.Mounts)+len(r.ExtraVolumeMounts)),
+		SecurityContext: r.Security(),
+		// Five minutes to start, as a cold etcd may need; then 80 seconds of failures.
+		StartupProbe:   probe(r.Liveness, 5, 60),
+		LivenessProbe:  probe(r.Liveness, 10, 8),
+		ReadinessProbe: probe(r.Readiness, 5, 3),
+	}
+	for i, port := range r.Ports {
+		c.Ports[i] = corev1.ContainerPort{Name: port.Name, ContainerPort: port.Number, Protocol: corev1.ProtocolTCP}
+	}
+	for i, mount := range r.Mounts {
+		c.VolumeMounts[i] = VolumeMount(mount)
+	}
+	c.VolumeMounts = appendCopies(c.VolumeMounts, r.ExtraVolumeMounts)
+
+	r.Resources.DeepCopyInto(&c.Resources)
+	if r.Requests != nil && len(c.Resources.Requests)+len(c.Resources.Limits) == 0 {
+		c.Resources.Requests = corev1.ResourceList{}
+		for name, amount := range r.Requests {
+			c.Resources.Requests[name] = resource.MustParse(amount)
+		}
+	}
+	// Readiness waits for the startup probe, which therefore must not need the Service either.
+	if r.Readiness.Path == "" {
+		c.StartupProbe.ProbeHandler = *c.ReadinessProbe.ProbeHandler.DeepCopy()
+	}
+	return c
+}
+
+func probe(p plane.Probe, period, failures int32) *corev1.Probe {
+	out := &corev1.Probe{PeriodSeconds: period, FailureThreshold: failures, SuccessThreshold: 1, TimeoutSeconds: 15}
+	port := intstr.FromInt32(p.Port)
+	switch {
+	case p.Path == "":
+		out.TCPSocket = &corev1.TCPSocketAction{Port: port}
+	case p.TLS:
+		out.HTTPGet = &corev1.HTTPGetAction{Path: p.Path, Port: port, Scheme: corev1.URISchemeHTTPS}
+	default:
+		out.HTTPGet = &corev1.HTTPGetAction{Path: p.Path, Port: port, Scheme: corev1.URISchemeHTTP}
+	}
+	return out
+}
+
+// affinity prefers different nodes. Requiring them would stall a rollout on a small cluster.
+func affinity(p *plane.Plane, r *plane.Program) *corev1.Affinity {
+	a := r.Affinity.DeepCopy()
+	if a == nil {
+		a = &corev1.Affinity{}
+	}
+	if a.PodAntiAffinity == nil {
+		a.PodAntiAffinity = &corev1.PodAntiAffinity{
+			PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{{
+				Weight:          100,
+				PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: Selector(p, r), TopologyKey: corev1.LabelHostname},
+			}},
+		}
+	}
+	return a
+}
+
+func appendCopies[T any, P interface {
+	*T
+	DeepCopyInto(*T)
+}](to, from []T) []T {
+	for i := range from {
+		var item T
+		P(&from[i]).DeepCopyInto(&item)
+		to = append(to, item)
+	}
+	return to
+}

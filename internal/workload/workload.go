@@ -1,0 +1,100 @@
+// Package workload turns a program into its pods, Deployment, Service and
+// disruption budget. Nothing that it returns shares memory with the plane.
+package workload
+
+import (
+	"maps"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// Each builds one object for each of the components, leaving out those that are
+// off and those for which build returns nil.
+func Each[T any](p *plane.Plane, components []v1alpha1.Component, build func(*plane.Plane, *plane.Program) *T) []*T {
+	var objects []*T
+	for _, c := range components {
+		if r := p.Program(c); r != nil {
+			if object := build(p, r); object != nil {
+				objects = append(objects, object)
+			}
+		}
+	}
+	return objects
+}
+
+// Deployment runs a program.
+func Deployment(p *plane.Plane, r *plane.Program) *appsv1.Deployment {
+	return &appsv1.Deployment{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
+		ObjectMeta: Meta(p, r),
+		Spec:       appsv1.DeploymentSpec{Replicas: new(*r.Replicas), Selector: Selector(p, r), Template: Template(p, r)},
+	}
+}
+
+// Service exposes a program. It is nil for one that serves nothing.
+func Service(p *plane.Plane, r *plane.Program) *corev1.Service {
+	var ports []corev1.ServicePort
+	for _, port := range r.Ports {
+		if port.Service != 0 {
+			ports = append(ports, corev1.ServicePort{Name: port.Name, Port: port.Service, TargetPort: intstr.FromInt32(port.Number), Protocol: corev1.ProtocolTCP})
+		}
+	}
+	switch len(ports) {
+	case 0:
+		return nil
+	case 1:
+		ports[0].Name = ""
+	}
+	labels := naming.Selector(p.Karmada, r.Component)
+	labels[naming.LabelManagedBy] = naming.DefaultManagedBy
+	return &corev1.Service{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Service"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: r.Name, Labels: labels},
+		Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeClusterIP, Ports: ports, Selector: naming.Selector(p.Karmada, r.Component)},
+	}
+}
+
+// Budget limits evictions. It is nil unless the spec asks for one.
+func Budget(p *plane.Plane, r *plane.Program) *policyv1.PodDisruptionBudget {
+	config := r.PodDisruptionBudgetConfig.DeepCopy()
+	if config == nil {
+		return nil
+	}
+	meta := Meta(p, r)
+	meta.Annotations = nil
+	return &policyv1.PodDisruptionBudget{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "policy/v1", Kind: "PodDisruptionBudget"},
+		ObjectMeta: meta,
+		Spec: policyv1.PodDisruptionBudgetSpec{
+			MinAvailable:   config.MinAvailable,
+			MaxUnavailable: config.MaxUnavailable,
+			Selector:       &metav1.LabelSelector{MatchLabels: podLabels(p, r)},
+		},
+	}
+}
+
+// Meta is the metadata of a program's workload.
+func Meta(p *plane.Plane, r *plane.Program) metav1.ObjectMeta {
+	labels := podLabels(p, r)
+	labels[naming.LabelManagedBy] = naming.DefaultManagedBy
+	return metav1.ObjectMeta{Namespace: p.Namespace, Name: r.Name, Labels: labels, Annotations: maps.Clone(r.Annotations)}
+}
+
+// Selector matches a program's pods.
+func Selector(p *plane.Plane, r *plane.Program) *metav1.LabelSelector {
+	return &metav1.LabelSelector{MatchLabels: naming.Selector(p.Karmada, r.Component)}
+}
+
+func podLabels(p *plane.Plane, r *plane.Program) map[string]string {
+	labels := naming.Selector(p.Karmada, r.Component)
+	maps.Copy(labels, r.Labels)
+	return labels
+}
