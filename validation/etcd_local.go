@@ -1,0 +1,103 @@
+package validation
+
+import (
+	"path"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
+	"github.com/karmadagen/karmadagen/internal/plane"
+)
+
+func (v *verdict) etcd() {
+	etcd := v.plane.Spec.Components.Etcd
+	if etcd.External == nil {
+		v.localEtcd(etcd.Local)
+		return
+	}
+	if etcd.Local != nil {
+		v.Refuse(etcdPath, "has both local and external: keep one")
+	}
+	v.externalEtcd(etcd.External)
+}
+
+func (v *verdict) localEtcd(local *v1alpha1.LocalEtcd) {
+	members, at := *local.Replicas, localPath.Child("replicas")
+	v.Range(at, int64(members), 1, plane.MaxMembers)
+	if members > 0 && members < plane.MaxMembers && members%2 == 0 {
+		v.warn(at, "%d members survive no more failures than %d: use an odd number", members, members-1)
+	}
+	v.sans(localPath.Child("serverCertSANs"), local.ServerCertSANs)
+	v.sans(localPath.Child("peerCertSANs"), local.PeerCertSANs)
+	if local.PlaintextPeers {
+		v.warn(localPath.Child("plaintextPeers"), "members exchange all data unencrypted and unauthenticated: guard port 2380 with a NetworkPolicy")
+	}
+
+	data := local.VolumeData
+	switch {
+	case *data == v1alpha1.VolumeData{EmptyDir: data.EmptyDir}:
+		v.EmptyDir(storagePath.Child("emptyDir"), data.EmptyDir)
+		v.warn(storagePath, "is an emptyDir, so a member's data is lost with its pod: set volumeClaim for anything but a trial")
+	case *data == v1alpha1.VolumeData{HostPath: data.HostPath}:
+		v.hostPathStorage(storagePath.Child("hostPath"), data.HostPath, members)
+	case *data == v1alpha1.VolumeData{VolumeClaim: data.VolumeClaim}:
+		v.claimStorage(storagePath.Child("volumeClaim"), data.VolumeClaim, members)
+	default:
+		v.Refuse(storagePath, "set only one of volumeClaim, hostPath and emptyDir")
+	}
+	v.dataOwner(data)
+}
+
+func (v *verdict) hostPathStorage(at *field.Path, h *corev1.HostPathVolumeSource, members int32) {
+	v.HostPath(at, h)
+	if !path.IsAbs(h.Path) {
+		v.Add(field.Invalid(at.Child("path"), h.Path, "must be an absolute path on the node"))
+	}
+	if h.Type != nil && slices.Contains([]corev1.HostPathType{"File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice"}, *h.Type) {
+		v.Add(field.Invalid(at.Child("type"), *h.Type, "etcd needs a folder: use DirectoryOrCreate"))
+	}
+	v.warn(at, "fails Pod Security baseline and restricted, and the data stays behind if a pod moves: pin etcd to its nodes")
+	if members > 1 {
+		v.warn(at, "two members on one node would share this folder: give etcd a required podAntiAffinity")
+	}
+}
+
+func (v *verdict) claimStorage(at *field.Path, claim *corev1.PersistentVolumeClaimTemplate, members int32) {
+	v.Claim(at, claim)
+	meta := claim.ObjectMeta
+	if meta.Name == plane.DataVolume {
+		meta.Name = ""
+	}
+	if !kubecheck.OnlyLabelled(meta) {
+		v.warn(at.Child("metadata"), "only labels and annotations are used: the template is always named %s, so that existing claims are found", plane.DataVolume)
+	}
+	spec, at := &claim.Spec, at.Child("spec")
+	if spec.VolumeMode != nil && *spec.VolumeMode == corev1.PersistentVolumeBlock {
+		v.Refuse(at.Child("volumeMode"), "etcd needs a file system: use Filesystem")
+	}
+	if len(spec.AccessModes) == 1 && spec.AccessModes[0] == corev1.ReadOnlyMany {
+		v.Refuse(at.Child("accessModes"), "etcd writes: use ReadWriteOnce")
+	}
+	if spec.VolumeName != "" && members > 1 {
+		v.Refuse(at.Child("volumeName"), "one volume cannot serve %d members: use a selector or a storage class", members)
+	}
+}
+
+// dataOwner warns of security contexts under which etcd may not write its folder.
+func (v *verdict) dataOwner(data *v1alpha1.VolumeData) {
+	r := v.plane.Program(v1alpha1.ComponentEtcd)
+	if r.PodSecurityContext == nil && r.SecurityContext == nil {
+		return
+	}
+	pod := v.plane.PodSecurity(r)
+	switch user, _ := identity(pod, r.Security()); {
+	case user == nil || *user == 0:
+	case data.HostPath != nil:
+		v.warn(storagePath.Child("hostPath"), "etcd runs as user %d, and the kubelet creates folders for root: create this one for that user on each node", *user)
+	case data.VolumeClaim != nil && pod.FSGroup == nil:
+		v.warn(localPath.Child("podSecurityContext", "fsGroup"), "is not set, so user %d cannot write a new claim unless the platform assigns a group", *user)
+	}
+}

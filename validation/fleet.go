@@ -1,0 +1,184 @@
+package validation
+
+import (
+	"fmt"
+	"net/netip"
+	"path"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// ValidateFleet checks control planes of one host cluster against each other:
+// generated names, references, etcd prefixes, host paths and node ports. It does
+// not repeat [Validate]. Each path starts with items[i], the spec's place in ks.
+// Its time grows in line with the fleet.
+func ValidateFleet(ks []*v1alpha1.Karmada) ([]string, field.ErrorList) {
+	f := fleet{specs: ks, objects: map[object]int{}, nodePorts: map[int32]int{}, keyspaces: newTerritory(), hostPaths: newTerritory()}
+	references := make([][]naming.Reference, len(ks))
+	for i, k := range ks {
+		if k == nil {
+			f.Add(field.Required(item(i, specPath), "the spec is nil"))
+			continue
+		}
+		p := plane.New(k)
+		f.claimNames(i, p)
+		f.claimKeyspace(i, p)
+		f.claimNode(i, p)
+		references[i] = p.Secrets.Referenced()
+	}
+	for i := range ks {
+		f.checkReferences(i, references[i])
+	}
+	return f.warnings, f.Errs
+}
+
+// fleet records which spec, by index, first claimed each thing.
+type fleet struct {
+	findings
+	specs                []*v1alpha1.Karmada
+	objects              map[object]int
+	nodePorts            map[int32]int
+	keyspaces, hostPaths territory
+}
+
+type object struct{ kind, namespace, name string }
+
+func item(i int, at *field.Path) *field.Path {
+	return field.NewPath("items").Index(i).Child(at.String())
+}
+
+// conflict names both specs, since the path gives only an index.
+func (f *fleet) conflict(i int, at *field.Path, other int, format string, args ...any) {
+	f.Add(field.Forbidden(item(i, at), fmt.Sprintf("%s and %s ", f.name(i), f.name(other))+fmt.Sprintf(format, args...)))
+}
+
+func (f *fleet) name(i int) string { return f.specs[i].Namespace + "/" + f.specs[i].Name }
+
+func (f *fleet) claimNames(i int, p *plane.Plane) {
+	reported := false
+	claim := func(kind, name string) {
+		key := object{kind, p.Namespace, name}
+		if other, taken := f.objects[key]; !taken {
+			f.objects[key] = i
+		} else if !reported {
+			reported = true
+			f.conflict(i, namePath, other, "both generate the %s %s, and would overwrite each other: rename one, or move it to another namespace", kind, name)
+		}
+	}
+	for _, slot := range p.Secrets.Generated() {
+		claim("Secret", slot.Name())
+	}
+	for j := range p.Programs {
+		claim("workload", p.Programs[j].Name)
+	}
+}
+
+func (f *fleet) checkReferences(i int, references []naming.Reference) {
+	for _, r := range references {
+		other, generated := f.objects[object{"Secret", r.Namespace, r.Name}]
+		switch {
+		case !generated || other == i:
+		case r.PassedThrough:
+			f.warn(item(i, r.Path), "%s mounts the Secret %s, which %s generates; if you meant one of your own, give it another name", f.name(i), r, f.name(other))
+		default:
+			f.conflict(i, r.Path, other, "clash over the Secret %s: the first references it and the second generates it; give yours another name", r)
+		}
+	}
+}
+
+func (f *fleet) claimKeyspace(i int, p *plane.Plane) {
+	reported := false
+	for j := range p.Programs {
+		endpoints, prefix := p.Programs[j].Storage()
+		for _, u := range endpoints {
+			if u.Loopback() {
+				continue
+			}
+			other, clash := f.keyspaces.claim(server(u, p), prefix, i)
+			// Two local clusters meet only if their names do, which is reported already.
+			if clash && !reported && (p.Etcd.Local == nil || f.specs[other.spec].ExternalEtcd() != nil) {
+				reported = true
+				f.conflict(i, prefixPath(&p.Programs[j]), other.spec,
+					"share the etcd at %s under the prefixes %s and %s, so they would read and damage each other's objects: give each a prefix that does not contain the other's",
+					u, prefix, other.path)
+			}
+		}
+	}
+}
+
+// server gives one name to the spellings of a Service that a pod's search path allows.
+func server(u endpoint.URL, p *plane.Plane) string {
+	host := u.Host
+	if address, err := netip.ParseAddr(host); err == nil {
+		host = address.Unmap().String()
+	} else {
+		host = strings.TrimSuffix(strings.TrimSuffix(host, "."), "."+naming.Domain(p.Karmada))
+		if !strings.Contains(host, ".") {
+			host += "." + p.Namespace
+		}
+		host = strings.TrimSuffix(host, ".svc")
+	}
+	return host + " " + strconv.Itoa(int(u.Port))
+}
+
+func (f *fleet) claimNode(i int, p *plane.Plane) {
+	if local := p.Etcd.Local; local != nil && local.VolumeData.HostPath != nil {
+		folder := path.Join("/", local.VolumeData.HostPath.Path)
+		if other, clash := f.hostPaths.claim("", folder, i); clash {
+			f.conflict(i, storagePath.Child("hostPath", "path"), other.spec,
+				"keep etcd's data in %s and %s, which overlap on a shared node: give each its own folder", folder, other.path)
+		}
+	}
+	if port := p.Spec.Components.KarmadaAPIServer.NodePort; port != nil {
+		if other, taken := f.nodePorts[*port]; taken {
+			f.conflict(i, serverPath.Child("nodePort"), other, "both use node port %d: give each its own", *port)
+		} else {
+			f.nodePorts[*port] = i
+		}
+	}
+}
+
+// territory finds equal or nested paths, in time that depends on their depth alone.
+type territory struct {
+	// owners holds claimed paths; above holds every folder over one.
+	owners, above map[place]holding
+}
+
+type place struct{ space, path string }
+
+type holding struct {
+	spec int
+	path string
+}
+
+func newTerritory() territory { return territory{map[place]holding{}, map[place]holding{}} }
+
+// claim takes a clean, absolute path for a spec, and returns another spec's that overlaps it.
+func (t territory) claim(space, claimed string, spec int) (other holding, clash bool) {
+	look := func(in map[place]holding, dir string) {
+		if h, held := in[place{space, dir}]; held && h.spec != spec && !clash {
+			other, clash = h, true
+		}
+	}
+	keep := func(in map[place]holding, dir string) {
+		if _, held := in[place{space, dir}]; !held {
+			in[place{space, dir}] = holding{spec, claimed}
+		}
+	}
+	look(t.owners, claimed)
+	look(t.above, claimed)
+	keep(t.owners, claimed)
+	for dir := claimed; dir != "/"; {
+		dir = dir[:max(1, strings.LastIndexByte(dir, '/'))]
+		look(t.owners, dir)
+		keep(t.above, dir)
+	}
+	return other, clash
+}

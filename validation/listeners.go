@@ -1,0 +1,58 @@
+package validation
+
+import (
+	"fmt"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/karmadagen/karmadagen/internal/plane"
+)
+
+// movesListener says how a flag takes a port away from a probe or a Service.
+func movesListener(r *plane.Program, name, value string) string {
+	if _, binds := r.Managed.Get(name); binds && name == "bind-address" && (value == "" || !reachable(value)) {
+		return "would hide the program from its probes and its Service: use 0.0.0.0, :: or $(POD_IP)"
+	}
+	ours, _ := r.Managed.Get(name)
+	for _, port := range r.Ports {
+		switch number := strconv.Itoa(int(port.Number)); {
+		case port.Flag == name && r.Needed(port) && !listens(value, ours, number):
+			return fmt.Sprintf("would move the program away from port %s of the pod's address, where its probes or its Service look: remove it", number)
+		case port.Flag != name && opensPort(name) && slices.ContainsFunc(strings.Split(value, ","), func(address string) bool {
+			return strings.HasSuffix(address, ":"+number)
+		}):
+			if moved, _ := r.Flags.Get(port.Flag); r.Needed(port) || strings.HasSuffix(moved, ":"+number) {
+				return fmt.Sprintf("takes port %s, which the program already listens on: choose another", number)
+			}
+		}
+	}
+	return ""
+}
+
+func opensPort(name string) bool {
+	return strings.HasSuffix(name, "-bind-address") || strings.HasPrefix(name, "listen-")
+}
+
+// listens reports whether a port, an address or a list of URLs opens a port to
+// the pod's network, with the scheme of our own value.
+func listens(value, ours, port string) bool {
+	if !strings.Contains(ours, ":") {
+		return value == port
+	}
+	scheme := ""
+	if before, _, isURL := strings.Cut(ours, "://"); isURL {
+		scheme = before + "://"
+	}
+	return slices.ContainsFunc(strings.Split(value, ","), func(entry string) bool {
+		address, sameScheme := strings.CutPrefix(entry, scheme)
+		host, number, err := net.SplitHostPort(address)
+		return sameScheme && err == nil && number == port && reachable(host)
+	})
+}
+
+// reachable holds for the hosts that cover a pod's address, whatever that will be.
+func reachable(host string) bool {
+	return host == "" || host == "$(POD_IP)" || net.ParseIP(host).IsUnspecified()
+}

@@ -1,0 +1,88 @@
+package validation
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+func (v *verdict) names() {
+	k := v.plane.Karmada
+	kubecheck.OneOf(&v.Checker, field.NewPath("apiVersion"), k.APIVersion, v1alpha1.APIVersion)
+	kubecheck.OneOf(&v.Checker, field.NewPath("kind"), k.Kind, v1alpha1.Kind)
+	if v.Require(namespacePath, k.Namespace) {
+		v.Format(namespacePath, k.Namespace, content.IsDNS1123Label)
+	}
+	if !v.Require(namePath, k.Name) {
+		return
+	}
+
+	// The aggregated server's Service has the tightest limit of all derived names:
+	// it leaves room for etcd's pod names and its StatefulSet's revision label too.
+	service := naming.Name(k, v1alpha1.ComponentAggregatedAPIServer)
+	if over := len(service) - validation.DNS1035LabelMaxLength; over > 0 {
+		v.Add(field.Invalid(namePath, k.Name, fmt.Sprintf(
+			"makes the Service name %s longer than %d characters: use at most %d", service, validation.DNS1035LabelMaxLength, len(k.Name)-over)))
+	} else if len(validation.IsDNS1035Label(k.Name)) > 0 {
+		v.Add(field.Invalid(namePath, k.Name,
+			"starts the names of Services: use lower-case letters, digits and hyphens, starting with a letter and not ending in a hyphen"))
+	}
+	v.domain(service)
+}
+
+func (v *verdict) domain(longestService string) {
+	k := v.plane.Karmada
+	domain := naming.Domain(k)
+	if name, err := endpoint.SAN("svc." + domain); err != nil || name != "svc."+domain {
+		v.Add(field.Invalid(domainPath, domain, "must be a DNS name such as cluster.local"))
+		return
+	}
+	longest := naming.Host(k, longestService)
+	if r := v.plane.Program(v1alpha1.ComponentEtcd); r != nil {
+		if member := r.Name + "-0." + naming.Host(k, r.Name); len(member) > len(longest) {
+			longest = member
+		}
+	}
+	if len(longest) > content.DNS1123SubdomainMaxLength && len(longestService) <= validation.DNS1035LabelMaxLength {
+		v.Add(field.Invalid(domainPath, domain, fmt.Sprintf(
+			"makes the host name %s longer than %d characters: shorten the domain, the namespace or the name", longest, content.DNS1123SubdomainMaxLength)))
+	}
+}
+
+func (v *verdict) references() {
+	v.Add(v.plane.Clashes...)
+	for _, r := range v.plane.Secrets.Borrowed() {
+		v.warn(r.Path, "%s is a Secret that the control plane generates, so the pod gets those keys; if you meant one of your own, give it another name", r.Name)
+		for _, slot := range v.plane.Secrets.Generated() {
+			if slot.Name() == r.Name {
+				v.borrowedKeys(r, slot)
+			}
+		}
+	}
+	for i, pull := range v.plane.Spec.ImagePullSecrets {
+		v.ObjectName(specPath.Child("imagePullSecrets").Index(i).Child("name"), pull.Name)
+	}
+	if ref := v.plane.Spec.CustomCertificate.APIServerCACert; ref != nil {
+		v.ObjectName(customCAPath.Child("name"), ref.Name)
+		if ref.Namespace != "" {
+			v.Format(customCAPath.Child("namespace"), ref.Namespace, content.IsDNS1123Label)
+		}
+	}
+}
+
+func (v *verdict) borrowedKeys(r naming.Reference, slot naming.Slot) {
+	for _, key := range r.Keys {
+		if keys := slot.Keys(); !r.Optional && !slices.Contains(keys, key) {
+			v.Refuse(r.Path, "the generated Secret %s has no key %q, so the pod would not start: it has %s", r.Name, key, strings.Join(keys, ", "))
+		}
+	}
+}

@@ -1,0 +1,104 @@
+// Package validation gives verdicts on a spec, an update, a fleet and supplied
+// Secrets.
+//
+// Every function reports all faults at once, each with its JSON path. Warnings
+// read "path: text", as an admission webhook returns them. No finding holds a
+// key or a password.
+package validation
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// Spec is a checked, defaulted copy of a spec. Only [Accept] makes one, so an
+// invalid spec cannot reach a builder. It never changes, and goroutines may
+// share it.
+type Spec plane.Sealed
+
+// Karmada returns a copy of the spec, with its defaults.
+func (s *Spec) Karmada() *v1alpha1.Karmada {
+	if p := plane.Of(s); p != nil {
+		return p.DeepCopy()
+	}
+	return nil
+}
+
+// Secrets returns the spec's Secret plan.
+func (s *Spec) Secrets() naming.SecretPlan {
+	if p := plane.Of(s); p != nil {
+		return p.Secrets
+	}
+	return naming.SecretPlan{}
+}
+
+// Validate checks one spec, with or without defaults.
+func Validate(k *v1alpha1.Karmada) (warnings []string, errs field.ErrorList) {
+	_, warnings, errs = Accept(k)
+	return warnings, errs
+}
+
+// Accept is [Validate], and also returns the [Spec] if there are no errors.
+func Accept(k *v1alpha1.Karmada) (*Spec, []string, field.ErrorList) {
+	if k == nil {
+		return nil, nil, errNilSpec()
+	}
+	v := newVerdict(k)
+	v.applyRules()
+	if len(v.Errs) > 0 {
+		return nil, v.warnings, v.Errs
+	}
+	return new(Spec(plane.Seal(v.plane))), v.warnings, nil
+}
+
+func (v *verdict) applyRules() {
+	v.names()
+	v.references()
+	v.planeSettings()
+	v.etcd()
+	v.apiServer()
+	v.programSettings()
+	v.programs()
+}
+
+// findings are errors and warnings.
+type findings struct {
+	kubecheck.Checker
+	warnings []string
+}
+
+func (f *findings) warn(at *field.Path, format string, args ...any) {
+	f.warnings = append(f.warnings, at.String()+": "+fmt.Sprintf(format, args...))
+}
+
+// verdict is the findings about one plane.
+type verdict struct {
+	findings
+	plane *plane.Plane
+}
+
+func newVerdict(k *v1alpha1.Karmada) *verdict { return &verdict{plane: plane.New(k)} }
+
+func errNilSpec() field.ErrorList {
+	return field.ErrorList{field.Required(specPath, "the spec is nil")}
+}
+
+// Paths never change once made, so the common ones are shared.
+var (
+	namePath      = field.NewPath("metadata", "name")
+	namespacePath = field.NewPath("metadata", "namespace")
+	specPath      = field.NewPath("spec")
+	domainPath    = specPath.Child("hostCluster", "networking", "dnsDomain")
+	customCAPath  = specPath.Child("customCertificate", "apiServerCACert")
+	etcdPath      = specPath.Child("components", "etcd")
+	externalPath  = etcdPath.Child("external")
+	localPath     = v1alpha1.ComponentEtcd.Path()
+	storagePath   = localPath.Child("volumeData")
+	serverPath    = v1alpha1.ComponentAPIServer.Path()
+)

@@ -1,0 +1,135 @@
+package validation
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
+	"github.com/karmadagen/karmadagen/internal/plane"
+)
+
+func (v *verdict) volumesAndSidecars(at *field.Path, r *plane.Program) {
+	if len(r.ExtraVolumes)+len(r.ExtraVolumeMounts)+len(r.Sidecars) == 0 {
+		return
+	}
+	volumes := kubecheck.Volumes{}
+	for _, m := range r.Mounts {
+		volumes[m.Volume] = &corev1.VolumeSource{}
+	}
+	if r.Data != "" {
+		volumes[plane.DataVolume] = &corev1.VolumeSource{}
+	}
+	for i := range r.ExtraVolumes {
+		volume, at := &r.ExtraVolumes[i], at.Child("extraVolumes").Index(i)
+		v.Volume(at, volume)
+		if volumes[volume.Name] != nil {
+			v.Add(field.Invalid(at.Child("name"), volume.Name, "the pod already has a volume of this name: choose another"))
+		}
+		volumes[volume.Name] = &volume.VolumeSource
+	}
+	v.Mounts(at.Child("extraVolumeMounts"), r.ExtraVolumeMounts, volumes, r.SecurityContext)
+	v.mountPaths(at.Child("extraVolumeMounts"), r)
+	v.sidecars(at.Child("sidecarContainers"), r, volumes)
+}
+
+// mountPaths refuses mounts that hide something the program needs.
+func (v *verdict) mountPaths(at *field.Path, r *plane.Program) {
+	binary := r.Binary
+	if !path.IsAbs(binary) {
+		binary = "/usr/local/bin/" + binary
+	}
+	taken := map[string]string{}
+	for _, m := range r.Mounts {
+		taken[m.Path] = "the certificates mounted there"
+		for _, key := range m.Keys {
+			taken[m.Path+"/"+key] = "a file that the program reads"
+		}
+	}
+	if r.Data != "" {
+		taken[r.Data], taken[r.Data+"/member"] = "etcd's data", "etcd's data"
+	}
+	spelled := map[string]bool{}
+	for i, m := range r.ExtraVolumeMounts {
+		if m.MountPath == "" || spelled[m.MountPath] {
+			continue // reported with the mount
+		}
+		where := path.Join("/", m.MountPath)
+		hidden := taken[where]
+		if within(binary, where) {
+			hidden = "the program itself"
+		}
+		if hidden != "" {
+			v.Add(field.Invalid(at.Index(i).Child("mountPath"), m.MountPath, "would hide "+hidden+": choose another path"))
+		}
+		spelled[m.MountPath], taken[where] = true, "another extra mount"
+	}
+}
+
+func (v *verdict) sidecars(at *field.Path, r *plane.Program, volumes kubecheck.Volumes) {
+	v.Containers(at, r.Sidecars, volumes)
+	names := map[string]bool{r.Container: true}
+	for i := range r.Sidecars {
+		sidecar, at := &r.Sidecars[i], at.Index(i)
+		if names[sidecar.Name] {
+			v.Add(field.Invalid(at.Child("name"), sidecar.Name, "the pod already has a container of this name: choose another"))
+		}
+		names[sidecar.Name] = true
+		v.wholeImage(at.Child("image"), sidecar.Image)
+		v.startsAsUser(at.Child("securityContext"), r, r.SidecarSecurity(sidecar))
+		for j, port := range sidecar.Ports {
+			tcp := port.Protocol == "" || port.Protocol == corev1.ProtocolTCP
+			if tcp && slices.ContainsFunc(r.Ports, func(own plane.Port) bool { return own.Number == port.ContainerPort }) {
+				v.Add(field.Invalid(at.Child("ports").Index(j).Child("containerPort"), port.ContainerPort, r.Container+" listens there: choose another port"))
+			}
+		}
+	}
+}
+
+// within reports whether a clean path is dir or lies under it.
+func within(file, dir string) bool {
+	return file == dir || strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// mounted reports whether a clean path can exist in one of a program's volumes.
+func mounted(r *plane.Program, file string) bool {
+	// The deepest mount decides.
+	deepest, found := -1, false
+	consider := func(dir string, files []string) {
+		if within(file, dir) && len(dir) > deepest {
+			deepest = len(dir)
+			found = files == nil || slices.ContainsFunc(files, func(name string) bool { return within(path.Join(dir, name), file) })
+		}
+	}
+	for _, m := range r.Mounts {
+		consider(m.Path, m.Keys)
+	}
+	if r.Data != "" {
+		consider(r.Data, nil)
+	}
+	for _, m := range r.ExtraVolumeMounts {
+		var files []string
+		if i := slices.IndexFunc(r.ExtraVolumes, func(v corev1.Volume) bool { return v.Name == m.Name }); i >= 0 && m.SubPath+m.SubPathExpr == "" {
+			files = listedFiles(&r.ExtraVolumes[i])
+		}
+		consider(path.Join("/", m.MountPath), files)
+	}
+	return found
+}
+
+// listedFiles is nil unless the volume says which files it holds.
+func listedFiles(v *corev1.Volume) (files []string) {
+	var items []corev1.KeyToPath
+	if v.Secret != nil {
+		items = v.Secret.Items
+	} else if v.ConfigMap != nil {
+		items = v.ConfigMap.Items
+	}
+	for _, item := range items {
+		files = append(files, item.Path)
+	}
+	return files
+}
