@@ -88,3 +88,13 @@ func Encode(blockType string, der []byte) []byte {
 	}
 	return append(append(append(out, "-----END "...), blockType...), "-----\n"...)
 }
+
+// OnlyCertificates returns a file's certificates without anything beside them.
+func OnlyCertificates(data []byte) (bundle []byte) {
+	for block, rest := pem.Decode(data); block != nil; block, rest = pem.Decode(rest) {
+		if block.Type == certificateType {
+			bundle = append(bundle, EncodeCertificate(block.Bytes)...)
+		}
+	}
+	return bundle
+}

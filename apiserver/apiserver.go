@@ -1,0 +1,67 @@
+// Package apiserver builds karmada-apiserver and the three servers behind it:
+// the aggregated server, the metrics adapter and search.
+//
+// Its functions take a spec from [validation.Accept], and return nothing for
+// any other. The pods carry no checksum of their Secrets; karmadagen.Render adds
+// that.
+package apiserver
+
+import (
+	"maps"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/workload"
+	"github.com/karmadagen/karmadagen/validation"
+)
+
+var (
+	aggregated = []v1alpha1.Component{v1alpha1.ComponentAggregatedAPIServer, v1alpha1.ComponentMetricsAdapter, v1alpha1.ComponentSearch}
+	servers    = append([]v1alpha1.Component{v1alpha1.ComponentAPIServer}, aggregated...)
+)
+
+// Deployment runs karmada-apiserver.
+func Deployment(s *validation.Spec) *appsv1.Deployment {
+	p := plane.Of(s)
+	if p == nil {
+		return nil
+	}
+	return workload.Deployment(p, p.Program(v1alpha1.ComponentAPIServer))
+}
+
+// AggregatedDeployments run the aggregated server, the metrics adapter and, if it is on, search.
+func AggregatedDeployments(s *validation.Spec) []*appsv1.Deployment {
+	return workload.Each(plane.Of(s), aggregated, workload.Deployment)
+}
+
+// Services expose the servers, karmada-apiserver first.
+func Services(s *validation.Spec) []*corev1.Service {
+	return workload.Each(plane.Of(s), servers, service)
+}
+
+// DisruptionBudgets are those that the servers ask for.
+func DisruptionBudgets(s *validation.Spec) []*policyv1.PodDisruptionBudget {
+	return workload.Each(plane.Of(s), servers, workload.Budget)
+}
+
+func service(p *plane.Plane, r *plane.Program) *corev1.Service {
+	service := workload.Service(p, r)
+	if r.Component != v1alpha1.ComponentAPIServer {
+		return service
+	}
+	settings := p.Spec.Components.KarmadaAPIServer
+	service.Annotations = maps.Clone(settings.ServiceAnnotations)
+	service.Spec.Type = settings.ServiceType
+	service.Spec.Ports[0].Name = "client"
+	if settings.NodePort != nil {
+		service.Spec.Ports[0].NodePort = *settings.NodePort
+	}
+	if settings.LoadBalancerClass != nil {
+		service.Spec.LoadBalancerClass = new(*settings.LoadBalancerClass)
+	}
+	return service
+}

@@ -1,0 +1,11 @@
+// Package karmadagen turns a Karmada spec into a whole control plane, as typed
+// objects: Secrets, Services and workloads for the host cluster, and the
+// registrations that go inside the new API server.
+//
+// A spec that it accepts boots, a spec that it refuses is told why, and a render
+// never destroys anything. [Render] reads no clock, randomness, file or network
+// and keeps no state: equal inputs give equal bytes, and goroutines may call it
+// at once.
+//
+// The packages validation, pki, etcd and apiserver are usable on their own.
+package karmadagen

@@ -1,0 +1,114 @@
+// Package etcd builds a local etcd cluster, the client wiring that the API
+// servers share, and the probes for an external cluster.
+//
+// Its functions take a spec from [validation.Accept], and return nothing for
+// any other.
+package etcd
+
+import (
+	"maps"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/workload"
+	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/validation"
+)
+
+func member(s *validation.Spec) (*plane.Plane, *plane.Program) {
+	p := plane.Of(s)
+	return p, p.Program(v1alpha1.ComponentEtcd)
+}
+
+// StatefulSet runs the members. It is nil with an external etcd.
+func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
+	p, r := member(s)
+	if r == nil {
+		return nil
+	}
+	set := &appsv1.StatefulSet{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "StatefulSet"},
+		ObjectMeta: workload.Meta(p, r),
+		Spec: appsv1.StatefulSetSpec{
+			Replicas:    new(*r.Replicas),
+			Selector:    workload.Selector(p, r),
+			ServiceName: r.Name,
+			// No member is ready before a quorum has started.
+			PodManagementPolicy: appsv1.ParallelPodManagement,
+			UpdateStrategy:      appsv1.StatefulSetUpdateStrategy{Type: appsv1.RollingUpdateStatefulSetStrategyType},
+			Template:            workload.Template(p, r),
+		},
+	}
+	pod := &set.Spec.Template.Spec
+	container := &pod.Containers[0]
+	container.Env = append(container.Env, workload.FieldVariable(plane.MemberVariable, "metadata.name"))
+	container.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.DataVolume, MountPath: r.Data}}, container.VolumeMounts...)
+
+	data := p.Etcd.Local.VolumeData.DeepCopy()
+	if claim := data.VolumeClaim; claim != nil {
+		set.Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{{
+			ObjectMeta: metav1.ObjectMeta{Name: plane.DataVolume, Labels: maps.Clone(claim.Labels), Annotations: maps.Clone(claim.Annotations)},
+			Spec:       claim.Spec,
+		}}
+		return set
+	}
+	pod.Volumes = append(pod.Volumes, corev1.Volume{
+		Name: plane.DataVolume, VolumeSource: corev1.VolumeSource{HostPath: data.HostPath, EmptyDir: data.EmptyDir},
+	})
+	if data.EmptyDir != nil {
+		// A rollout would take the data with the pod.
+		set.Spec.UpdateStrategy.Type = appsv1.OnDeleteStatefulSetStrategyType
+	}
+	return set
+}
+
+// Services are the members' headless Service and the clients' Service. There
+// are none with an external etcd.
+func Services(s *validation.Spec) []*corev1.Service {
+	p, r := member(s)
+	if r == nil {
+		return nil
+	}
+	peers, clients := workload.Service(p, r), workload.Service(p, r)
+	// Members must find each other before any is ready.
+	peers.Spec.ClusterIP, peers.Spec.PublishNotReadyAddresses = corev1.ClusterIPNone, true
+	clients.Name, clients.Spec.Ports = naming.EtcdClientService(p.Karmada), clients.Spec.Ports[:1]
+	return []*corev1.Service{peers, clients}
+}
+
+// DisruptionBudget is nil unless a local etcd asks for one.
+func DisruptionBudget(s *validation.Spec) *policyv1.PodDisruptionBudget {
+	p, r := member(s)
+	if r == nil {
+		return nil
+	}
+	return workload.Budget(p, r)
+}
+
+// Wiring connects an API server to the control plane's etcd.
+type Wiring struct {
+	// Args are the --etcd-* flags, escaped for a container's command.
+	Args []string
+	// Volumes and VolumeMounts bring the credentials, if there are any. The
+	// files are readable by the pod's fsGroup.
+	Volumes      []corev1.Volume
+	VolumeMounts []corev1.VolumeMount
+}
+
+// Client returns the wiring that the three API servers get, for a server of your own.
+func Client(s *validation.Spec) Wiring {
+	p := plane.Of(s)
+	if p == nil {
+		return Wiring{}
+	}
+	w := Wiring{Args: p.Etcd.Flags.Command("")[1:]}
+	if mount := p.Etcd.Credentials; mount != nil {
+		w.Volumes, w.VolumeMounts = []corev1.Volume{workload.Volume(*mount, 0o440)}, []corev1.VolumeMount{workload.VolumeMount(*mount)}
+	}
+	return w
+}

@@ -1,0 +1,94 @@
+package bootstrap
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+)
+
+// converted are the CRDs whose versions karmada-webhook converts between.
+var converted = []string{"resourcebindings." + work, "clusterresourcebindings." + work}
+
+// appendCRDs adds copies of the caller's CRDs, sorted by name.
+func (b builder) appendCRDs(objects []Object, crds []*unstructured.Unstructured) ([]Object, error) {
+	if len(crds) == 0 {
+		return objects, nil
+	}
+	byName := make(map[string]*unstructured.Unstructured, len(crds))
+	for i, given := range crds {
+		if given == nil || given.GetAPIVersion() != "apiextensions.k8s.io/v1" || given.GetKind() != "CustomResourceDefinition" || given.GetName() == "" {
+			return nil, fmt.Errorf("CRDs[%d]: is not a named CustomResourceDefinition of apiextensions.k8s.io/v1", i)
+		}
+		name := given.GetName()
+		if byName[name] != nil {
+			return nil, fmt.Errorf("CRDs[%d]: %s is given twice: keep one, and leave out a release's patches folder", i, name)
+		}
+		spec, err := copySpec(given)
+		if err != nil {
+			return nil, fmt.Errorf("CRDs[%d]: %s %w", i, name, err)
+		}
+		if slices.Contains(converted, name) {
+			spec["conversion"] = map[string]any{"strategy": "Webhook", "webhook": map[string]any{
+				"clientConfig":             b.withCA(map[string]any{"url": b.webhookURL + "/convert"}),
+				"conversionReviewVersions": []any{"v1"},
+			}}
+		}
+		// What a server added to a CRD that was read from it stays behind.
+		crd := &unstructured.Unstructured{Object: map[string]any{"apiVersion": given.GetAPIVersion(), "kind": given.GetKind(), "spec": spec}}
+		crd.SetName(name)
+		crd.SetLabels(given.GetLabels())
+		crd.SetAnnotations(given.GetAnnotations())
+		byName[name] = crd
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		objects = append(objects, byName[name])
+	}
+	return objects, nil
+}
+
+func copySpec(crd *unstructured.Unstructured) (map[string]any, error) {
+	copied, err := copyValue(crd.Object["spec"])
+	if err != nil {
+		return nil, fmt.Errorf("is not JSON: %w", err)
+	}
+	spec, _ := copied.(map[string]any)
+	if spec["group"] == nil || spec["versions"] == nil {
+		return nil, fmt.Errorf("has no spec.group or spec.versions: pass the CRD from a release's bases folder, not its patch")
+	}
+	return spec, nil
+}
+
+// copyValue is runtime.DeepCopyJSONValue without its panic on an int or a []string.
+func copyValue(value any) (_ any, err error) {
+	switch value := value.(type) {
+	case nil, string, bool, int64, float64:
+		return value, nil
+	case map[string]any:
+		copied := make(map[string]any, len(value))
+		for key, item := range value {
+			if copied[key], err = copyValue(item); err != nil {
+				return nil, err
+			}
+		}
+		return copied, nil
+	case []any:
+		copied := make([]any, len(value))
+		for i, item := range value {
+			if copied[i], err = copyValue(item); err != nil {
+				return nil, err
+			}
+		}
+		return copied, nil
+	}
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	var copied any
+	err = kubejson.Unmarshal(encoded, &copied)
+	return copied, err
+}

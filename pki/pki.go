@@ -1,0 +1,106 @@
+// Package pki makes a control plane's certificates, keys and kubeconfigs, as
+// Secrets. [Secrets] is a pure function of the spec, the existing Secrets and
+// the time: it issues what is missing, keeps what is good byte for byte, and
+// renews what is due.
+package pki
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/validation"
+)
+
+// Errors that need a person, for [errors.Is].
+var (
+	// ErrNotOwned means that someone else's Secret has a generated name.
+	ErrNotOwned = errors.New("not generated for this control plane")
+	// ErrDamaged means that a CA or the service-account key must be restored.
+	ErrDamaged = errors.New("root material is damaged or lost")
+	// ErrCAReplaced means that the custom CA is not the live control plane's.
+	ErrCAReplaced = errors.New("a live control plane's CA cannot be replaced")
+)
+
+// Options are the inputs beside the spec.
+type Options struct {
+	// Now is the time of the render.
+	Now time.Time
+	// Seed is read only when a key is issued.
+	Seed Seed
+	// Existing is what the cluster holds under the plan's names, generated and
+	// referenced. Others are ignored. If it lacks the generated ones, the result
+	// is a new control plane with a new CA.
+	Existing []corev1.Secret
+	// Adopt takes over Secrets that Karmada's operator made.
+	Adopt bool
+	// Server is the URL of the API server from outside the host cluster.
+	Server string
+	// ManagedBy is the managed-by label, which also marks Secrets as ours. The default is karmadagen.
+	ManagedBy string
+}
+
+// Result is the Secrets as they should be.
+type Result struct {
+	// Secrets are in apply order. The first holds every root.
+	Secrets []*corev1.Secret
+	// Changes say what differs from the existing Secrets, and why.
+	Changes  []Change
+	Warnings []string
+	// RenewAt is the first time at which the same inputs give another result.
+	RenewAt time.Time
+}
+
+// Change is one thing that was issued or rewritten.
+type Change struct {
+	// Secret is the Secret's name, and Key the certificate, key or kubeconfig in it.
+	Secret, Key string
+	Reason      Reason
+}
+
+// String reads like "demo-karmada-cert/apiserver.crt: due for renewal".
+func (c Change) String() string { return fmt.Sprintf("%s/%s: %s", c.Secret, c.Key, c.Reason) }
+
+// Reason says why something changed.
+type Reason string
+
+// The reasons.
+const (
+	ReasonNew      Reason = "new"
+	ReasonDamaged  Reason = "damaged"
+	ReasonExpired  Reason = "expired"
+	ReasonDue      Reason = "due for renewal"
+	ReasonNames    Reason = "names changed"
+	ReasonUsages   Reason = "usages changed"
+	ReasonValidity Reason = "validity changed"
+	ReasonIssuer   Reason = "issuer changed"
+	ReasonAdopted  Reason = "adopted"
+	// ReasonUpdated means that no key was issued: a copy, or the server or CA in
+	// a kubeconfig, was brought up to date.
+	ReasonUpdated Reason = "updated"
+)
+
+// Secrets returns every generated Secret of a control plane.
+func Secrets(s *validation.Spec, o Options) (*Result, error) {
+	p := plane.Of(s)
+	if p == nil {
+		return nil, errors.New("the spec must come from validation.Accept")
+	}
+	r, err := newRun(p, o)
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{r.load, r.authorities, r.serviceAccountKey, r.leaves, r.kubeconfigs} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	r.copies()
+	for _, secret := range r.secrets {
+		r.result.Secrets = append(r.result.Secrets, secret.slot.Secret(r.ManagedBy, secret.data))
+	}
+	return &r.result, nil
+}

@@ -1,0 +1,162 @@
+package karmadagen
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/apiserver"
+	"github.com/karmadagen/karmadagen/etcd"
+	"github.com/karmadagen/karmadagen/internal/bootstrap"
+	"github.com/karmadagen/karmadagen/internal/checksum"
+	"github.com/karmadagen/karmadagen/internal/controllers"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/pki"
+	"github.com/karmadagen/karmadagen/validation"
+)
+
+// Object is any Kubernetes object. It satisfies controller-runtime's client.Object.
+type Object = interface {
+	metav1.Object
+	runtime.Object
+}
+
+// Options are the inputs beside the spec.
+type Options struct {
+	// Now is the time of the render.
+	Now time.Time
+	// Seed is 32 random bytes, read only when a key is issued. Draw a fresh one for each call.
+	Seed pki.Seed
+	// Existing is what the cluster holds under the names of [naming.Secrets],
+	// generated and referenced. Without the generated ones, the result is a new
+	// control plane with a new CA.
+	Existing []corev1.Secret
+	// OmitSecrets leaves out the Secrets, and needs no Seed and no Now. The
+	// output is safe to commit.
+	OmitSecrets bool
+	// Adopt takes over the Secrets of Karmada's operator.
+	Adopt bool
+	// Server is the API server's URL from outside the host cluster. It goes into
+	// the administrator's kubeconfig and the serving certificate.
+	Server string
+	// CRDs are Karmada's, from the bases folder of a release's crds.tar.gz.
+	CRDs []*unstructured.Unstructured
+	// ManagedBy is the managed-by label, which also marks Secrets as ours. The default is karmadagen.
+	ManagedBy string
+}
+
+// Manifests are a control plane.
+type Manifests struct {
+	// Host goes to the cluster that runs the pods, and Karmada into the new API
+	// server. Each is in apply order, with TypeMeta set.
+	Host, Karmada []Object
+	// Warnings read "path: text". Those that start with "CRDs:" or "caBundle:"
+	// concern only the objects in Karmada.
+	Warnings []string
+	// Changes say what was issued, and why.
+	Changes []pki.Change
+	// RenewAt is when to render again. It is zero with OmitSecrets.
+	RenewAt time.Time
+}
+
+// Render validates a spec and builds its control plane. An invalid spec, or an
+// invalid Secret that it references, gives an error for which
+// apierrors.IsInvalid holds, with one cause for each fault.
+func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
+	spec, warnings, errs := validation.Accept(k)
+	if k != nil && (len(o.Existing) > 0 || k.ExternalEtcd() != nil) {
+		secretWarnings, secretErrs := validation.ValidateSecrets(k, o.Existing, o.Now)
+		warnings, errs = append(warnings, secretWarnings...), append(errs, secretErrs...)
+	}
+	if len(errs) > 0 {
+		return nil, invalid(k, errs)
+	}
+	o.ManagedBy = cmp.Or(o.ManagedBy, naming.DefaultManagedBy)
+	secrets, err := renderSecrets(spec, o)
+	if fault, ok := errors.AsType[*field.Error](err); ok {
+		return nil, invalid(k, field.ErrorList{fault})
+	} else if err != nil {
+		return nil, err
+	}
+
+	known := knownSecrets{plane.Of(spec), secrets.Secrets, o.Existing}
+	m := &Manifests{
+		Host:     host(spec, known, o.ManagedBy),
+		Warnings: append(warnings, secrets.Warnings...),
+		Changes:  secrets.Changes,
+		RenewAt:  secrets.RenewAt,
+	}
+	ca := known.rootCA()
+	if m.Karmada, err = bootstrap.Objects(plane.Of(spec), o.ManagedBy, ca, o.CRDs); err != nil {
+		return nil, err
+	}
+	if len(o.CRDs) == 0 {
+		m.Warnings = append(m.Warnings, "CRDs: Karmada's CRDs are missing, and its controllers do not start without them: pass those of the release")
+	}
+	if ca == nil {
+		m.Warnings = append(m.Warnings, "caBundle: the CA is not known, so the webhooks and APIServices have no CA bundle and will fail: supply the root Secret, of which ca.crt is enough")
+	}
+	return m, nil
+}
+
+func host(spec *validation.Spec, known knownSecrets, managedBy string) []Object {
+	const most = 40
+	p := plane.Of(spec)
+	deployments := append([]*appsv1.Deployment{apiserver.Deployment(spec)}, apiserver.AggregatedDeployments(spec)...)
+	deployments = append(deployments, controllers.Deployments(p)...)
+	// etcd gets no checksum: it reloads its leaves, and a roll may cost its data.
+	for _, d := range deployments {
+		checksum.Stamp(&d.Spec.Template, known.data)
+	}
+
+	objects := add(make([]Object, 0, most), known.generated...)
+	objects = add(objects, etcd.Services(spec)...)
+	objects = add(objects, apiserver.Services(spec)...)
+	objects = add(objects, controllers.Services(p)...)
+	objects = add(objects, etcd.StatefulSet(spec))
+	objects = add(objects, deployments...)
+	objects = add(objects, etcd.DisruptionBudget(spec))
+	objects = add(objects, apiserver.DisruptionBudgets(spec)...)
+	objects = add(objects, controllers.DisruptionBudgets(p)...)
+	for _, object := range objects {
+		object.GetLabels()[naming.LabelManagedBy] = managedBy
+	}
+	return objects
+}
+
+// add appends the objects that are not nil.
+func add[T any, P interface {
+	*T
+	Object
+}](objects []Object, more ...P) []Object {
+	for _, object := range more {
+		if object != nil {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+func invalid(k *v1alpha1.Karmada, errs field.ErrorList) error {
+	// NewInvalid takes time in the square of its errors.
+	const most = 1000
+	if len(errs) > most {
+		errs = append(errs[:most], field.TooMany(field.NewPath("spec"), len(errs), most))
+	}
+	name := ""
+	if k != nil {
+		name = k.Name
+	}
+	return apierrors.NewInvalid(schema.GroupKind{Group: v1alpha1.Group, Kind: v1alpha1.Kind}, name, errs)
+}
