@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/validation"
+)
+
+// report writes findings, one to a line.
+type report struct {
+	stderr           io.Writer
+	errors, warnings int
+}
+
+func (r *report) error(about *spec, text string) {
+	r.errors++
+	r.line("error", about, text)
+}
+
+func (r *report) warning(about *spec, text string) {
+	r.warnings++
+	r.line("warning", about, text)
+}
+
+func (r *report) line(level string, about *spec, text string) {
+	if about != nil {
+		text = about.String() + ": " + text
+	}
+	_, _ = fmt.Fprintf(r.stderr, "%s: %s\n", level, oneLine(text))
+}
+
+// oneLine keeps users' text from starting a line or steering the terminal.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return '?'
+		}
+		return r
+	}, text)
+}
+
+func (r *report) findings(about *spec, warnings []string, errs field.ErrorList) {
+	for _, warning := range warnings {
+		r.warning(about, warning)
+	}
+	for _, err := range errs {
+		r.error(about, err.Error())
+	}
+}
+
+// failure gives each cause of an invalid spec its own line.
+func (r *report) failure(about *spec, err error) {
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok || !apierrors.IsInvalid(err) {
+		r.error(about, err.Error())
+		return
+	}
+	for _, cause := range status.ErrStatus.Details.Causes {
+		r.error(about, cause.Field+": "+cause.Message)
+	}
+}
+
+// fleet checks specs against each other.
+func (r *report) fleet(specs []*spec) {
+	if len(specs) < 2 {
+		return
+	}
+	all := make([]*v1alpha1.Karmada, len(specs))
+	for i, s := range specs {
+		all[i] = s.Karmada
+	}
+	// Each finding starts with items[i]., which becomes the file and the name.
+	locate := func(finding string) (*spec, string) {
+		index, rest, _ := strings.Cut(strings.TrimPrefix(finding, "items["), "].")
+		i, _ := strconv.Atoi(index)
+		return specs[i], rest
+	}
+	warnings, errs := validation.ValidateFleet(all)
+	for _, warning := range warnings {
+		r.warning(locate(warning))
+	}
+	for _, err := range errs {
+		r.error(locate(err.Error()))
+	}
+}

@@ -1,0 +1,18 @@
+# An external etcd with mutual TLS. The Secret, of any name, holds ca.crt,
+# tls.crt and tls.key. It is mounted, never written, so this file can live in Git.
+apiVersion: operator.karmada.io/v1alpha1
+kind: Karmada
+metadata:
+  name: demo
+  namespace: tenant-a
+spec:
+  components:
+    etcd:
+      external:
+        endpoints:
+        - https://etcd-0.example.com:2379
+        - https://etcd-1.example.com:2379
+        - https://etcd-2.example.com:2379
+        prefix: /tenant-a/demo
+        secretRef:
+          name: etcd-client

@@ -1,0 +1,108 @@
+package golden
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/internal/kubeconfig"
+	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/pki"
+)
+
+// Marshal returns what a golden file holds for the objects: their YAML, with
+// every Secret value and CA bundle replaced by a description.
+func Marshal(objects []karmadagen.Object) ([]byte, error) {
+	redacted := make([]karmadagen.Object, len(objects))
+	for i, object := range objects {
+		var fields map[string]any
+		encoded, err := json.Marshal(object)
+		if err == nil {
+			err = kubejson.Unmarshal(encoded, &fields)
+		}
+		if err != nil || fields == nil {
+			return nil, fmt.Errorf("object %d is nil or not JSON", i)
+		}
+		if _, typed := object.(*corev1.Secret); typed || fields["kind"] == "Secret" {
+			describeValues(fields["data"], decode)
+			describeValues(fields["stringData"], func(text string) []byte { return []byte(text) })
+		}
+		redact(fields)
+		redacted[i] = &unstructured.Unstructured{Object: fields}
+	}
+	return karmadagen.Marshal(redacted)
+}
+
+func describeValues(values any, content func(string) []byte) {
+	data, _ := values.(map[string]any)
+	for key, value := range data {
+		text, _ := value.(string)
+		data[key] = describe(key, content(text))
+	}
+}
+
+// redact finds CA bundles and keys outside Secrets.
+func redact(value any) any {
+	switch value := value.(type) {
+	case string:
+		if strings.Contains(value, privateKeyMark) {
+			return privateKey
+		}
+	case []any:
+		for i, item := range value {
+			value[i] = redact(item)
+		}
+	case map[string]any:
+		for key, item := range value {
+			if text, ok := item.(string); ok && key == "caBundle" {
+				item = describe(key, decode(text))
+			}
+			value[key] = redact(item)
+		}
+	}
+	return value
+}
+
+const (
+	privateKeyMark = "PRIVATE KEY-----"
+	privateKey     = "(private key)"
+)
+
+func decode(text string) []byte {
+	data, _ := base64.StdEncoding.DecodeString(text)
+	return data
+}
+
+func describe(key string, file []byte) any {
+	var descriptions []any
+	for _, c := range pki.Inspect(&corev1.Secret{Data: map[string][]byte{key: file}}) {
+		description := map[string]any{
+			"subject":  c.Subject,
+			"issuer":   c.Issuer,
+			"validity": c.NotBefore.Format(time.RFC3339) + " to " + c.NotAfter.Format(time.RFC3339),
+		}
+		if len(c.Names) > 0 {
+			description["names"] = c.Names
+		}
+		if key == naming.KubeconfigKey {
+			description["server"] = kubeconfig.Parse(file).Server
+		}
+		descriptions = append(descriptions, description)
+	}
+	switch {
+	case len(descriptions) == 1:
+		return descriptions[0]
+	case len(descriptions) > 1:
+		return descriptions
+	case strings.Contains(string(file), privateKeyMark):
+		return privateKey
+	}
+	return fmt.Sprintf("(%d bytes)", len(file))
+}
