@@ -1,0 +1,156 @@
+//go:build linux
+
+package e2e
+
+import (
+	"bytes"
+	"crypto"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/kubeconfig"
+	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/pki"
+)
+
+func rsaKey() crypto.Signer { return fixture.Must(rsa.GenerateKey(rand.Reader, 2048)) }
+
+func TestRenewalUnderARunningPlane(t *testing.T) {
+	// On an emptyDir, so that a roll of etcd would show as lost data. The CAs are
+	// seven years old and the leaves 300 days, so all of them are due.
+	k := fixture.Spec(`components: {etcd: {local: {replicas: 3}}}`)
+	born := render(t, k, karmadagen.Options{Now: time.Now().AddDate(0, 0, -2700)})
+	old := render(t, k, karmadagen.Options{Now: time.Now().AddDate(0, 0, -300), Existing: fixture.Secrets(born.Host)})
+	p := boot(t, newCluster(t, podrun.Config{}), k, old.Host, withControllers...)
+	p.admin.store("precious")
+	token, oldAdmin := p.admin.newToken(), p.admin
+	members, servers := p.uids(v1alpha1.ComponentEtcd), p.uids(v1alpha1.ComponentAPIServer)
+
+	renewed := render(t, k, karmadagen.Options{Existing: p.secrets})
+	for _, key := range []string{"ca.crt", "etcd-ca.crt", "apiserver.crt"} {
+		if !slices.Contains(renewed.Changes, pki.Change{Secret: "demo-karmada-cert", Key: key, Reason: pki.ReasonDue}) {
+			t.Fatalf("%s was not renewed: %v", key, renewed.Changes)
+		}
+	}
+	p.apply(renewed.Host, withControllers...)
+	p.wait(withControllers...)
+
+	p.admin.find("precious")
+	p.admin.store("later")
+	oldAdmin.is("system:admin")
+	p.admin.withToken(token).is(robot)
+	p.controllersWork()
+	if !slices.Equal(p.uids(v1alpha1.ComponentEtcd), members) || slices.Equal(p.uids(v1alpha1.ComponentAPIServer), servers) {
+		t.Error("the API server should have rolled, and etcd not")
+	}
+	store := p.etcd()
+	response := fixture.Must(store.http.Get(store.config.Server + "/version"))
+	check(t, response.Body.Close())
+	if served := (fixture.Pair{Cert: response.TLS.PeerCertificates[0]}); !bytes.Equal(served.CertPEM(), p.secret(naming.RoleLocalEtcd)["etcd-server.crt"]) {
+		t.Error("etcd still serves its old certificate")
+	}
+}
+
+func TestSecretsReadBackFromAServerAreSteady(t *testing.T) {
+	host, tool, spec := hostCluster(t).admin, buildTool(t), exampleFile("local-etcd")
+	first := execute(nil, tool, "render", "--init", "-f", spec).must(t)
+	host.createNamespace(fixture.Namespace)
+	host.kubectl([]byte(first), "apply -f -").must(t)
+	for _, format := range []string{"yaml", "json"} {
+		live := host.kubectl(nil, "get secrets,deployments -n "+fixture.Namespace+" --show-managed-fields -o "+format).must(t)
+		if execute([]byte(live), tool, "render", "-f", spec, "--existing", "-").must(t) != first {
+			t.Errorf("the Secrets read back as %s render differently", format)
+		}
+	}
+}
+
+func TestCustomIntermediateCA(t *testing.T) {
+	corporate := fixture.CA("corporate root", rsaKey())
+	team := corporate.Issue("team CA", rsaKey(), fixture.AsCA)
+	custom := fixture.Secret("team-ca", map[string][]byte{"tls.crt": append(team.CertPEM(), corporate.CertPEM()...), "tls.key": team.KeyPEM()})
+	k := fixture.Spec(`customCertificate: {apiServerCACert: {name: team-ca}}`)
+	p := boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{Existing: []corev1.Secret{custom}}).Host, withControllers...)
+	p.controllersWork()
+
+	// A client that trusts only the root can verify the server.
+	config := p.admin.config
+	config.CA = corporate.CertPEM()
+	connect(t, p.cluster, config).is("system:admin")
+
+	// Others under the same root cannot log in.
+	outsider := corporate.Issue("outsider", nil, func(c *x509.Certificate) { c.Subject.Organization = []string{"system:masters"} })
+	config.Cert, config.Key = outsider.CertPEM(), outsider.KeyPEM()
+	err := connect(t, p.cluster, config).do("GET", secretsPath, nil, nil)
+	if !hasStatus(err, http.StatusUnauthorized) && !hasStatus(err, http.StatusForbidden) {
+		t.Errorf("a certificate of the corporate root gave %v", err)
+	}
+}
+
+// asTheOperatorRunsIt turns our pods into the operator's: root, whole Secrets,
+// karmada.key for tokens, and etcd's default peer address.
+func asTheOperatorRunsIt(pod *corev1.PodSpec) {
+	pod.SecurityContext, pod.Containers[0].SecurityContext = nil, nil
+	for _, volume := range pod.Volumes {
+		volume.Secret.Items, volume.Secret.DefaultMode = nil, nil
+	}
+	command := slices.DeleteFunc(pod.Containers[0].Command, func(arg string) bool { return strings.HasPrefix(arg, "--initial-advertise-peer-urls") })
+	for i := range command {
+		command[i] = strings.Replace(command[i], "/sa.key", "/karmada.key", 1)
+	}
+	pod.Containers[0].Command = command
+}
+
+func TestAdoption(t *testing.T) {
+	const outside = "karmada.example.test"
+	k := fixture.Spec(`components: {etcd: {local: {replicas: 3, plaintextPeers: true, ` + claim + `}}}`)
+	objects := render(t, k, karmadagen.Options{OmitSecrets: true}).Host
+	for _, object := range objects {
+		switch workload := object.(type) {
+		case *appsv1.Deployment:
+			asTheOperatorRunsIt(&workload.Spec.Template.Spec)
+		case *appsv1.StatefulSet:
+			asTheOperatorRunsIt(&workload.Spec.Template.Spec)
+		}
+	}
+	for _, secret := range fixture.OperatorSecrets(k, time.Now(), outside, rsaKey) {
+		objects = append(objects, &secret)
+	}
+	p := boot(t, newCluster(t, podrun.Config{}), k, objects, core...)
+
+	// The old kubeconfig goes on expecting the outside name, which the spec does not know.
+	old := p.admin.config
+	oldAdmin := func() *client {
+		c := connect(t, p.cluster, kubeconfig.Config{Server: "https://demo-karmada-apiserver.tenant-a.svc:5443", CA: old.CA, Cert: old.Cert, Key: old.Key})
+		c.http.Transport.(*http.Transport).TLSClientConfig.ServerName = outside
+		return c
+	}
+	oldAdmin().store("inherited")
+	token, members := oldAdmin().newToken(), p.uids(v1alpha1.ComponentEtcd)
+
+	p.apply(render(t, k, karmadagen.Options{Existing: p.secrets, Adopt: true}).Host, withControllers...)
+	p.wait(withControllers...)
+	if slices.ContainsFunc(p.uids(v1alpha1.ComponentEtcd), func(uid string) bool { return slices.Contains(members, uid) }) {
+		t.Error("a member still runs as the operator started it")
+	}
+	p.admin.find("inherited")
+	oldAdmin().find("inherited")
+	p.admin.withToken(token).is(robot)
+	p.admin.store("after")
+	p.controllersWork()
+	if again := render(t, k, karmadagen.Options{Existing: p.secrets}); len(again.Changes) > 0 {
+		t.Errorf("the next render changes %v", again.Changes)
+	}
+}

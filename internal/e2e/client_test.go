@@ -1,0 +1,199 @@
+//go:build linux
+
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/kubeconfig"
+)
+
+// client speaks JSON to a server in the cluster.
+type client struct {
+	t       *testing.T
+	cluster *podrun.Cluster
+	file    []byte
+	config  kubeconfig.Config
+	token   string
+	http    *http.Client
+}
+
+func newClient(t *testing.T, c *podrun.Cluster, file []byte) *client {
+	cl := connect(t, c, kubeconfig.Parse(file))
+	cl.file = file
+	return cl
+}
+
+func connect(t *testing.T, c *podrun.Cluster, config kubeconfig.Config) *client {
+	settings := &tls.Config{RootCAs: x509.NewCertPool()}
+	settings.RootCAs.AppendCertsFromPEM(config.CA)
+	if config.Cert != nil {
+		settings.Certificates = []tls.Certificate{fixture.Must(tls.X509KeyPair(config.Cert, config.Key))}
+	}
+	transport := &http.Transport{DialContext: c.DialContext, TLSClientConfig: settings}
+	t.Cleanup(transport.CloseIdleConnections)
+	return &client{t: t, cluster: c, config: config, http: &http.Client{Transport: transport, Timeout: 15 * time.Second}}
+}
+
+func (c *client) withToken(token string) *client {
+	bearer := connect(c.t, c.cluster, kubeconfig.Config{Server: c.config.Server, CA: c.config.CA})
+	bearer.token = token
+	return bearer
+}
+
+type statusError struct {
+	code    int
+	message string
+}
+
+func (e statusError) Error() string { return fmt.Sprintf("status %d: %s", e.code, e.message) }
+
+// do sends body, which is JSON text or a value, and decodes a successful reply into reply.
+func (c *client) do(method, path string, body, reply any) error {
+	encoded := fixture.Must(json.Marshal(body))
+	if text, ok := body.(string); ok || body == nil {
+		encoded = []byte(text)
+	}
+	request := fixture.Must(http.NewRequest(method, c.config.Server+path, bytes.NewReader(encoded)))
+	request.Header.Set("Content-Type", "application/json")
+	if c.token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.token)
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	data, err := io.ReadAll(response.Body)
+	switch {
+	case err != nil:
+		return err
+	case response.StatusCode >= 300:
+		status := struct{ Message string }{string(data)}
+		_ = json.Unmarshal(data, &status)
+		return statusError{response.StatusCode, status.Message}
+	case reply == nil:
+		return nil
+	}
+	return json.Unmarshal(data, reply)
+}
+
+func hasStatus(err error, code int) bool {
+	status, ok := err.(statusError)
+	return ok && status.code == code
+}
+
+// create retries, and takes a conflict for an earlier try whose reply was lost.
+func (c *client) create(path string, body any) {
+	c.t.Helper()
+	eventually(c.t, "creating in "+path, func() error {
+		if err := c.do("POST", path, body, nil); !hasStatus(err, http.StatusConflict) {
+			return err
+		}
+		return nil
+	})
+}
+
+func (c *client) createNamespace(name string) {
+	c.t.Helper()
+	c.create("/api/v1/namespaces", `{"metadata":{"name":"`+name+`"}}`)
+}
+
+const secretsPath = "/api/v1/namespaces/default/secrets"
+
+func plaintextOf(name string) string { return "plaintext of " + name }
+
+func (c *client) store(name string) {
+	c.t.Helper()
+	c.create(secretsPath, `{"metadata":{"name":"`+name+`"},"stringData":{"value":"`+plaintextOf(name)+`"}}`)
+}
+
+func (c *client) find(name string) {
+	c.t.Helper()
+	var secret corev1.Secret
+	eventually(c.t, "reading "+name, func() error { return c.do("GET", secretsPath+"/"+name, nil, &secret) })
+	if got := string(secret.Data["value"]); got != plaintextOf(name) {
+		c.t.Fatalf("%s holds %q", name, got)
+	}
+}
+
+// newToken returns a token of the service account default/robot.
+func (c *client) newToken() string {
+	c.t.Helper()
+	const accounts = "/api/v1/namespaces/default/serviceaccounts"
+	c.create(accounts, `{"metadata":{"name":"robot"}}`)
+	var request authenticationv1.TokenRequest
+	eventually(c.t, "asking for a token", func() error { return c.do("POST", accounts+"/robot/token", `{"spec":{}}`, &request) })
+	return request.Status.Token
+}
+
+const robot = "system:serviceaccount:default:robot"
+
+func (c *client) is(user string) {
+	c.t.Helper()
+	var review authenticationv1.SelfSubjectReview
+	eventually(c.t, "logging in as "+user, func() error { return c.do("POST", "/apis/authentication.k8s.io/v1/selfsubjectreviews", "{}", &review) })
+	if got := review.Status.UserInfo.Username; got != user {
+		c.t.Fatalf("logged in as %s, want %s", got, user)
+	}
+}
+
+// etcdKeys reads all keys under a prefix, through etcd's JSON gateway.
+func (c *client) etcdKeys(prefix string) map[string][]byte {
+	c.t.Helper()
+	var reply struct{ Kvs []struct{ Key, Value []byte } }
+	eventually(c.t, "reading etcd", func() error {
+		return c.do("POST", "/v3/kv/range", map[string][]byte{"key": []byte(prefix), "range_end": []byte(prefix + "\xff")}, &reply)
+	})
+	keys := map[string][]byte{}
+	for _, kv := range reply.Kvs {
+		keys[string(kv.Key)] = kv.Value
+	}
+	return keys
+}
+
+// forward relays a loopback port to the client's server, as a node port would.
+func (c *client) forward() (address string) {
+	listener := fixture.Must(net.Listen("tcp", "127.0.0.1:0"))
+	c.t.Cleanup(func() { _ = listener.Close() })
+	relay := func(to, from net.Conn) {
+		_, _ = io.Copy(to, from)
+		_ = to.Close()
+	}
+	go func() {
+		for outside, err := listener.Accept(); err == nil; outside, err = listener.Accept() {
+			inside, err := c.cluster.DialContext(context.Background(), "tcp", fixture.Must(url.Parse(c.config.Server)).Host)
+			if err != nil {
+				_ = outside.Close()
+				continue
+			}
+			go relay(inside, outside)
+			go relay(outside, inside)
+		}
+	}()
+	return listener.Addr().String()
+}
+
+// kubectl runs the real one with the client's kubeconfig.
+func (c *client) kubectl(stdin []byte, command string, args ...string) outcome {
+	c.t.Helper()
+	base := []string{"--kubeconfig", writeFile(c.t, "kubeconfig", c.file), "--server", "https://" + c.forward(), "--cache-dir", c.t.TempDir()}
+	return execute(stdin, binary(c.t, "kubectl"), append(append(base, strings.Fields(command)...), args...)...)
+}

@@ -1,0 +1,166 @@
+//go:build linux
+
+package e2e
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// register applies the tool's --target karmada output with a plain kubectl apply.
+func (p *controlPlane) register(specFile string, crdFlags ...string) {
+	p.t.Helper()
+	var secrets []karmadagen.Object
+	for _, secret := range p.secrets {
+		secrets = append(secrets, &secret)
+	}
+	args := append([]string{"render", "--target", "karmada", "-f", specFile, "--existing", "-"}, crdFlags...)
+	output := execute(fixture.Must(karmadagen.Marshal(secrets)), buildTool(p.t), args...).must(p.t)
+	p.admin.kubectl([]byte(output), "apply -f -").must(p.t)
+}
+
+func TestRegistrationsApplyBeforeKarmadaRuns(t *testing.T) {
+	spec := writeFile(t, "spec.yaml", []byte(fixture.Document(`components: {karmadaSearch: {}}`)))
+	var crdFlags []string
+	if _, err := os.Stat(upstream); err == nil {
+		crdFlags = []string{"--crds", filepath.Join(upstream, "crds")}
+	}
+	p := hostCluster(t)
+	p.register(spec, crdFlags...)
+	p.register(spec, crdFlags...)
+}
+
+func TestKarmadaSchedules(t *testing.T) {
+	folder := os.Getenv("KARMADA_BIN")
+	if folder == "" {
+		t.Skip("skipped: set KARMADA_BIN to a folder of Karmada's binaries to run all ten components")
+	}
+	for _, family := range []string{"IPv4", "IPv6"} {
+		t.Run(family, func(t *testing.T) { testKarmada(t, folder, family == "IPv6") })
+	}
+}
+
+func karmadaBinaries(t *testing.T, folder string, k *v1alpha1.Karmada) map[string]string {
+	binaries := map[string]string{}
+	for _, c := range k.Enabled() {
+		name := naming.App(c)
+		short, isKarmadas := strings.CutPrefix(name, "karmada-")
+		if !isKarmadas || c == v1alpha1.ComponentAPIServer {
+			continue
+		}
+		// go build names most of them after their folders, without the prefix.
+		for _, file := range []string{filepath.Join(folder, short), filepath.Join(folder, name)} {
+			if _, err := os.Stat(file); err == nil {
+				binaries[name] = file
+			}
+		}
+		if binaries[name] == "" {
+			t.Fatalf("%s is not in $KARMADA_BIN", name)
+		}
+	}
+	return binaries
+}
+
+func testKarmada(t *testing.T, folder string, ipv6 bool) {
+	const spec = `featureGates: {Failover: true}, components: {etcd: {external: {endpoints: ["https://etcd.storage.svc:2379"], prefix: /demo, secretRef: {name: etcd-client}}},
+  karmadaSearch: {}, karmadaDescheduler: {}, karmadaMetricsAdapter: {replicas: 1}}`
+	text := spec
+	if !ipv6 {
+		text = `featureGates: {Failover: true}, components: {karmadaSearch: {}, karmadaDescheduler: {}, karmadaMetricsAdapter: {replicas: 1}}`
+	}
+	k := fixture.Spec(text)
+	c := newCluster(t, podrun.Config{Binaries: karmadaBinaries(t, folder, k), IPv6: ipv6})
+	var store *client
+	if k.ExternalEtcd() != nil {
+		store = startEtcd(t, c, "https")
+		c.Apply(new(fixture.TLS("etcd-client", etcdCA, etcdClient)))
+	}
+	objects := render(t, k, karmadagen.Options{}).Host
+	p := boot(t, c, k, objects, core...)
+	p.register(writeFile(t, "spec.yaml", []byte(fixture.Document(text))), "--crds", cmp.Or(os.Getenv("KARMADA_CRDS"), filepath.Join(upstream, "crds")))
+	p.apply(objects, k.Enabled()...)
+	p.wait(k.Enabled()...)
+
+	p.aggregatedAPIsAnswer()
+	p.schedules()
+	if store != nil {
+		keys := store.etcdKeys("/")
+		for _, key := range []string{"/demo/search.karmada.io/resourceRegistries/everything", "/demo/cluster.karmada.io/clusters/member"} {
+			if keys[key] == nil {
+				t.Errorf("etcd lacks %s", key)
+			}
+		}
+	}
+}
+
+func (p *controlPlane) aggregatedAPIsAnswer() {
+	p.t.Helper()
+	for _, path := range []string{
+		"/apis/cluster.karmada.io/v1alpha1/clusters", "/apis/search.karmada.io/v1alpha1/resourceregistries",
+		"/apis/metrics.k8s.io/v1beta1/nodes", "/apis/custom.metrics.k8s.io/v1beta2",
+	} {
+		eventually(p.t, path, func() error { return p.admin.do("GET", path, nil, nil) })
+	}
+	p.admin.create("/apis/search.karmada.io/v1alpha1/resourceregistries", `{"apiVersion":"search.karmada.io/v1alpha1","kind":"ResourceRegistry",
+		"metadata":{"name":"everything"},"spec":{"targetCluster":{"clusterNames":["absent"]},"resourceSelectors":[{"apiVersion":"v1","kind":"Pod"}]}}`)
+	// In pull mode and with no address, nothing ever dials this member.
+	p.admin.create("/apis/cluster.karmada.io/v1alpha1/clusters",
+		`{"apiVersion":"cluster.karmada.io/v1alpha1","kind":"Cluster","metadata":{"name":"member"},"spec":{"syncMode":"Pull"}}`)
+}
+
+func (p *controlPlane) schedules() {
+	t := p.t
+	t.Helper()
+	const policies = "/apis/policy.karmada.io/v1alpha1/namespaces/default/propagationpolicies"
+	policy := func(name, placement string) string {
+		return `{"apiVersion":"policy.karmada.io/v1alpha1","kind":"PropagationPolicy","metadata":{"name":"` + name + `"},
+			"spec":{"resourceSelectors":[{"apiVersion":"apps/v1","kind":"Deployment","name":"web"}],"placement":` + placement + `}}`
+	}
+	p.admin.create("/apis/apps/v1/namespaces/default/deployments", `{"metadata":{"name":"web"},"spec":{"selector":{"matchLabels":{"app":"web"}},
+		"template":{"metadata":{"labels":{"app":"web"}},"spec":{"containers":[{"name":"web","image":"web"}]}}}}`)
+	p.admin.create(policies, policy("web", `{"clusterAffinity":{"clusterNames":["absent"]}}`))
+
+	var stored metav1.PartialObjectMetadata
+	check(t, p.admin.do("GET", policies+"/web", nil, &stored))
+	if stored.Labels["propagationpolicy.karmada.io/permanent-id"] == "" {
+		t.Error("the mutating webhook did not see the policy")
+	}
+	err := p.admin.do("POST", policies, policy("bad", `{"spreadConstraints":[{"spreadByField":"cluster","minGroups":3,"maxGroups":1}]}`), nil)
+	if err == nil || !strings.Contains(err.Error(), "denied the request") {
+		t.Errorf("the validating webhook answered a bad policy with %v", err)
+	}
+
+	const binding = "/apis/work.karmada.io/%s/namespaces/default/resourcebindings/web-deployment"
+	eventually(t, "the scheduler's verdict", func() error {
+		var got struct {
+			Status struct{ Conditions []metav1.Condition }
+		}
+		if err := p.admin.do("GET", fmt.Sprintf(binding, "v1alpha2"), nil, &got); err != nil {
+			return err
+		}
+		if verdict := meta.FindStatusCondition(got.Status.Conditions, "Scheduled"); verdict == nil || verdict.Reason != "NoClusterFit" {
+			return errors.New(fmt.Sprint("conditions: ", got.Status.Conditions))
+		}
+		return nil
+	})
+	var group metav1.APIResourceList
+	check(t, p.admin.do("GET", "/apis/work.karmada.io/v1alpha1", nil, &group))
+	if slices.ContainsFunc(group.APIResources, func(r metav1.APIResource) bool { return r.Name == "resourcebindings" }) {
+		eventually(t, "the conversion webhook", func() error { return p.admin.do("GET", fmt.Sprintf(binding, "v1alpha1"), nil, nil) })
+	}
+}
