@@ -1,0 +1,55 @@
+// Operator keeps a control plane running for each Karmada resource in a
+// cluster. It is an example to copy: start reading at reconciler.go.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+)
+
+func main() {
+	r := &Reconciler{Now: time.Now, Connect: connect}
+	flag.Func("crds", "`folder` with Karmada's CRDs, as unpacked from a release's crds.tar.gz", func(folder string) (err error) {
+		r.CRDs, err = readCRDs(os.DirFS(folder))
+		return err
+	})
+	flag.Func("ca-namespaces", "comma-separated `namespaces` whose CAs, with their keys, every tenant may use", func(list string) error {
+		r.CANamespaces = append(r.CANamespaces, strings.Split(list, ",")...)
+		return nil
+	})
+	metricsAddress := flag.String("metrics-bind-address", "0", "`address` that serves metrics; 0 is none")
+	flag.Parse()
+
+	ctrl.SetLogger(zap.New())
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Metrics: metrics.Options{BindAddress: *metricsAddress}})
+	if err == nil {
+		err = run(ctrl.SetupSignalHandler(), mgr, r)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}
+
+// run connects r to the manager's cluster, and reconciles until ctx ends.
+func run(ctx context.Context, mgr ctrl.Manager, r *Reconciler) (err error) {
+	// The manager's own client would cache every Secret in the cluster.
+	r.Client, err = client.New(mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper()})
+	if err != nil {
+		return err
+	}
+	r.Events = mgr.GetEventRecorder(operatorName)
+	if err := watch(ctx, mgr, r); err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/pki"
+)
+
+// secretKeys names each Secret of a plan once, generated or referenced.
+func secretKeys(plan naming.SecretPlan) (keys []client.ObjectKey) {
+	for _, slot := range plan.Generated() {
+		keys = append(keys, client.ObjectKey{Namespace: slot.Namespace(), Name: slot.Name()})
+	}
+	for _, ref := range plan.Referenced() {
+		if key := (client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}); !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// fetchSecrets fails on all but NotFound: a Secret that is left out is one to generate anew.
+func (r *Reconciler) fetchSecrets(ctx context.Context, plan naming.SecretPlan) (found []corev1.Secret, _ error) {
+	for _, key := range secretKeys(plan) {
+		var secret corev1.Secret
+		if err := r.Client.Get(ctx, key, &secret); err == nil {
+			found = append(found, secret)
+		} else if !apierrors.IsNotFound(err) {
+			return nil, fmt.Errorf("reading the Secret %s: %w", key, err)
+		}
+	}
+	return found, nil
+}
+
+func splitSecrets(objects []karmadagen.Object) (secrets []*corev1.Secret, others []karmadagen.Object) {
+	for _, object := range objects {
+		if secret, ok := object.(*corev1.Secret); ok {
+			secrets = append(secrets, secret)
+		} else {
+			others = append(others, object)
+		}
+	}
+	return secrets, others
+}
+
+// writeSecrets stops at the first failure. The root comes first, and if it was
+// refused, the others are signed by a CA that the cluster does not hold.
+//
+// They get no owner: deleting the resource must not destroy the CA while etcd's claims survive.
+func (r *Reconciler) writeSecrets(ctx context.Context, resource client.Object, secrets []*corev1.Secret, existing []corev1.Secret, changes []pki.Change) error {
+	read := map[client.ObjectKey]*corev1.Secret{}
+	for _, secret := range existing {
+		read[client.ObjectKeyFromObject(&secret)] = &secret
+	}
+	why := map[string][]string{}
+	for _, change := range changes {
+		why[change.Secret] = append(why[change.Secret], change.String())
+	}
+	for _, secret := range secrets {
+		if written, err := r.writeSecret(ctx, secret, read[client.ObjectKeyFromObject(secret)]); err != nil {
+			return err
+		} else if written {
+			r.event(resource, secret, corev1.EventTypeNormal, "SecretWritten", why[secret.Name]...)
+		}
+	}
+	return nil
+}
+
+// writeSecret succeeds only if the cluster still holds what was read, or still
+// nothing. An apply would let a stale read replace a live CA.
+func (r *Reconciler) writeSecret(ctx context.Context, want, read *corev1.Secret) (written bool, err error) {
+	if read == nil {
+		err = r.Client.Create(ctx, want, client.FieldOwner(operatorName))
+	} else {
+		next := read.DeepCopy() // with the resource version, and other people's metadata
+		next.Data, next.Labels = want.Data, labels.Merge(read.Labels, want.Labels)
+		if maps.EqualFunc(next.Data, read.Data, bytes.Equal) && maps.Equal(next.Labels, read.Labels) {
+			return false, nil
+		}
+		err = r.Client.Update(ctx, next, client.FieldOwner(operatorName))
+	}
+	if err != nil {
+		return false, fmt.Errorf("writing the Secret %s: %w", want.Name, err)
+	}
+	return true, nil
+}
