@@ -40,7 +40,8 @@ type Options struct {
 	Seed pki.Seed
 	// Existing is what the cluster holds under the names of [naming.Secrets],
 	// generated and referenced. Without the generated ones, the result is a new
-	// control plane with a new CA.
+	// control plane with a new CA: so stop if a read fails, and write Secrets by
+	// create or by resource version, in order.
 	Existing []corev1.Secret
 	// OmitSecrets leaves out the Secrets, and needs no Seed and no Now. The
 	// output is safe to commit.

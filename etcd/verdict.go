@@ -23,6 +23,9 @@ type Reply struct {
 	Err    error
 	Status int
 	Body   []byte
+	// Secured means that the TLS handshake completed, as net/http/httptrace
+	// tells. It sets a gRPC-only port apart from a plaintext one: both hang up.
+	Secured bool
 }
 
 // Cause names why a probe failed.
@@ -123,7 +126,11 @@ func (p Probe) failure(r Reply) Verdict {
 		return Verdict{Cause: CauseGRPCOnly, Detail: useHTTPEndpoints}
 	case errors.As(err, &network) && network.Timeout():
 		return Verdict{Cause: CauseUnreachable, Retry: true, Detail: "timed out: check the address and any firewall, or allow more time"}
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE),
+		says("server closed idle connection"):
+		if r.Secured {
+			return Verdict{Cause: CauseGRPCOnly, Retry: true, Detail: useHTTPEndpoints}
+		}
 		return p.hungUp()
 	}
 	return Verdict{Cause: CauseUnreachable, Retry: true, Detail: innermost(r.Err)}

@@ -25,7 +25,7 @@ func (v *verdict) apiServer() {
 			v.Refuse(at, "needs serviceType: LoadBalancer")
 		}
 	}
-	if s.NodePort != nil {
+	if s.NodePort != nil && *s.NodePort != 0 {
 		at, port := serverPath.Child("nodePort"), *s.NodePort
 		v.Range(at, int64(port), 1, math.MaxUint16)
 		if s.ServiceType == corev1.ServiceTypeClusterIP {

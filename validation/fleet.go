@@ -136,7 +136,7 @@ func (f *fleet) claimNode(i int, p *plane.Plane) {
 				"keep etcd's data in %s and %s, which overlap on a shared node: give each its own folder", folder, other.path)
 		}
 	}
-	if port := p.Spec.Components.KarmadaAPIServer.NodePort; port != nil {
+	if port := p.Spec.Components.KarmadaAPIServer.NodePort; port != nil && *port != 0 {
 		if other, taken := f.nodePorts[*port]; taken {
 			f.conflict(i, serverPath.Child("nodePort"), other, "both use node port %d: give each its own", *port)
 		} else {

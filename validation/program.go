@@ -75,11 +75,11 @@ func (v *verdict) metadata(at *field.Path, r *plane.Program) {
 		const checksumRoom = 128
 		at := at.Child("annotations")
 		v.Annotations(at, r.Annotations, checksumRoom)
-		containers := []string{r.Container}
+		containers := map[string]*corev1.SecurityContext{r.Container: r.Security()}
 		for i := range r.Sidecars {
-			containers = append(containers, r.Sidecars[i].Name)
+			containers[r.Sidecars[i].Name] = r.SidecarSecurity(&r.Sidecars[i])
 		}
-		v.PodAnnotations(at, r.Annotations, containers)
+		v.PodAnnotations(at, r.Annotations, v.plane.PodSecurity(r), containers)
 		if _, set := r.Annotations[naming.AnnotationChecksum]; set {
 			v.Refuse(at.Key(naming.AnnotationChecksum), "is set by the render: remove it")
 		}

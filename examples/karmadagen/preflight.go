@@ -1,13 +1,16 @@
 package main
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/karmadagen/karmadagen/etcd"
@@ -123,9 +126,15 @@ func (p *preflight) ask(d *dial) etcd.Verdict {
 }
 
 func get(client *http.Client, url string) etcd.Reply {
-	response, err := client.Get(url)
+	var secured atomic.Bool
+	trace := &httptrace.ClientTrace{TLSHandshakeDone: func(_ tls.ConnectionState, err error) { secured.Store(err == nil) }}
+	request, err := http.NewRequestWithContext(httptrace.WithClientTrace(context.Background(), trace), http.MethodGet, url, nil)
 	if err != nil {
 		return etcd.Reply{Err: err}
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return etcd.Reply{Err: err, Secured: secured.Load()}
 	}
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReply))

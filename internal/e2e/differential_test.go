@@ -34,6 +34,8 @@ var stricter = []string{
 	"emptyDir.medium", "windowsOptions", "stopSignal", "fileKeyRef", "restartPolicy: Invalid value: sidecars", "mountPath: Duplicate",
 	"a lowercase RFC 1123 subdomain", "must be no more than 253", "is already in the labelSelector", "is part of the selector",
 	"local.replicas", "local.volumeData", "podDisruptionBudgetConfig: Invalid value: set exactly one", "dataSource",
+	// A dry run allocates no node port, and so does not check its range.
+	"karmadaAPIServer.nodePort",
 }
 
 // referee asks a real API server, once for each distinct object.
@@ -93,7 +95,7 @@ func TestVerdictsAgreeWithARealAPIServer(t *testing.T) {
 	var accepted, acceptedMutants, refused int
 	for i := range *differentialSpecs {
 		k, mutated := g.spec()
-		warnings, errs := validation.Validate(k)
+		_, errs := validation.Validate(k)
 		if len(errs) > 0 {
 			refused++
 			deliberate := slices.ContainsFunc(errs, func(err *field.Error) bool {
@@ -107,11 +109,9 @@ func TestVerdictsAgreeWithARealAPIServer(t *testing.T) {
 		if accepted++; mutated {
 			acceptedMutants++
 		}
-		// The node port range is the cluster's own setting, so we only warn.
-		outOfRange := slices.ContainsFunc(warnings, func(w string) bool { return strings.Contains(w, "nodePort") })
 		// A few specs bring their Secrets, which differ only in their names.
 		objects := render(t, k, karmadagen.Options{OmitSecrets: k.Name == "demo" && i%200 != 0}).Host
-		if err := r.firstRefusal(t, objects); err != nil && (!outOfRange || !strings.Contains(err.Error(), "nodePort")) {
+		if err := r.firstRefusal(t, objects); err != nil {
 			t.Errorf("spec %d is accepted, but the API server says: %v", i, err)
 		}
 	}

@@ -40,7 +40,7 @@ var (
 	// leftToTheServer are the fields whose finer rules docs/validation.md leaves to the API server.
 	leftToTheServer = strings.Fields(`
 		GCEPersistentDisk AWSElasticBlockStore GitRepo ISCSI Glusterfs RBD FlexVolume Cinder CephFS Flocker FC AzureFile
-		VsphereVolume Quobyte AzureDisk PhotonPersistentDisk PortworxVolume ScaleIO StorageOS ClusterTrustBundle PodCertificate`)
+		VsphereVolume Quobyte AzureDisk PhotonPersistentDisk PortworxVolume ScaleIO StorageOS ClusterTrustBundle PodCertificate Image`)
 )
 
 // generator combines valid fragments into specs, and mutates them.
@@ -85,8 +85,9 @@ func (g *generator) spec() (k *v1alpha1.Karmada, mutated bool) {
 			continue
 		}
 		var places []reflect.Value
-		collect(reflect.ValueOf(target).Elem(), false, &places)
-		g.mutate(pick(g, places))
+		if collect(reflect.ValueOf(target).Elem(), false, &places); len(places) > 0 {
+			g.mutate(pick(g, places))
+		}
 	}
 	return k, mutated
 }
@@ -102,7 +103,7 @@ func collect(v reflect.Value, inside bool, places *[]reflect.Value) {
 		*places = append(*places, v.FieldByName("Name"), v.FieldByName("Labels"), v.FieldByName("Annotations"))
 	case v.Kind() == reflect.Struct && !isLeaf(v):
 		for f, value := range v.Fields() {
-			if !slices.Contains(leftToTheServer, f.Name) {
+			if f.Anonymous || !slices.Contains(leftToTheServer, f.Name) {
 				collect(value, inside, places)
 			}
 		}

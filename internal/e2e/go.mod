@@ -6,6 +6,7 @@ require (
 	github.com/miekg/dns v1.1.74
 	github.com/vishvananda/netlink v1.3.1
 	github.com/vishvananda/netns v0.0.5
+	golang.org/x/mod v0.42.0
 	golang.org/x/sys v0.51.0
 	k8s.io/api v0.36.2
 	k8s.io/apimachinery v0.36.2

@@ -1,10 +1,7 @@
 package kubecheck
 
 import (
-	"encoding/json"
 	"net/netip"
-	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,34 +29,6 @@ func (c *Checker) Annotations(at *field.Path, annotations map[string]string, res
 	}
 	if limit := apivalidation.TotalAnnotationSizeLimitB - reserved; size > limit {
 		c.Add(field.TooLong(at, "", limit))
-	}
-}
-
-// PodAnnotations checks the annotations that an API server interprets on a pod.
-func (c *Checker) PodAnnotations(at *field.Path, annotations map[string]string, containers []string) {
-	for _, key := range SortedKeys(annotations) {
-		value, at := annotations[key], at.Key(key)
-		container, appArmor := strings.CutPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix)
-		seccomp := key == corev1.SeccompPodAnnotationKey || strings.HasPrefix(key, corev1.SeccompContainerAnnotationKeyPrefix)
-		profile := value == "runtime/default" || value == "unconfined" || strings.HasPrefix(value, "localhost/")
-		switch {
-		case key == corev1.MirrorPodAnnotationKey:
-			c.Refuse(at, "belongs to the kubelet: remove it")
-		case key == corev1.PodDeletionCost:
-			if n, err := strconv.ParseInt(value, 10, 32); err != nil || n >= 0 && strconv.FormatInt(n, 10) != value && value[0] != '-' {
-				c.Refuse(at, "must be a 32-bit whole number")
-			}
-		case key == corev1.TolerationsAnnotationKey && value != "":
-			var tolerations []corev1.Toleration
-			if json.Unmarshal([]byte(value), &tolerations) != nil {
-				c.Refuse(at, "is not a JSON list of tolerations: use the tolerations field")
-			}
-			c.Tolerations(at, tolerations)
-		case appArmor && !slices.Contains(containers, container):
-			c.Refuse(at, "names no container of this pod, which has %s", strings.Join(containers, ", "))
-		case appArmor && !profile && value != "", seccomp && !profile && value != "docker/default":
-			c.Refuse(at, "must be runtime/default, unconfined or localhost/PROFILE")
-		}
 	}
 }
 

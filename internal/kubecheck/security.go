@@ -24,7 +24,8 @@ func (c *Checker) PodSecurity(at *field.Path, s *corev1.PodSecurityContext) {
 	}
 	optionalOneOf(c, at.Child("fsGroupChangePolicy"), s.FSGroupChangePolicy, "OnRootMismatch", "Always")
 	optionalOneOf(c, at.Child("supplementalGroupsPolicy"), s.SupplementalGroupsPolicy, "Merge", "Strict")
-	optionalOneOf(c, at.Child("seLinuxChangePolicy"), s.SELinuxChangePolicy, "Recursive", "MountOption")
+	// MountOption needs a feature gate, and is the default wherever that is on.
+	optionalOneOf(c, at.Child("seLinuxChangePolicy"), s.SELinuxChangePolicy, "Recursive")
 	seen := map[string]bool{}
 	for i, sysctl := range s.Sysctls {
 		at := at.Child("sysctls").Index(i).Child("name")

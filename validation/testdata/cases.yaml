@@ -161,3 +161,5 @@
 - {name: root-and-not-root, components: {karmadaWebhook: {podSecurityContext: {runAsNonRoot: true, runAsUser: 0}}}, error: podSecurityContext}
 - {name: openshift, components: {karmadaWebhook: {podSecurityContext: {runAsNonRoot: true}}}, warning: podSecurityContext}
 - {name: capability-comes-back, components: {karmadaAPIServer: {securityContext: {capabilities: {drop: [ALL]}}}}, warning: capabilities}
+- {name: seccomp-annotation-disagrees, components: {karmadaWebhook: {annotations: {seccomp.security.alpha.kubernetes.io/pod: unconfined}}}, error: annotations}
+- {name: gated-selinux-policy, components: {karmadaWebhook: {podSecurityContext: {seLinuxChangePolicy: MountOption}}}, error: seLinuxChangePolicy}

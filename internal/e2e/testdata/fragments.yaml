@@ -3,6 +3,8 @@ settings:
 - labels: {team: platform, example.com/tier: "1"}
 - annotations: {example.com/note: "any text", Upper.example.com/Key: x}
 - annotations: {controller.kubernetes.io/pod-deletion-cost: "5", seccomp.security.alpha.kubernetes.io/pod: runtime/default}
+- annotations: {container.seccomp.security.alpha.kubernetes.io/kube-apiserver: unconfined}
+  securityContext: {seccompProfile: {type: Unconfined}}
 - annotations: {scheduler.alpha.kubernetes.io/tolerations: '[{"key": "a"}]'}
 - {replicas: 3, podDisruptionBudgetConfig: {minAvailable: 2}}
 - {replicas: 3, podDisruptionBudgetConfig: {maxUnavailable: 50%}}
@@ -65,6 +67,8 @@ settings:
     ephemeral: {volumeClaimTemplate: {metadata: {labels: {a: b}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}
 
 apiServers:
+- annotations: {container.apparmor.security.beta.kubernetes.io/kube-apiserver: localhost/a}
+  securityContext: {appArmorProfile: {type: Localhost, localhostProfile: a}}
 - {serviceType: NodePort, nodePort: 30443, serviceAnnotations: {a: b}}
 - {serviceType: LoadBalancer, loadBalancerClass: example.com/vip, serviceAnnotations: {service.beta.kubernetes.io/load-balancer-source-ranges: 192.0.2.0/24}}
 - serviceAnnotations: {service.kubernetes.io/topology-mode: Auto, service.kubernetes.io/topology-aware-hints: Auto}

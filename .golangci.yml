@@ -1,0 +1,13 @@
+version: "2"
+run:
+  timeout: 20m
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, ineffassign, misspell, nilerr, unconvert, unparam, usestdlibvars]
+  exclusions:
+    rules:
+    # The alias keeps go.yaml.in/yaml/v3 out of the direct dependencies.
+    - linters: [staticcheck]
+      text: "SA1019: .*goyaml.v3|SA1019: yaml(12)?\\."
+formatters:
+  enable: [gofmt]

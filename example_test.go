@@ -1,0 +1,48 @@
+package karmadagen_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"log"
+	"os"
+	"time"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+)
+
+func Example() {
+	data, err := os.ReadFile("examples/specs/local-etcd.yaml")
+	if err != nil {
+		log.Fatal(err)
+	}
+	specs, err := v1alpha1.Decode(data)
+	if err != nil {
+		log.Fatal(err)
+	}
+	options := karmadagen.Options{Now: time.Now()} // for a live plane, add its Secrets as Existing
+	rand.Read(options.Seed[:])
+	m, err := karmadagen.Render(specs[0], options)
+	if err != nil {
+		log.Fatal(err) // every fault, each with its field's path
+	}
+	fmt.Println(len(m.Host), "objects for the host,", len(m.Karmada), "for the new API server")
+	// Output: 24 objects for the host, 13 for the new API server
+}
+
+func ExampleMarshal() {
+	k := &v1alpha1.Karmada{}
+	k.Name, k.Namespace = "demo", "tenant-a"
+	m, _ := karmadagen.Render(k, karmadagen.Options{OmitSecrets: true})
+	text, _ := karmadagen.Marshal(m.Karmada[:1])
+	fmt.Printf("%s", text)
+	// Output:
+	// ---
+	// apiVersion: v1
+	// kind: Namespace
+	// metadata:
+	//   labels:
+	//     app.kubernetes.io/managed-by: karmadagen
+	//   name: karmada-system
+	// spec: {}
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+  metadata: {name: resourcebindings.work.karmada.io}, spec: {group: work.karmada.io, versions: []}}`
+
+var release = map[string]string{
+	"crds/bases/work/bindings.yaml":   crd,
+	"crds/bases/work/._bindings.yaml": "\x00\x05",
+	"crds/patches/bindings.yaml":      `url: https://{{name}}`,
+	"crds/kustomization.yaml":         "resources: [bases]",
+}
+
+func tarball(t *testing.T, files map[string]string, more ...*tar.Header) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	zipped := gzip.NewWriter(&out)
+	w := tar.NewWriter(zipped)
+	for name, content := range files {
+		_ = w.WriteHeader(&tar.Header{Name: name, Size: int64(len(content))})
+		_, _ = w.Write([]byte(content))
+	}
+	for _, header := range more {
+		_ = w.WriteHeader(header)
+	}
+	_, _ = w.Close(), zipped.Close()
+	return out.Bytes()
+}
+
+func TestCRDsFromAFolderOrATarball(t *testing.T) {
+	folder := t.TempDir()
+	for name, content := range release {
+		name = filepath.Join(folder, name)
+		if os.MkdirAll(filepath.Dir(name), 0o700) != nil || os.WriteFile(name, []byte(content), 0o600) != nil {
+			t.Fatal("cannot write", name)
+		}
+	}
+	args := []string{"render", "--target=karmada", "--init", seed(t), someTime, "-f", localSpec}
+	_, stderr := tool(t, 0, "", args...)
+	contains(t, stderr, "CRDs are missing")
+	want, stderr := tool(t, 0, "", append(args, "--crds", folder)...)
+	contains(t, want, "url: https://demo-karmada-webhook.tenant-a.svc:443/convert")
+	for _, source := range []string{file(t, string(tarball(t, release))), file(t, crd)} {
+		if got, _ := tool(t, 0, "", append(args, "--crds", source)...); got != want || stderr != "" {
+			t.Errorf("%s gives other objects than the folder; %s", source, stderr)
+		}
+	}
+
+	if err := os.Symlink(file(t, crd), filepath.Join(folder, "link.yaml")); err == nil {
+		_, stderr = tool(t, 1, "", append(args, "--crds", folder)...)
+		contains(t, stderr, "escapes")
+	}
+}
+
+func TestBadTarballs(t *testing.T) {
+	many := make([]*tar.Header, maxCRDEntries+1)
+	for i := range many {
+		many[i] = &tar.Header{Name: "folder/", Typeflag: tar.TypeDir}
+	}
+	whole := tarball(t, release)
+	for want, data := range map[string][]byte{
+		"leads out":           tarball(t, map[string]string{"../a.yaml": crd}),
+		"not a regular file":  tarball(t, nil, &tar.Header{Name: "a.yaml", Typeflag: tar.TypeSymlink, Linkname: "b.yaml"}),
+		"larger than 8 MiB":   tarball(t, map[string]string{"a.yaml": strings.Repeat(" ", maxCRDFile+1)}),
+		"more than 64 MiB":    tarball(t, nil, &tar.Header{Name: "huge.bin", Size: 1 << 40}),
+		"1000 entries":        tarball(t, nil, many...),
+		"not a whole tar":     whole[:len(whole)-4],
+		"no CustomResourceDe": tarball(t, nil),
+	} {
+		_, stderr := tool(t, 1, "", "render", "--init", "-f", localSpec, "--crds", file(t, string(data)))
+		contains(t, stderr, want)
+	}
+}

@@ -1,0 +1,97 @@
+package golden_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/golden"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+)
+
+type recorder struct{ strings.Builder }
+
+func (*recorder) Helper()                             {}
+func (r *recorder) Errorf(format string, args ...any) { fmt.Fprintf(r, format, args...) }
+
+func host(spec string) []karmadagen.Object {
+	return fixture.Must(karmadagen.Render(fixture.Spec(spec), golden.Options())).Host
+}
+
+func TestDifferences(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "new", "demo.yaml")
+	compare := func(update string, objects []karmadagen.Object) string {
+		t.Setenv("UPDATE_GOLDEN", update)
+		var r recorder
+		golden.Objects(&r, objects, file)
+		return r.String()
+	}
+	if got := compare("", host(``)); !strings.Contains(got, "does not exist") {
+		t.Errorf("a missing file gives %q", got)
+	}
+	if got := compare("1", host(``)) + compare("0", host(``)); got != "" {
+		t.Fatal(got)
+	}
+	if err := os.WriteFile(file, bytes.ReplaceAll(fixture.Must(os.ReadFile(file)), []byte("\n"), []byte("\r\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+
+	swapped := host(``)
+	swapped[0], swapped[1] = swapped[1], swapped[0]
+	for want, objects := range map[string][]karmadagen.Object{
+		"": host(``),
+		"Deployment tenant-a/demo-karmada-webhook: spec.replicas\n  - 1\n  + 3\n": host(`components: {karmadaWebhook: {replicas: 3}}`),
+		"Secret tenant-a/demo-karmada-cert: data.apiserver.crt.names[2]\n  + a\n": host(`components: {karmadaAPIServer: {certSANs: [a]}}`),
+		"+ Deployment tenant-a/demo-karmada-search\n":                             host(`components: {karmadaSearch: {}}`),
+		"- Secret tenant-a/demo-karmada-cert\n":                                   host(``)[1:],
+		"the apply order":                                                         swapped,
+	} {
+		if got := compare("", objects); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("want %q, got %q", want, got)
+		}
+	}
+}
+
+func TestNoKeyAndNoBase64(t *testing.T) {
+	m := fixture.Must(karmadagen.Render(fixture.Spec(``), golden.Options()))
+	key := string(fixture.CA("ca", nil).KeyPEM())
+	objects := append(append(m.Host, m.Karmada...),
+		&corev1.Secret{StringData: map[string]string{"password": "hunter2"}}, &corev1.ConfigMap{Data: map[string]string{"mistake": key}})
+	text := fixture.Must(golden.Marshal(objects))
+	if found := regexp.MustCompile(`[A-Za-z0-9+/]{60}|LS0t|-----|hunter2`).Find(text); found != nil {
+		t.Errorf("the file holds %s", found)
+	}
+}
+
+func ExampleMarshal() {
+	k := &v1alpha1.Karmada{}
+	k.Name, k.Namespace = "demo", "tenant-a"
+	m, _ := karmadagen.Render(k, golden.Options())
+	text, _ := golden.Marshal(m.Host[3:4])
+	fmt.Printf("%s", text)
+	// Output:
+	// ---
+	// apiVersion: v1
+	// data:
+	//   karmada.config:
+	//     issuer: CN=karmada
+	//     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
+	//     subject: CN=system:admin,O=system:masters
+	//     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
+	// kind: Secret
+	// metadata:
+	//   labels:
+	//     app.kubernetes.io/instance: demo
+	//     app.kubernetes.io/managed-by: karmadagen
+	//   name: demo-karmada-admin-config
+	//   namespace: tenant-a
+	// type: Opaque
+}

@@ -1,0 +1,3 @@
+// Package repocheck tests the repository itself: its exported API, its layers,
+// its purity and its docs.
+package repocheck

@@ -1,0 +1,118 @@
+package pki_test
+
+import (
+	"bytes"
+	"maps"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/pemfile"
+	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/pki"
+)
+
+func TestDamagedRootsMustBeRestored(t *testing.T) {
+	for _, key := range []string{"ca.crt", "ca.key", "front-proxy-ca.crt", "front-proxy-ca.key", "etcd-ca.crt", "etcd-ca.key", "sa.key"} {
+		c := installed(t, ``)
+		c.data("cert")[key] = c.data("cert")[key][:100]
+		c.fails(pki.ErrDamaged, key)
+		delete(c.data("cert"), key)
+		c.fails(pki.ErrDamaged, "restore")
+	}
+	for text, damage := range map[string]func(*cluster){
+		"does not match":             func(c *cluster) { c.data("cert")["ca.key"] = c.data("cert")["etcd-ca.key"] },
+		"demo-karmada-cert is missi": func(c *cluster) { c.remove("cert") },
+		"etcd-ca.crt and etcd-ca.key": func(c *cluster) {
+			delete(c.data("cert"), "etcd-ca.crt")
+			delete(c.data("cert"), "etcd-ca.key")
+		},
+		"not signed by its own key": func(c *cluster) {
+			c.data("cert")["ca.crt"] = pemfile.EncodeCertificate(bytes.ReplaceAll(c.cert("cert", "ca.crt").Raw, []byte("karmada"), []byte("karmadb")))
+		},
+	} {
+		c := installed(t, ``)
+		damage(c)
+		c.fails(pki.ErrDamaged, text)
+	}
+}
+
+func TestADamagedKubeconfigIsRebuilt(t *testing.T) {
+	c := installed(t, ``)
+	good := c.data("scheduler-config")[naming.KubeconfigKey]
+	for _, tc := range []struct {
+		file []byte
+		want pki.Reason
+	}{
+		{bytes.Replace(good, []byte("current-context"), []byte("context"), 1), pki.ReasonUpdated},
+		{fixture.Must(yaml.YAMLToJSON(good)), pki.ReasonUpdated},
+		{[]byte("{{"), pki.ReasonDamaged},
+		{c.data("admin-config")[naming.KubeconfigKey], pki.ReasonNames},
+	} {
+		c.data("scheduler-config")[naming.KubeconfigKey] = tc.file
+		if got := c.changes(); got != "[scheduler-config/karmada.config: "+string(tc.want)+"]" {
+			t.Errorf("want %s, got %s", tc.want, got)
+		}
+		c.isSound()
+	}
+}
+
+func TestAnInstallThatWasCutOffIsCompleted(t *testing.T) {
+	first := fixture.Secrets(newCluster(t, ``).apply().Secrets)
+	for written := 1; written < len(first); written++ {
+		c := newCluster(t, ``, first[:written:written]...)
+		c.Seed = pki.Seed{2}
+		c.apply()
+		if !maps.EqualFunc(c.data("cert"), first[0].Data, bytes.Equal) {
+			t.Errorf("the root changed after %d writes", written)
+		}
+		c.isSound()
+	}
+}
+
+func TestASecretThatIsNotOursIsNeverOverwritten(t *testing.T) {
+	for _, labels := range []map[string]string{
+		nil,
+		{naming.LabelManagedBy: "Helm", naming.LabelInstance: "demo"},
+		{naming.LabelManagedBy: naming.DefaultManagedBy, naming.LabelInstance: "demo-karmada"},
+	} {
+		// The credentials of an external etcd, when the spec moves to a local one.
+		credentials := fixture.Secret("demo-karmada-etcd-cert", nil)
+		credentials.Labels = labels
+		c := installed(t, external, credentials)
+		c.spec = fixture.Spec(``)
+		c.fails(pki.ErrNotOwned, "tenant-a/demo-karmada-etcd-cert")
+		c.Adopt = true
+		c.fails(pki.ErrNotOwned, "will not be overwritten")
+
+		c.remove("etcd-cert")
+		c.apply()
+		c.isSound()
+	}
+}
+
+func TestExistingSecretsInOtherForms(t *testing.T) {
+	c := installed(t, ``)
+	c.data("cert")["note"] = []byte("someone's own")
+	want := maps.Clone(c.data("cert"))
+	root := c.secret("cert")
+	root.Namespace, root.StringData = "", map[string]string{"ca.key": string(root.Data["ca.key"])}
+	delete(root.Data, "ca.key")
+	c.Existing = append(c.Existing, *c.secret("admin-config").DeepCopy(), corev1.Secret{})
+	if result := fixture.Must(c.render()); len(result.Changes) > 0 || !maps.EqualFunc(result.Secrets[0].Data, want, bytes.Equal) {
+		t.Errorf("got %v", result.Changes)
+	}
+	c.data("admin-config")["other"] = nil
+	c.fails(nil, "supplied twice")
+}
+
+func TestTheServiceAccountKeyIsKeptInAFormThatBoots(t *testing.T) {
+	c := installed(t, ``)
+	want := c.data("cert")["sa.key"]
+	c.data("cert")["sa.key"] = fixture.Pair{Key: fixture.Must(pemfile.Key(want))}.PKCS8()
+	if c.apply(); !bytes.Equal(c.data("cert")["sa.key"], want) || !bytes.Contains(want, []byte("BEGIN EC ")) {
+		t.Error("sa.key is not the same key in SEC 1")
+	}
+}
