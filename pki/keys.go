@@ -8,10 +8,10 @@ import (
 	"crypto/x509"
 	"encoding/binary"
 	"encoding/pem"
-	"errors"
 	"fmt"
 	"io"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/karmadagen/karmadagen/internal/pemfile"
@@ -32,9 +32,9 @@ const (
 // deriveKey makes the P-256 key for a role. The context holds all that sets one
 // key apart from another, so that not even a reused seed gives two tenants or
 // two renewals the same one. Go's generators ignore a fixed reader, hence HKDF.
-func (r *run) deriveKey(role string, replaced []byte) (*ecdsa.PrivateKey, error) {
+func (r *run) deriveKey(role string, replaced []byte) (key *ecdsa.PrivateKey, scalar []byte, err error) {
 	if r.Seed == (Seed{}) {
-		return nil, fmt.Errorf("a key must be issued for %s, but the option Seed is zero: fill it from crypto/rand", role)
+		return nil, nil, fmt.Errorf("a key must be issued for %s, but the option Seed is zero: fill it from crypto/rand", role)
 	}
 	context := make([]byte, 0, 256+len(replaced))
 	for _, part := range []string{derivationVersion, r.plane.Namespace, r.plane.Name, role, strconv.FormatInt(r.Now.Unix(), 10), string(replaced)} {
@@ -42,25 +42,32 @@ func (r *run) deriveKey(role string, replaced []byte) (*ecdsa.PrivateKey, error)
 	}
 	// One scalar in 2^32 is out of the curve's range; the last byte counts the tries.
 	for try := range byte(255) {
-		scalar, err := hkdf.Key(sha256.New, r.Seed[:], nil, string(append(context, try)), 32)
-		if err != nil {
-			return nil, err
+		if scalar, err = hkdf.Key(sha256.New, r.Seed[:], nil, string(append(context, try)), 32); err != nil {
+			break
 		}
-		if key, err := ecdsa.ParseRawPrivateKey(elliptic.P256(), scalar); err == nil {
-			return key, nil
+		if key, err = ecdsa.ParseRawPrivateKey(elliptic.P256(), scalar); err == nil {
+			break
 		}
 	}
-	return nil, errors.New("no valid key could be derived")
+	return key, scalar, err
 }
+
+// The PKCS#8 of a P-256 key is these constants around its scalar and its point.
+// x509 builds the same bytes by reflection, for a twentieth of a first render.
+const (
+	beforeScalar = "\x30\x81\x87\x02\x01\x00\x30\x13\x06\x07\x2a\x86\x48\xce\x3d\x02\x01\x06\x08\x2a\x86\x48\xce\x3d\x03\x01\x07" +
+		"\x04\x6d\x30\x6b\x02\x01\x01\x04\x20"
+	beforePoint = "\xa1\x44\x03\x42\x00"
+)
 
 // newKey derives a key and returns it with its PKCS#8 file.
 func (r *run) newKey(role string, replaced []byte) (*ecdsa.PrivateKey, []byte, error) {
-	key, err := r.deriveKey(role, replaced)
+	key, scalar, err := r.deriveKey(role, replaced)
 	if err != nil {
 		return nil, nil, err
 	}
-	der, err := x509.MarshalPKCS8PrivateKey(key)
-	return key, pemfile.Encode("PRIVATE KEY", der), err
+	point, err := key.PublicKey.Bytes()
+	return key, pemfile.Encode("PRIVATE KEY", slices.Concat([]byte(beforeScalar), scalar, []byte(beforePoint), point)), err
 }
 
 // serial is a positive number that depends on a key and the time. It needs no
@@ -89,7 +96,7 @@ func (r *run) serviceAccountKey() error {
 		}
 	} else {
 		var err error
-		if key, err = r.deriveKey("service-account", nil); err != nil {
+		if key, _, err = r.deriveKey("service-account", nil); err != nil {
 			return err
 		}
 	}

@@ -47,14 +47,22 @@ func syntaxError(err error, text []byte) error {
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
+		cause := ""
 		switch content := bytes.TrimLeft(line, " "); {
 		case bytes.HasPrefix(content, []byte("#")):
 		case bytes.HasPrefix(content, []byte("\t")):
-			return fmt.Errorf("not valid YAML (%s); line %d is indented with a tab: use spaces", message, number)
-		case bytes.HasPrefix(content, []byte("\u00a0")):
-			return fmt.Errorf("not valid YAML (%s); line %d is indented with a no-break space: use plain spaces", message, number)
+			cause = "is indented with a tab: use spaces"
+		case bytes.HasPrefix(content, []byte("```")):
+			cause = "is a Markdown fence: remove it"
+		case bytes.HasPrefix(content, []byte("//")):
+			cause = "is a // comment, which neither YAML nor JSON has: remove it"
+		case bytes.Contains(content, []byte("\u00a0")):
+			cause = "has a no-break space: use plain spaces"
 		case bytes.HasPrefix(content, []byte("{{")), bytes.Contains(content, []byte(": {{")), bytes.Contains(content, []byte("- {{")):
-			return fmt.Errorf("not valid YAML (%s); line %d %s", message, number, flawPlaceholder)
+			cause = string(flawPlaceholder)
+		}
+		if cause != "" {
+			return fmt.Errorf("not valid YAML or JSON (%s); line %d %s", message, number, cause)
 		}
 	}
 	return fmt.Errorf("not valid YAML or JSON: %s", message)

@@ -41,9 +41,12 @@ func exported(file *ast.File) (lines []string) {
 		case *ast.GenDecl:
 			for _, spec := range node.Specs {
 				if value, ok := spec.(*ast.ValueSpec); ok && value.Names[0].IsExported() {
-					if add(node.Tok.String(), value.Names[0].Name); node.Tok == token.CONST {
-						add("const", text(&ast.ValueSpec{Names: value.Names, Type: value.Type, Values: value.Values}))
+					// Only a constant's value is a promise.
+					promise := &ast.ValueSpec{Names: value.Names, Type: value.Type}
+					if node.Tok == token.CONST {
+						promise.Values = value.Values
 					}
+					add(node.Tok.String(), text(promise))
 				}
 			}
 		case *ast.TypeSpec:
@@ -94,7 +97,7 @@ func typeLines(spec *ast.TypeSpec) []string {
 func toolFlags(file *ast.File) (lines []string) {
 	for node := range ast.Preorder(file) {
 		if call, ok := node.(*ast.CallExpr); ok && strings.HasPrefix(text(call.Fun), "flags.") {
-			if i := slices.IndexFunc(call.Args, func(arg ast.Expr) bool { _, ok := arg.(*ast.BasicLit); return ok }); i >= 0 {
+			if i := slices.IndexFunc(call.Args, func(arg ast.Expr) bool { return strings.HasPrefix(text(arg), `"`) }); i >= 0 {
 				lines = append(lines, "flag "+text(call.Args[i]))
 			}
 		}
