@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -34,25 +35,45 @@ func TestAllocationBudgets(t *testing.T) {
 }
 
 func BenchmarkRender(b *testing.B) {
-	for _, k := range []*v1alpha1.Karmada{fixture.Spec(``), example("highly-available")} {
-		name := map[string]string{"demo": "minimal", "prod": "ha"}[k.Name]
-		run := func(kind string, o karmadagen.Options) {
-			b.Run(name+"/"+kind, func(b *testing.B) {
+	for i, k := range []*v1alpha1.Karmada{fixture.Spec(``), example("highly-available")} {
+		run := func(kind string, body func(*testing.B)) { b.Run([]string{"minimal/", "ha/"}[i]+kind, body) }
+		repeat := func(work func()) func(*testing.B) {
+			return func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					render(b, k, o)
+					work()
 				}
-			})
+			}
 		}
-		b.Run(name+"/floor", func(b *testing.B) { floor(b, render(b, k, options()).Changes) })
-		run("first", options())
-		run("steady", steady(b, k))
-		run("no-secrets", karmadagen.Options{OmitSecrets: true})
+		with := func(o karmadagen.Options) func() { return func() { render(b, k, o) } }
+		least, first := floor(render(b, k, options()).Changes), with(options())
+		run("floor", repeat(least))
+		run("first", repeat(first))
+		run("steady", repeat(with(steady(b, k))))
+		run("no-secrets", repeat(with(karmadagen.Options{OmitSecrets: true})))
+		run("first-to-floor", func(b *testing.B) { ratio(b, first, least) })
 	}
 }
 
-// floor only derives and signs, as often as a first render does.
-func floor(b *testing.B, issued []pki.Change) {
+// ratio alternates two jobs in short bursts, so that a noisy machine slows both alike.
+func ratio(b *testing.B, jobs ...func()) {
+	const burst = 20
+	var spent [2]time.Duration
+	for b.Loop() {
+		for i, job := range jobs {
+			start := time.Now()
+			for range burst {
+				job()
+			}
+			spent[i] += time.Since(start)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(spent[0].Seconds()/spent[1].Seconds(), "times")
+}
+
+// floor only derives and signs, as often as the render that issued these did.
+func floor(issued []pki.Change) func() {
 	certificates := 0
 	for _, change := range issued {
 		copied := strings.HasSuffix(change.Secret, "-etcd-cert") && strings.HasPrefix(change.Key, "etcd-ca")
@@ -65,15 +86,13 @@ func floor(b *testing.B, issued []pki.Change) {
 		return fixture.Must(ecdsa.ParseRawPrivateKey(elliptic.P256(), fixture.Must(hkdf.Key(sha256.New, o.Seed[:], nil, strconv.Itoa(i), 32))))
 	}
 	template := &x509.Certificate{SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: "floor"}, NotBefore: o.Now, NotAfter: o.Now.AddDate(1, 0, 0)}
-	b.ReportAllocs()
-	for b.Loop() {
+	return func() {
 		// One key more than there are certificates, as the service-account key is.
 		signer := derive(certificates)
 		for i := range certificates {
 			fixture.Must(x509.CreateCertificate(nil, template, template, derive(i).Public(), signer))
 		}
 	}
-	b.ReportMetric(float64(certificates), "certificates")
 }
 
 func BenchmarkMarshal(b *testing.B) {

@@ -49,8 +49,10 @@ func (v *verdict) subnets(at *field.Path, list string) {
 			fault = "takes at most one CIDR of each family"
 		case address.BitLen()-subnet.Bits() < 3:
 			fault = "is too small: kube-apiserver needs at least 8 addresses"
+		case address.Is4() && subnet.Bits() < 2:
+			fault = "is too large for kube-apiserver: use /2 or longer"
 		case address.Is6() && subnet.Bits() < 64:
-			fault = "is too large: kube-apiserver takes an IPv6 prefix of /64 or longer"
+			fault = "is too large: kube-apiserver would start, but give no Service an address; use /64 or longer"
 		}
 		if fault != "" {
 			v.Add(field.Invalid(at, list, fault))

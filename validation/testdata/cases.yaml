@@ -163,3 +163,5 @@
 - {name: capability-comes-back, components: {karmadaAPIServer: {securityContext: {capabilities: {drop: [ALL]}}}}, warning: capabilities}
 - {name: seccomp-annotation-disagrees, components: {karmadaWebhook: {annotations: {seccomp.security.alpha.kubernetes.io/pod: unconfined}}}, error: annotations}
 - {name: gated-selinux-policy, components: {karmadaWebhook: {podSecurityContext: {seLinuxChangePolicy: MountOption}}}, error: seLinuxChangePolicy}
+- {name: whole-ipv4-range, components: {karmadaAPIServer: {serviceSubnet: 0.0.0.0/0}}, error: serviceSubnet}
+- {name: huge-ipv6-subnet, components: {karmadaAPIServer: {serviceSubnet: "fd00:96::/48"}}, error: serviceSubnet}
