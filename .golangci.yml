@@ -6,6 +6,9 @@ linters:
   enable: [bodyclose, errorlint, ineffassign, misspell, nilerr, unconvert, unparam, usestdlibvars]
   exclusions:
     rules:
+    # Test helpers may take what their callers all happen to pass.
+    - linters: [unparam]
+      path: _test\.go
     # The alias keeps go.yaml.in/yaml/v3 out of the direct dependencies.
     - linters: [staticcheck]
       text: "SA1019: .*goyaml.v3|SA1019: yaml(12)?\\."

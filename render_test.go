@@ -2,6 +2,7 @@ package karmadagen_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -86,7 +87,7 @@ func TestExamples(t *testing.T) {
 func TestAnInvalidSpecIsAnAPIError(t *testing.T) {
 	k := fixture.Spec(`components: {etcd: {external: {endpoints: ["https://a"], secretRef: {name: s}}}}`)
 	_, err := karmadagen.Render(k, options(fixture.TLS("s", etcdCA, fixture.Pair{Cert: etcdClient.Cert, Key: etcdCA.Key})))
-	if !apierrors.IsInvalid(err) || len(err.(*apierrors.StatusError).ErrStatus.Details.Causes) != 2 {
+	if status, _ := errors.AsType[*apierrors.StatusError](err); !apierrors.IsInvalid(err) || len(status.ErrStatus.Details.Causes) != 2 {
 		t.Errorf("got %v", err)
 	}
 	three := fixture.Spec(`components: {etcd: {local: {replicas: 3}}}`)

@@ -20,7 +20,7 @@ import (
 type recorder struct{ strings.Builder }
 
 func (*recorder) Helper()                             {}
-func (r *recorder) Errorf(format string, args ...any) { fmt.Fprintf(r, format, args...) }
+func (r *recorder) Errorf(format string, args ...any) { _, _ = fmt.Fprintf(r, format, args...) }
 
 func host(spec string) []karmadagen.Object {
 	return fixture.Must(karmadagen.Render(fixture.Spec(spec), golden.Options())).Host
@@ -63,7 +63,9 @@ func TestDifferences(t *testing.T) {
 func TestNoKeyAndNoBase64(t *testing.T) {
 	m := fixture.Must(karmadagen.Render(fixture.Spec(``), golden.Options()))
 	key := string(fixture.CA("ca", nil).KeyPEM())
-	objects := append(append(m.Host, m.Karmada...),
+	spec := fixture.Spec(`components: {etcd: {external: {}}}`)
+	spec.ExternalEtcd().KeyData, spec.Annotations = []byte(key), map[string]string{corev1.LastAppliedConfigAnnotation: "hunter2"}
+	objects := append(append(m.Host, m.Karmada...), spec,
 		&corev1.Secret{StringData: map[string]string{"password": "hunter2"}}, &corev1.ConfigMap{Data: map[string]string{"mistake": key}})
 	text := fixture.Must(golden.Marshal(objects))
 	if found := regexp.MustCompile(`[A-Za-z0-9+/]{60}|LS0t|-----|hunter2`).Find(text); found != nil {

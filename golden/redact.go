@@ -55,14 +55,17 @@ func redact(value any) any {
 		if strings.Contains(value, privateKeyMark) {
 			return privateKey
 		}
+		if strings.HasPrefix(value, encodedPEM) {
+			return describe("", decode(value))
+		}
 	case []any:
 		for i, item := range value {
 			value[i] = redact(item)
 		}
 	case map[string]any:
 		for key, item := range value {
-			if text, ok := item.(string); ok && key == "caBundle" {
-				item = describe(key, decode(text))
+			if key == corev1.LastAppliedConfigAnnotation {
+				item = "(a copy of the object)"
 			}
 			value[key] = redact(item)
 		}
@@ -73,6 +76,8 @@ func redact(value any) any {
 const (
 	privateKeyMark = "PRIVATE KEY-----"
 	privateKey     = "(private key)"
+	// encodedPEM is how "-----BEGIN" starts in base64.
+	encodedPEM = "LS0tLS1CRUdJT"
 )
 
 func decode(text string) []byte {

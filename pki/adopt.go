@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -29,7 +28,7 @@ func (r *run) claim(d *draft, labels map[string]string) error {
 		(manager == operatorLabel || manager == naming.DefaultManagedBy) && instance == r.plane.Name
 	switch {
 	case adoptable && r.Adopt:
-		d.adopted = true
+		d.fromOperator = manager == operatorLabel
 		return nil
 	case adoptable:
 		return fmt.Errorf("the Secret %s is %w but managed by %s: to take it over, adopt it", d.slot, ErrNotOwned, manager)
@@ -51,7 +50,7 @@ func (r *run) adoptRoot() error {
 	r.changed(r.root, serviceAccountKey, ReasonAdopted)
 
 	if certs, err := pemfile.Certificates(r.root.data["apiserver.crt"]); err == nil {
-		wanted := r.apiServerNames()
+		wanted := r.apiServerNames("")
 		extra := slices.DeleteFunc(names(certs[0]), func(name string) bool {
 			clusterWide := strings.HasPrefix(name, "*.") && strings.HasSuffix(strings.TrimSuffix(name, ".cluster.local"), ".svc")
 			return clusterWide || slices.Contains(wanted, name)
@@ -61,9 +60,9 @@ func (r *run) adoptRoot() error {
 			r.changed(r.root, adoptedNames, ReasonAdopted)
 		}
 	}
-	old := kubeconfig.Parse(r.draft(naming.RoleAdmin).data[naming.KubeconfigKey]).Server
-	if old, _, err := parseServer(old); err == nil && r.Server == "" && old != r.serviceURL() {
-		r.warn("Server", "is not set, so the administrator's kubeconfig moves from %s to the Service's name", old)
+	if !slices.ContainsFunc(r.plane.Spec.Components.KarmadaAggregatedAPIServer.CertSANs, func(name string) bool { return strings.HasPrefix(name, "*.") }) {
+		r.warn("spec.components.karmadaAggregatedAPIServer.certSANs",
+			"karmada.crt loses the operator's wildcards: if scheduler estimators serve with it, add *.%s.svc.%s", naming.SystemNamespace, naming.Domain(r.plane.Karmada))
 	}
 	return nil
 }

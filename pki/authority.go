@@ -111,12 +111,22 @@ func (r *run) ownAuthority(stem, commonName string, mustExist bool) error {
 		sum := sha256.Sum256(cert.RawSubjectPublicKeyInfo)
 		again.SubjectKeyId = sum[:20]
 	}
-	if end := cert.NotAfter.UTC().Format(time.DateOnly); stem == etcdCA {
-		r.warn("spec.components.etcd.local", "etcd's CA was signed again, and etcd reads it only at start: restart the members, one at a time, before %s", end)
-	} else if stem == rootCA {
-		r.warn("spec", "the root CA was signed again: kubeconfigs that were handed out hold the old certificate, and need the new one before %s", end)
-	}
+	r.announceNewCertificate(stem, cert.NotAfter.UTC().Format(time.DateOnly))
 	return r.signAuthority(stem, again, a.Key, r.age(cert))
+}
+
+// announceNewCertificate names those who go on trusting a CA's old certificate until it ends.
+func (r *run) announceNewCertificate(stem, end string) {
+	switch stem {
+	case rootCA:
+		r.warn("spec", "the root CA was signed again: before %s, apply the objects for the new API server, and give the new ca.crt to those who hold kubeconfigs", end)
+	case etcdCA:
+		how := "one at a time"
+		if r.plane.Etcd.Local.VolumeData.EmptyDir != nil {
+			how = "by ending their processes; deleting a pod would lose its emptyDir"
+		}
+		r.warn("spec.components.etcd.local", "etcd's CA was signed again, and etcd reads it only at start: before %s, restart the members, %s", end, how)
+	}
 }
 
 // keyID is explicit because the one that x509 would derive depends on GODEBUG.
@@ -176,8 +186,11 @@ func (r *run) customAuthority(namespace, name string) error {
 			return fmt.Errorf("%s: %w: %s/%s has another key or subject than ca.crt in %s, which every kubeconfig and member cluster trusts; supply the live CA, or make a new control plane",
 				customCAPath, ErrCAReplaced, namespace, name, r.root.slot)
 		}
+		if len(live.Chain) > 1 {
+			r.warn(customCAPath, "ca.crt is cut down to the signing CA, so client certificates that the CAs above it issued no longer log in")
+		}
 	} else {
-		r.root.data["ca.key"] = secret.Data["tls.key"]
+		r.root.data["ca.key"] = custom.KeyPEM
 	}
 	// ca.crt is the signer alone. It is the API server's client CA, so with its
 	// chain, anything under the same corporate root could log in.

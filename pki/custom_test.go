@@ -35,12 +35,20 @@ func TestCustomCAsInEveryForm(t *testing.T) {
 	root := fixture.CA("corporate", nil)
 	for _, key := range []crypto.Signer{rsaKey(), fixture.Must(ecdsa.GenerateKey(elliptic.P384(), rand.Reader))} {
 		ca := root.Issue("team", key, fixture.AsCA)
-		for _, secret := range []corev1.Secret{caSecret(ca.KeyPEM(), ca.CertPEM(), root.CertPEM()), caSecret(ca.PKCS8(), root.CertPEM(), ca.CertPEM())} {
+		expired := root.Issue("team", key, fixture.AsCA, fixture.Valid(start.Add(-9*day), start.Add(-day)))
+		for _, secret := range []corev1.Secret{
+			caSecret(ca.KeyPEM(), ca.CertPEM(), root.CertPEM()),
+			caSecret(ca.PKCS8(), root.CertPEM(), ca.CertPEM()),
+			caSecret(bytes.ReplaceAll(ca.PKCS8(), []byte("PRIVATE"), []byte("EC PRIVATE")), expired.CertPEM(), ca.CertPEM()),
+		} {
 			c := installed(t, custom, secret)
 			c.isSound()
 			c.isSteady()
 			if data := c.data("cert"); !bytes.Equal(data["ca.crt"], ca.CertPEM()) || !bytes.HasSuffix(data["apiserver.crt"], ca.CertPEM()) {
 				t.Error("ca.crt is not the signer alone, or the leaf lacks its chain")
+			}
+			if key := c.data("cert")["ca.key"]; !bytes.Equal(key, ca.KeyPEM()) && !bytes.Equal(key, ca.PKCS8()) {
+				t.Error("ca.key is mislabelled")
 			}
 			if !maps.EqualFunc(installed(t, custom, secret).data("cert"), c.data("cert"), bytes.Equal) {
 				t.Error("equal inputs give other bytes")
@@ -72,7 +80,7 @@ func TestLeavesEndWithACustomCAUntilItIsRenewed(t *testing.T) {
 
 	long := fixture.CA("team", nil)
 	c.Existing[0] = caSecret(long.KeyPEM(), long.CertPEM())
-	if result := c.apply(); len(result.Warnings) > 0 || c.cert("cert", "apiserver.crt").NotAfter != c.Now.Add(365*day) {
+	if result := c.apply(); len(result.Warnings) > 0 || c.rootCert("apiserver.crt").NotAfter != c.Now.Add(365*day) {
 		t.Errorf("after the CA's renewal: %v, %v", result.Changes, result.Warnings)
 	}
 	c.isSound()
@@ -93,8 +101,8 @@ func TestAdoption(t *testing.T) {
 
 	c.spec.Spec.Components.Etcd.Local.PlaintextPeers = true
 	result := c.apply()
-	if !strings.Contains(fmt.Sprint(result.Warnings), "https://192.0.2.7:30443") {
-		t.Errorf("the lost outside address is not mentioned: %v", result.Warnings)
+	if warnings := fmt.Sprint(result.Warnings); !strings.Contains(warnings, "https://192.0.2.7:30443") || !strings.Contains(warnings, "estimators") {
+		t.Errorf("the outside address or the estimators are not mentioned: %v", result.Warnings)
 	}
 	for _, secret := range theirs {
 		for key, value := range secret.Data {
@@ -116,7 +124,7 @@ func TestAdoption(t *testing.T) {
 	c.apply()
 	c.isSound()
 	oldCA := fixture.Must(pemfile.Certificates(kubeconfig.Parse(theirs[len(theirs)-1].Data[naming.KubeconfigKey]).CA))[0]
-	if serving := c.cert("cert", "apiserver.crt"); serving.VerifyHostname("192.0.2.7") != nil || !pemfile.Issued(oldCA, serving) {
+	if serving := c.rootCert("apiserver.crt"); serving.VerifyHostname("192.0.2.7") != nil || !pemfile.Issued(oldCA, serving) {
 		t.Errorf("an old kubeconfig would refuse %v", serving.IPAddresses)
 	}
 	if !bytes.Equal(c.data("cert")["etcd-server.crt"], c.data("etcd-cert")["etcd-server.crt"]) {

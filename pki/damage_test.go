@@ -2,6 +2,7 @@ package pki_test
 
 import (
 	"bytes"
+	"encoding/pem"
 	"maps"
 	"testing"
 
@@ -29,8 +30,22 @@ func TestDamagedRootsMustBeRestored(t *testing.T) {
 			delete(c.data("cert"), "etcd-ca.crt")
 			delete(c.data("cert"), "etcd-ca.key")
 		},
+		"the public key inside it": func(c *cluster) {
+			block, _ := pem.Decode(c.data("cert")["sa.key"])
+			block.Bytes[20] ^= 1
+			c.data("cert")["sa.key"] = pem.EncodeToMemory(block)
+		},
+		"from another install": func(c *cluster) {
+			other := newCluster(t, ``)
+			other.Seed = pki.Seed{2}
+			c.secret("cert").Data = other.apply().Secrets[0].Data
+		},
+		"sa.key is missing": func(c *cluster) {
+			delete(c.data("cert"), "sa.key")
+			c.Adopt, c.ManagedBy = true, "my-operator"
+		},
 		"not signed by its own key": func(c *cluster) {
-			c.data("cert")["ca.crt"] = pemfile.EncodeCertificate(bytes.ReplaceAll(c.cert("cert", "ca.crt").Raw, []byte("karmada"), []byte("karmadb")))
+			c.data("cert")["ca.crt"] = pemfile.EncodeCertificate(bytes.ReplaceAll(c.rootCert("ca.crt").Raw, []byte("karmada"), []byte("karmadb")))
 		},
 	} {
 		c := installed(t, ``)
@@ -114,5 +129,13 @@ func TestTheServiceAccountKeyIsKeptInAFormThatBoots(t *testing.T) {
 	c.data("cert")["sa.key"] = fixture.Pair{Key: fixture.Must(pemfile.Key(want))}.PKCS8()
 	if c.apply(); !bytes.Equal(c.data("cert")["sa.key"], want) || !bytes.Contains(want, []byte("BEGIN EC ")) {
 		t.Error("sa.key is not the same key in SEC 1")
+	}
+}
+
+func TestAKeyPastedBesideTheCAStaysOutOfKubeconfigs(t *testing.T) {
+	c := installed(t, ``)
+	c.data("cert")["ca.crt"] = append(c.data("cert")["ca.crt"], c.data("cert")["ca.key"]...)
+	if got := c.changes(); got != "[]" {
+		t.Error(got)
 	}
 }

@@ -1,13 +1,15 @@
 package pki
 
 import (
+	"bytes"
+	"crypto"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/hkdf"
 	"crypto/sha256"
 	"crypto/x509"
 	"encoding/binary"
-	"encoding/pem"
+	"errors"
 	"fmt"
 	"io"
 	"math/big"
@@ -23,6 +25,9 @@ type Seed [32]byte
 
 // Format keeps the seed out of logs.
 func (Seed) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, "(seed)") }
+
+// MarshalText keeps the seed out of structured logs.
+func (Seed) MarshalText() ([]byte, error) { return []byte("(seed)"), nil }
 
 const (
 	derivationVersion = "karmadagen/key/v1"
@@ -67,7 +72,7 @@ func (r *run) newKey(role string, replaced []byte) (*ecdsa.PrivateKey, []byte, e
 		return nil, nil, err
 	}
 	point, err := key.PublicKey.Bytes()
-	return key, pemfile.Encode("PRIVATE KEY", slices.Concat([]byte(beforeScalar), scalar, []byte(beforePoint), point)), err
+	return key, pemfile.Encode(pemfile.PKCS8, slices.Concat([]byte(beforeScalar), scalar, []byte(beforePoint), point)), err
 }
 
 // serial is a positive number that depends on a key and the time. It needs no
@@ -80,28 +85,37 @@ func (r *run) serial(keyPEM []byte) *big.Int {
 
 // serviceAccountKey makes the key that signs tokens. It is never renewed.
 func (r *run) serviceAccountKey() error {
-	var key *ecdsa.PrivateKey
-	if r.root.existed {
-		file := r.root.data[serviceAccountKey]
-		signer, err := pemfile.Key(file)
-		if err == nil {
-			err = pemfile.CheckSigner(signer)
-		}
-		if err != nil {
-			return r.damaged(fmt.Errorf("%s %w", serviceAccountKey, err), serviceAccountKey+", which signed every service-account token,")
-		}
-		block, _ := pem.Decode(file)
-		if key, _ = signer.(*ecdsa.PrivateKey); key == nil || block.Type != "PRIVATE KEY" {
-			return nil
-		}
-	} else {
-		var err error
-		if key, _, err = r.deriveKey("service-account", nil); err != nil {
-			return err
-		}
+	var signer crypto.Signer
+	var err error
+	if !r.root.existed {
+		signer, _, err = r.deriveKey("service-account", nil)
+	} else if signer, err = intactKey(r.root.data[serviceAccountKey]); err != nil {
+		err = r.damaged(fmt.Errorf("%s %w", serviceAccountKey, err), serviceAccountKey+", which signed every service-account token,")
+	}
+	key, isECDSA := signer.(*ecdsa.PrivateKey)
+	if err != nil || !isECDSA {
+		return err
 	}
 	// kube-apiserver finds no public key in a PKCS#8 ECDSA file, but does in SEC 1.
 	der, err := x509.MarshalECPrivateKey(key)
-	r.set(r.root, serviceAccountKey, pemfile.Encode("EC PRIVATE KEY", der))
+	r.set(r.root, serviceAccountKey, pemfile.Encode(pemfile.SEC1, der))
 	return err
+}
+
+// intactKey reads a key that has no certificate to vouch for it. A damaged ECDSA
+// scalar is just another valid key, but no longer fits the point stored beside it.
+func intactKey(file []byte) (crypto.Signer, error) {
+	signer, block, err := pemfile.KeyBlock(file)
+	if err != nil {
+		return nil, err
+	}
+	if key, ok := signer.(*ecdsa.PrivateKey); ok {
+		const mostWithoutPoint = 40 // bytes of DER around a scalar
+		point, _ := key.PublicKey.Bytes()
+		x := point[1 : 1+len(point)/2]
+		if len(block.Bytes) > len(x)+mostWithoutPoint && !bytes.Contains(block.Bytes, x) {
+			return nil, errors.New("does not match the public key inside it")
+		}
+	}
+	return signer, pemfile.CheckSigner(signer)
 }

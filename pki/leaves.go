@@ -3,13 +3,10 @@ package pki
 import (
 	"crypto/x509"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
-	"github.com/karmadagen/karmadagen/internal/kubeconfig"
-	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -44,7 +41,7 @@ func (r *run) wantedLeaves() []leaf {
 		aggregated = append(aggregated, name+"."+naming.SystemNamespace+".svc", name+"."+k.Namespace+".svc", naming.Host(k, name))
 	}
 	leaves := []leaf{
-		{naming.RoleRoot, "apiserver", rootCA, "karmada-apiserver", nil, serving, r.apiServerNames()},
+		{naming.RoleRoot, "apiserver", rootCA, "karmada-apiserver", nil, serving, r.apiServerNames(r.serverHost)},
 		{naming.RoleRoot, "karmada", rootCA, "karmada-aggregated-apiserver", nil, serving, nameSet(aggregated, k.Spec.Components.KarmadaAggregatedAPIServer.CertSANs)},
 		{naming.RoleRoot, "estimator-client", rootCA, "karmada-estimator-client", nil, client, nil},
 		{naming.RoleRoot, "front-proxy-client", frontProxyCA, "front-proxy-client", nil, client, nil},
@@ -66,11 +63,11 @@ func (r *run) wantedLeaves() []leaf {
 	)
 }
 
-func (r *run) apiServerNames() []string {
+func (r *run) apiServerNames(outside string) []string {
 	k := r.plane.Karmada
 	return nameSet(
 		loopback,
-		[]string{"kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc." + naming.Domain(k), r.serverHost},
+		[]string{"kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc." + naming.Domain(k), outside},
 		r.serviceNames(naming.Name(k, v1alpha1.ComponentAPIServer)),
 		k.Spec.Components.KarmadaAPIServer.CertSANs,
 		strings.Fields(string(r.root.data[adoptedNames])),
@@ -80,11 +77,6 @@ func (r *run) apiServerNames() []string {
 func (r *run) serviceNames(service string) []string {
 	qualified := service + "." + r.plane.Namespace
 	return []string{service, qualified, qualified + ".svc", naming.Host(r.plane.Karmada, service)}
-}
-
-func (r *run) serviceURL() string {
-	k := r.plane.Karmada
-	return "https://" + naming.Host(k, naming.Name(k, v1alpha1.ComponentAPIServer)) + ":" + strconv.Itoa(plane.APIServerPort)
 }
 
 func nameSet(lists ...[]string) []string {
@@ -107,57 +99,6 @@ func (r *run) leaves() error {
 			return err
 		}
 		d.data[crt], d.data[key] = kept.cert, kept.key
-	}
-	return nil
-}
-
-// identities lists a client certificate for each kubeconfig.
-func (r *run) identities() []leaf {
-	leaves := []leaf{{naming.RoleAdmin, "", rootCA, "system:admin", masters, client, nil}}
-	for i := range r.plane.Programs {
-		program := &r.plane.Programs[i]
-		// Karmada's components manage resources of any kind, and start before any RBAC of ours exists.
-		l := leaf{naming.KubeconfigRole(program.Component), "", rootCA, "system:karmada:" + program.Container, masters, client, nil}
-		if program.Component == v1alpha1.ComponentKubeControllerManager {
-			// Kubernetes' built-in role is enough while each controller has its own account.
-			l.commonName = "system:kube-controller-manager"
-			if accounts, _ := program.Flags.Get("use-service-account-credentials"); accounts == "true" {
-				l.groups = nil
-			}
-		}
-		if r.draft(l.secret) != nil {
-			leaves = append(leaves, l)
-		}
-	}
-	return leaves
-}
-
-func (r *run) kubeconfigs() error {
-	inside := r.serviceURL()
-	for _, l := range r.identities() {
-		d := r.draft(l.secret)
-		file := d.data[naming.KubeconfigKey]
-		old := kubeconfig.Parse(file)
-		if len(file) > 0 && old.Cert == nil {
-			old.Cert = file // damaged, not new
-		}
-		kept, issued, err := r.ensure(d, naming.KubeconfigKey, l, pair{old.Cert, old.Key})
-		if err != nil {
-			return err
-		}
-		config := kubeconfig.Config{Server: inside, User: l.commonName, CA: r.root.data["ca.crt"], Cert: kept.cert, Key: kept.key}
-		if l.secret == naming.RoleAdmin {
-			// The operator's name, so that scripts find their context.
-			config.User = "karmada-admin"
-			if r.Server != "" {
-				config.Server = r.Server
-			}
-		}
-		if issued {
-			d.data[naming.KubeconfigKey] = config.Marshal()
-		} else {
-			r.set(d, naming.KubeconfigKey, config.Marshal())
-		}
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto"
 	"crypto/x509"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -80,8 +81,8 @@ func (c *cluster) secret(role string) *corev1.Secret {
 
 func (c *cluster) data(role string) map[string][]byte { return c.secret(role).Data }
 
-func (c *cluster) cert(role, key string) *x509.Certificate {
-	return fixture.Must(pemfile.Certificates(c.data(role)[key]))[0]
+func (c *cluster) rootCert(key string) *x509.Certificate {
+	return fixture.Must(pemfile.Certificates(c.data("cert")[key]))[0]
 }
 
 // changes applies, and lists what changed without the Secrets' prefix.
@@ -218,7 +219,7 @@ func TestBadOptions(t *testing.T) {
 	if _, err := pki.Secrets(&validation.Spec{}, pki.Options{}); err == nil {
 		t.Error("a forged spec is taken")
 	}
-	if text := fmt.Sprintf("%v %x %#v", pki.Options{Seed: pki.Seed{171}}, pki.Seed{171}, pki.Seed{171}); strings.Contains(text, "171") || strings.Contains(text, "ab") {
+	if text := fmt.Sprintf("%v %x %s", pki.Options{Seed: pki.Seed{171}}, pki.Seed{171}, fixture.Must(json.Marshal(pki.Seed{171}))); strings.Contains(text, "171") || strings.Contains(text, "ab") {
 		t.Errorf("the seed shows in %s", text)
 	}
 }
@@ -231,10 +232,14 @@ func TestTheOutsideAddress(t *testing.T) {
 	}
 	admin, scheduler := kubeconfig.Parse(c.data("admin-config")[naming.KubeconfigKey]), kubeconfig.Parse(c.data("scheduler-config")[naming.KubeconfigKey])
 	if admin.Server != "https://[2001:db8::20]:30443" || scheduler.Server != "https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443" ||
-		c.cert("cert", "apiserver.crt").VerifyHostname("2001:db8::20") != nil {
+		c.rootCert("apiserver.crt").VerifyHostname("2001:db8::20") != nil {
 		t.Error(admin.Server, scheduler.Server)
 	}
 	c.isSteady()
+	c.Server = ""
+	if warnings := c.apply().Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], admin.Server) {
+		t.Errorf("a forgotten address gives %v", warnings)
+	}
 }
 
 func ExampleSecrets() {

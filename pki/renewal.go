@@ -124,7 +124,7 @@ func (ca *issuer) permits(der []byte, usage x509.ExtKeyUsage) error {
 
 func (r *run) checkClock(d *draft, name string, cert *x509.Certificate) {
 	if r.Now.Before(cert.NotBefore) {
-		r.warn("Now", "%s/%s is not valid before %s: either this clock is behind, or the one that issued it was ahead", d.slot.Name(), name, cert.NotBefore.UTC().Format(time.RFC3339))
+		r.warn("Now", "%s/%s is not valid before %s: either this clock is behind, or the one that issued it was ahead and the Secrets from before that must be restored", d.slot.Name(), name, cert.NotBefore.UTC().Format(time.RFC3339))
 	}
 }
 

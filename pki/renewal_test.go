@@ -23,8 +23,8 @@ func TestEachReasonToReissue(t *testing.T) {
 	replace := func(issue func(ca fixture.Pair, old *x509.Certificate) fixture.Pair) func(*cluster) {
 		return func(c *cluster) {
 			root := c.data("cert")
-			ca := fixture.Pair{Cert: c.cert("cert", "ca.crt"), Key: fixture.Must(pemfile.Key(root["ca.key"]))}
-			leaf := issue(ca, c.cert("cert", "apiserver.crt"))
+			ca := fixture.Pair{Cert: c.rootCert("ca.crt"), Key: fixture.Must(pemfile.Key(root["ca.key"]))}
+			leaf := issue(ca, c.rootCert("apiserver.crt"))
 			root["apiserver.crt"], root["apiserver.key"] = leaf.CertPEM(), leaf.KeyPEM()
 		}
 	}
@@ -65,7 +65,7 @@ func TestEachReasonToReissue(t *testing.T) {
 func TestOurCAsAreSignedAgainWithTheirKeys(t *testing.T) {
 	for _, years := range []int{7, 25} {
 		c := installed(t, ``)
-		before, oldLeaf := maps.Clone(c.data("cert")), c.cert("cert", "apiserver.crt")
+		before, oldLeaf := maps.Clone(c.data("cert")), c.rootCert("apiserver.crt")
 		c.Now = start.AddDate(years, 0, 0)
 		result := c.apply()
 		for _, key := range []string{"ca.key", "front-proxy-ca.key", "etcd-ca.key", "sa.key"} {
@@ -73,8 +73,8 @@ func TestOurCAsAreSignedAgainWithTheirKeys(t *testing.T) {
 				t.Errorf("%s changed", key)
 			}
 		}
-		ca, oldCA := c.cert("cert", "ca.crt"), fixture.Must(pemfile.Certificates(before["ca.crt"]))[0]
-		if ca.NotAfter.Before(c.Now.AddDate(9, 0, 0)) || !pemfile.Issued(ca, oldLeaf) || !pemfile.Issued(oldCA, c.cert("cert", "apiserver.crt")) {
+		ca, oldCA := c.rootCert("ca.crt"), fixture.Must(pemfile.Certificates(before["ca.crt"]))[0]
+		if ca.NotAfter.Before(c.Now.AddDate(9, 0, 0)) || !pemfile.Issued(ca, oldLeaf) || !pemfile.Issued(oldCA, c.rootCert("apiserver.crt")) {
 			t.Errorf("after %d years the CA ends %s, or old and new do not verify each other's leaves", years, ca.NotAfter)
 		}
 		if !strings.Contains(strings.Join(result.Warnings, "\n"), "restart the members") {
@@ -88,8 +88,8 @@ func TestOurCAsAreSignedAgainWithTheirKeys(t *testing.T) {
 func TestAValidityTooLongForADuration(t *testing.T) {
 	c := newCluster(t, `customCertificate: {leafCertValidityDays: 2147483647}`)
 	result := c.apply()
-	if !c.cert("cert", "apiserver.crt").NotAfter.Equal(c.cert("cert", "ca.crt").NotAfter) || len(result.Warnings) != 1 {
-		t.Errorf("the leaf ends %s, with the warnings %v", c.cert("cert", "apiserver.crt").NotAfter, result.Warnings)
+	if !c.rootCert("apiserver.crt").NotAfter.Equal(c.rootCert("ca.crt").NotAfter) || len(result.Warnings) != 1 {
+		t.Errorf("the leaf ends %s, with the warnings %v", c.rootCert("apiserver.crt").NotAfter, result.Warnings)
 	}
 	c.isSteady()
 	c.Now = result.RenewAt

@@ -30,9 +30,10 @@ type run struct {
 
 // draft is a Secret on its way out. It starts with all existing keys, so none is lost.
 type draft struct {
-	slot             naming.Slot
-	data             map[string][]byte
-	existed, adopted bool
+	slot naming.Slot
+	data map[string][]byte
+	// fromOperator marks one that is being adopted from Karmada's operator.
+	existed, fromOperator bool
 }
 
 func newRun(p *plane.Plane, o Options) (*run, error) {
@@ -95,7 +96,7 @@ func (r *run) load() error {
 			ErrDamaged, r.root.slot, survivor.slot)
 	case !r.root.existed && r.Adopt:
 		return fmt.Errorf("there is nothing to adopt: supply the Secret %s and the others that the operator made", r.root.slot)
-	case r.root.adopted && r.root.data[serviceAccountKey] == nil:
+	case r.root.fromOperator && r.root.data[serviceAccountKey] == nil:
 		return r.adoptRoot()
 	}
 	return nil

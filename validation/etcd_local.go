@@ -37,13 +37,13 @@ func (v *verdict) localEtcd(local *v1alpha1.LocalEtcd) {
 	}
 
 	data := local.VolumeData
-	switch {
-	case *data == v1alpha1.VolumeData{EmptyDir: data.EmptyDir}:
+	switch *data {
+	case v1alpha1.VolumeData{EmptyDir: data.EmptyDir}:
 		v.EmptyDir(storagePath.Child("emptyDir"), data.EmptyDir)
 		v.warn(storagePath, "is an emptyDir, so a member's data is lost with its pod: set volumeClaim for anything but a trial")
-	case *data == v1alpha1.VolumeData{HostPath: data.HostPath}:
+	case v1alpha1.VolumeData{HostPath: data.HostPath}:
 		v.hostPathStorage(storagePath.Child("hostPath"), data.HostPath, members)
-	case *data == v1alpha1.VolumeData{VolumeClaim: data.VolumeClaim}:
+	case v1alpha1.VolumeData{VolumeClaim: data.VolumeClaim}:
 		v.claimStorage(storagePath.Child("volumeClaim"), data.VolumeClaim, members)
 	default:
 		v.Refuse(storagePath, "set only one of volumeClaim, hostPath and emptyDir")

@@ -57,7 +57,8 @@ func TestRenewalUnderARunningPlane(t *testing.T) {
 		t.Error("the API server should have rolled, and etcd not")
 	}
 	store := p.etcd()
-	response := fixture.Must(store.http.Get(store.config.Server + "/version"))
+	response, err := store.http.Get(store.config.Server + "/version")
+	check(t, err)
 	check(t, response.Body.Close())
 	if served := (fixture.Pair{Cert: response.TLS.PeerCertificates[0]}); !bytes.Equal(served.CertPEM(), p.secret(naming.RoleLocalEtcd)["etcd-server.crt"]) {
 		t.Error("etcd still serves its old certificate")

@@ -8,6 +8,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -96,7 +97,7 @@ func (c *client) do(method, path string, body, reply any) error {
 }
 
 func hasStatus(err error, code int) bool {
-	status, ok := err.(statusError)
+	status, ok := errors.AsType[statusError](err)
 	return ok && status.code == code
 }
 

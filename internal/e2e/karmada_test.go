@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -77,12 +76,12 @@ func karmadaBinaries(t *testing.T, folder string, k *v1alpha1.Karmada) map[strin
 }
 
 func testKarmada(t *testing.T, folder string, ipv6 bool) {
-	const spec = `featureGates: {Failover: true}, components: {etcd: {external: {endpoints: ["https://etcd.storage.svc:2379"], prefix: /demo, secretRef: {name: etcd-client}}},
-  karmadaSearch: {}, karmadaDescheduler: {}, karmadaMetricsAdapter: {replicas: 1}}`
-	text := spec
-	if !ipv6 {
-		text = `featureGates: {Failover: true}, components: {karmadaSearch: {}, karmadaDescheduler: {}, karmadaMetricsAdapter: {replicas: 1}}`
+	// One run has a local etcd, and the other an external one.
+	etcd := `{local: {}}`
+	if ipv6 {
+		etcd = `{external: {endpoints: ["https://etcd.storage.svc:2379"], prefix: /demo, secretRef: {name: etcd-client}}}`
 	}
+	text := `featureGates: {Failover: true}, components: {etcd: ` + etcd + `, karmadaSearch: {}, karmadaDescheduler: {}}`
 	k := fixture.Spec(text)
 	c := newCluster(t, podrun.Config{Binaries: karmadaBinaries(t, folder, k), IPv6: ipv6})
 	var store *client
@@ -154,7 +153,7 @@ func (p *controlPlane) schedules() {
 			return err
 		}
 		if verdict := meta.FindStatusCondition(got.Status.Conditions, "Scheduled"); verdict == nil || verdict.Reason != "NoClusterFit" {
-			return errors.New(fmt.Sprint("conditions: ", got.Status.Conditions))
+			return fmt.Errorf("conditions: %v", got.Status.Conditions)
 		}
 		return nil
 	})

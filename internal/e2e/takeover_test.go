@@ -31,7 +31,7 @@ func TestOurObjectsReplaceTheOperators(t *testing.T) {
 			return isNamespace
 		})
 		host.createNamespace(k.Namespace)
-		host.kubectl(fixture.Must(karmadagen.Marshal(theirs)), "create -f -").must(t)
+		host.kubectl(fixture.Must(karmadagen.Marshal(theirs)), "create --field-manager=karmada-operator -f -").must(t)
 		identities := func() string {
 			return host.kubectl(nil, "get deployments,statefulsets,services -n "+k.Namespace, "-o=custom-columns=:metadata.uid,:spec.clusterIP").must(t)
 		}
@@ -48,6 +48,13 @@ func TestOurObjectsReplaceTheOperators(t *testing.T) {
 		}
 		if left := host.kubectl(nil, "get deployments,statefulsets -o yaml -n "+k.Namespace).must(t); strings.Contains(left, "karmada-operator") {
 			t.Errorf("%s: something of the operator's is left", name)
+		}
+		if server := k.Settings(v1alpha1.ComponentAPIServer); server != nil && server.Labels != nil {
+			server.Labels = nil
+			host.kubectl(fixture.Must(karmadagen.Marshal(render(t, k, karmadagen.Options{OmitSecrets: true}).Host)), "apply -f -").must(t)
+			if left := host.kubectl(nil, "get deployments -o name -l example.com/part=apiserver -n "+k.Namespace).must(t); left != "" {
+				t.Errorf("%s: a later render leaves a dropped label on %s", name, left)
+			}
 		}
 		host.kubectl(nil, "delete deployments,statefulsets,services,secrets,poddisruptionbudgets --all --wait=false -n "+k.Namespace).must(t)
 	}

@@ -14,6 +14,8 @@ import (
 // Authority is a CA that can sign.
 type Authority struct {
 	Key crypto.Signer
+	// KeyPEM is the key alone, in a form that every Kubernetes program reads.
+	KeyPEM []byte
 	// Chain starts with the key's own certificate; each next one issued the last.
 	Chain []*x509.Certificate
 }
@@ -25,13 +27,15 @@ func LoadAuthority(certName string, certPEM []byte, keyName string, keyPEM []byt
 	if err != nil {
 		return Authority{}, fmt.Errorf("%s %w", certName, err)
 	}
-	key, err := Key(keyPEM)
+	key, block, err := KeyBlock(keyPEM)
 	if err == nil {
 		err = CheckSigner(key)
 	}
 	if err != nil {
 		return Authority{}, fmt.Errorf("%s %w", keyName, err)
 	}
+	// Of a certificate and its renewal, the later one counts.
+	slices.SortStableFunc(certs, func(a, b *x509.Certificate) int { return b.NotAfter.Compare(a.NotAfter) })
 	next := slices.IndexFunc(certs, func(c *x509.Certificate) bool { return Matches(c, key) })
 	if next < 0 {
 		return Authority{}, fmt.Errorf("%s does not match %s", keyName, certName)
@@ -39,7 +43,7 @@ func LoadAuthority(certName string, certPEM []byte, keyName string, keyPEM []byt
 	if own := certs[next]; !own.IsCA || own.KeyUsage != 0 && own.KeyUsage&x509.KeyUsageCertSign == 0 {
 		return Authority{}, fmt.Errorf("%s is not a CA: it needs the basic constraint CA:TRUE and the key usage keyCertSign", certName)
 	}
-	a := Authority{Key: key}
+	a := Authority{Key: key, KeyPEM: Encode(block.Type, block.Bytes)}
 	for next >= 0 {
 		last := certs[next]
 		a.Chain, certs = append(a.Chain, last), slices.Delete(certs, next, next+1)

@@ -12,7 +12,12 @@ import (
 	"strings"
 )
 
-const certificateType = "CERTIFICATE"
+// Block types.
+const (
+	PKCS8           = "PRIVATE KEY"
+	SEC1            = "EC PRIVATE KEY"
+	certificateType = "CERTIFICATE"
+)
 
 // Certificates returns every certificate of a file, and at least one.
 func Certificates(data []byte) ([]*x509.Certificate, error) {
@@ -35,26 +40,35 @@ func Certificates(data []byte) ([]*x509.Certificate, error) {
 
 // Key returns the first private key of a file: PKCS#1, PKCS#8 or SEC 1.
 func Key(data []byte) (crypto.Signer, error) {
+	key, _, err := KeyBlock(data)
+	return key, err
+}
+
+// KeyBlock is Key, and also returns the key's block under its true type. Tools
+// mislabel theirs, so each form is tried, as crypto/tls does.
+func KeyBlock(data []byte) (crypto.Signer, *pem.Block, error) {
 	for block, rest := pem.Decode(data); block != nil; block, rest = pem.Decode(rest) {
-		if !strings.HasSuffix(block.Type, "PRIVATE KEY") {
+		if !strings.HasSuffix(block.Type, PKCS8) {
 			continue
 		}
 		if strings.HasPrefix(block.Type, "ENCRYPTED") || block.Headers["DEK-Info"] != "" {
-			return nil, errors.New("is encrypted with a passphrase")
+			return nil, nil, errors.New("is encrypted with a passphrase")
 		}
-		// Tools mislabel their blocks, so each form is tried, as crypto/tls does.
 		if key, err := x509.ParsePKCS8PrivateKey(block.Bytes); err == nil {
 			if signer, ok := key.(crypto.Signer); ok {
-				return signer, nil
+				block.Type = PKCS8
+				return signer, block, nil
 			}
 		} else if key, err := x509.ParseECPrivateKey(block.Bytes); err == nil {
-			return key, nil
+			block.Type = SEC1
+			return key, block, nil
 		} else if key, err := x509.ParsePKCS1PrivateKey(block.Bytes); err == nil {
-			return key, nil
+			block.Type = "RSA " + PKCS8
+			return key, block, nil
 		}
-		return nil, errors.New("holds a key that is not PKCS#1, PKCS#8 or SEC 1")
+		return nil, nil, errors.New("holds a key that is not PKCS#1, PKCS#8 or SEC 1")
 	}
-	return nil, absent("private key", data)
+	return nil, nil, absent("private key", data)
 }
 
 func absent(what string, data []byte) error {

@@ -26,7 +26,7 @@ func Find(secrets []corev1.Secret, home, namespace, name string) (*Secret, error
 			continue
 		}
 		view := &Secret{s.Labels, Data(s)}
-		if found != nil && !(maps.EqualFunc(found.Data, view.Data, bytes.Equal) && maps.Equal(found.Labels, view.Labels)) {
+		if found != nil && (!maps.EqualFunc(found.Data, view.Data, bytes.Equal) || !maps.Equal(found.Labels, view.Labels)) {
 			return nil, fmt.Errorf("the Secret %s/%s is supplied twice, with different contents: keep the one that the cluster holds", namespace, name)
 		}
 		found = view
