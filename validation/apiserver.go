@@ -17,7 +17,9 @@ func (v *verdict) apiServer() {
 	s := v.plane.Spec.Components.KarmadaAPIServer
 	kubecheck.OneOf(&v.Checker, serverPath.Child("serviceType"), s.ServiceType,
 		corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer)
-	v.ServiceAnnotations(serverPath.Child("serviceAnnotations"), s.ServiceAnnotations, s.ServiceType)
+	annotations := serverPath.Child("serviceAnnotations")
+	v.ServiceAnnotations(annotations, s.ServiceAnnotations, s.ServiceType)
+	v.annotationPlaceholders(annotations, s.ServiceAnnotations)
 	if s.LoadBalancerClass != nil {
 		at := serverPath.Child("loadBalancerClass")
 		v.Format(at, *s.LoadBalancerClass, content.IsLabelKey)

@@ -13,6 +13,8 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
+const maxPrefix = 1024
+
 // EtcdEndpoints checks a list of etcd client URLs: at least one, each with a
 // scheme, a host and a port, and all http or all https. It needs no spec.
 func EtcdEndpoints(urls []string, path *field.Path) field.ErrorList {
@@ -78,12 +80,11 @@ func (v *verdict) externalEtcd(e *v1alpha1.ExternalEtcd) {
 }
 
 func (v *verdict) prefix(at *field.Path, prefix string) {
-	const longest = 1024
 	switch {
 	case prefix == "":
 		v.warn(at, "is not set, so keys go under %s and mix with those of any other API server on this etcd that does the same: give a new control plane a prefix of its own", plane.DefaultPrefix)
-	case len(prefix) > longest:
-		v.Add(field.TooLong(at, prefix, longest))
+	case len(prefix) > maxPrefix:
+		v.Add(field.TooLong(at, prefix, maxPrefix))
 	case strings.TrimSpace(prefix) != prefix || !utf8.ValidString(prefix) || strings.ContainsFunc(prefix, unicode.IsControl):
 		v.Add(field.Invalid(at, prefix, "has a control character, or space around it, that would become part of every key: remove it"))
 	case plane.CleanPrefix(prefix) == "/":

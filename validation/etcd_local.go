@@ -53,8 +53,8 @@ func (v *verdict) localEtcd(local *v1alpha1.LocalEtcd) {
 
 func (v *verdict) hostPathStorage(at *field.Path, h *corev1.HostPathVolumeSource, members int32) {
 	v.HostPath(at, h)
-	if !path.IsAbs(h.Path) {
-		v.Add(field.Invalid(at.Child("path"), h.Path, "must be an absolute path on the node"))
+	if !path.IsAbs(h.Path) || len(h.Path) > maxPath {
+		v.Add(field.Invalid(at.Child("path"), h.Path, "must be an absolute path on the node, of at most 4096 bytes"))
 	}
 	if h.Type != nil && slices.Contains([]corev1.HostPathType{"File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice"}, *h.Type) {
 		v.Add(field.Invalid(at.Child("type"), *h.Type, "etcd needs a folder: use DirectoryOrCreate"))

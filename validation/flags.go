@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -20,11 +21,16 @@ var (
 	flagName = regexp.MustCompile(`^[a-z][a-z0-9]*([-_.][a-z0-9]+)*$`)
 	// fileFlag matches the flags of these programs that take a path.
 	fileFlag = regexp.MustCompile(`(file|config|-dir|-path|^kubelet-(certificate-authority|client-certificate|client-key))$`)
+	// dataFlags say where etcd keeps its data.
+	dataFlags = []string{"data-dir", "wal-dir"}
 )
 
 // extraArgs checks a program's flags. No finding quotes a value.
 func (v *verdict) extraArgs(component *field.Path, r *plane.Program) {
-	seen := map[string]bool{}
+	if len(r.ExtraArgs) == 0 {
+		return
+	}
+	seen, mounts := map[string]bool{}, mountsOf(r)
 	for _, key := range kubecheck.SortedKeys(r.ExtraArgs) {
 		name, value, at := flags.Normal(key), r.ExtraArgs[key], component.Child("extraArgs").Key(flagInKey(key))
 		switch {
@@ -35,7 +41,7 @@ func (v *verdict) extraArgs(component *field.Path, r *plane.Program) {
 		case strings.ContainsRune(value, 0) || !utf8.ValidString(value):
 			v.Refuse(at, "holds bytes that no command line can carry: remove them")
 		default:
-			v.flag(at, r, name, value)
+			v.flag(at, r, mounts, name, value)
 		}
 		seen[name] = true
 	}
@@ -49,7 +55,7 @@ func flagInKey(key string) string {
 	return key
 }
 
-func (v *verdict) flag(at *field.Path, r *plane.Program, name, value string) {
+func (v *verdict) flag(at *field.Path, r *plane.Program, mounts mountTable, name, value string) {
 	ours, managed := r.Managed.Get(name)
 	if managed && ours == value {
 		return
@@ -65,29 +71,44 @@ func (v *verdict) flag(at *field.Path, r *plane.Program, name, value string) {
 	case managed:
 		v.warn(at, "overrides --%s, which is managed for you; the control plane may depend on its value", name)
 	}
-	if name == "etcd-servers" && stores && !strings.Contains(value, "$(") {
-		v.overriddenEndpoints(at, value)
+	if strings.Contains(value, "$(") {
+		return // known only to the kubelet
 	}
-	if name == "service-cluster-ip-range" && managed && !strings.Contains(value, "$(") {
+	switch {
+	case name == "etcd-servers" && stores:
+		v.overriddenEndpoints(at, r, value)
+	case name == "etcd-prefix" && len(value) > maxPrefix:
+		v.Add(field.TooLong(at, "", maxPrefix))
+	case name == "service-cluster-ip-range" && managed:
 		v.subnets(at, value)
-	}
-	if fileFlag.MatchString(name) && name != "runtime-config" && !findable(r, value) {
+	case slices.ContainsFunc(filesOf(name, value), func(file string) bool { return !mounts.holds(file) }):
 		v.warn(at, "names a path where nothing is mounted, and the root file system is read-only by default: add extraVolumes and extraVolumeMounts")
 	}
 }
 
-func (v *verdict) overriddenEndpoints(at *field.Path, list string) {
+func (v *verdict) overriddenEndpoints(at *field.Path, r *plane.Program, list string) {
 	v.Add(EtcdEndpoints(strings.Split(list, ","), at)...)
-	if strings.Contains(list, " ") {
-		v.Refuse(at, "holds a space, which the etcd client takes for part of a URL: remove it")
+	if strings.ContainsFunc(list, unicode.IsSpace) {
+		v.Refuse(at, "holds a space or a line break, after which the etcd client loses endpoints: remove it")
+	}
+	ca, _ := r.Flags.Get("etcd-cafile")
+	cert, _ := r.Flags.Get("etcd-certfile")
+	if endpoints, _ := r.Storage(); len(endpoints) > 0 && !endpoints[0].TLS && ca+cert != "" {
+		v.Refuse(at, "is http, so the client would ignore its credentials and silently talk in plaintext: use https")
 	}
 }
 
-func findable(r *plane.Program, file string) bool {
-	if file == "" || file == "-" || strings.Contains(file, "$(") || strings.HasPrefix(file, "/dev/") {
-		return true
+// filesOf lists the paths that a flag names.
+func filesOf(name, value string) []string {
+	switch {
+	case value == "" || value == "-" || strings.HasPrefix(value, "/dev/"):
+	case name == "tls-sni-cert-key":
+		pair, _, _ := strings.Cut(value, ":")
+		return strings.Split(pair, ",")
+	case fileFlag.MatchString(name) && name != "runtime-config":
+		return []string{value}
 	}
-	return mounted(r, path.Join("/", file))
+	return nil
 }
 
 // breaksProgram says how a flag would cut off a probe or a Service, or lose data.
@@ -100,8 +121,12 @@ func breaksProgram(r *plane.Program, name, value string) string {
 		if anonymous, err := strconv.ParseBool(value); name == "anonymous-auth" && err == nil && !anonymous {
 			return "would fail the kubelet's probes, which carry no credentials: use authentication-config, with anonymous conditions for /livez and /readyz"
 		}
+		modes := strings.Split(value, ",")
+		if name == "authorization-mode" && slices.Contains(modes, "AlwaysAllow") {
+			return "makes kube-apiserver turn anonymous requests off, which fails the kubelet's probes: use RBAC"
+		}
 		grants := func(mode string) bool { return mode != "Node" && mode != "AlwaysDeny" && mode != "" }
-		if name == "authorization-mode" && !slices.ContainsFunc(strings.Split(value, ","), grants) {
+		if name == "authorization-mode" && !slices.ContainsFunc(modes, grants) {
 			return "would forbid the kubelet's probes: include RBAC"
 		}
 		if _, configured := r.Flags.Get("authorization-config"); name == "authorization-mode" && configured {
@@ -111,7 +136,7 @@ func breaksProgram(r *plane.Program, name, value string) string {
 		if name == "config-file" {
 			return "makes etcd ignore every other flag, its addresses and certificates included: use flags"
 		}
-		if name == "data-dir" && !within(path.Join("/", value), r.Data) {
+		if slices.Contains(dataFlags, name) && (value != "" || name == "data-dir") && !within(path.Join("/", value), r.Data) {
 			return "lies outside etcd's volume, so the data would not be kept: use volumeData"
 		}
 	}

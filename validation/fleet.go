@@ -101,7 +101,7 @@ func (f *fleet) claimKeyspace(i int, p *plane.Plane) {
 			if u.Loopback() {
 				continue
 			}
-			other, clash := f.keyspaces.claim(server(u, p), prefix, i)
+			other, clash := f.keyspaces.claim(host(u, p)+" "+strconv.Itoa(int(u.Port)), prefix, i)
 			// Two local clusters meet only if their names do, which is reported already.
 			if clash && !reported && (p.Etcd.Local == nil || f.specs[other.spec].ExternalEtcd() != nil) {
 				reported = true
@@ -113,19 +113,16 @@ func (f *fleet) claimKeyspace(i int, p *plane.Plane) {
 	}
 }
 
-// server gives one name to the spellings of a Service that a pod's search path allows.
-func server(u endpoint.URL, p *plane.Plane) string {
-	host := u.Host
-	if address, err := netip.ParseAddr(host); err == nil {
-		host = address.Unmap().String()
-	} else {
-		host = strings.TrimSuffix(strings.TrimSuffix(host, "."), "."+naming.Domain(p.Karmada))
-		if !strings.Contains(host, ".") {
-			host += "." + p.Namespace
-		}
-		host = strings.TrimSuffix(host, ".svc")
+// host gives one name to the spellings of a Service that a pod's search path allows.
+func host(u endpoint.URL, p *plane.Plane) string {
+	if address, err := netip.ParseAddr(u.Host); err == nil {
+		return address.Unmap().String()
 	}
-	return host + " " + strconv.Itoa(int(u.Port))
+	name := strings.TrimSuffix(strings.TrimSuffix(u.Host, "."), "."+naming.Domain(p.Karmada))
+	if !strings.Contains(name, ".") {
+		name += "." + p.Namespace
+	}
+	return strings.TrimSuffix(name, ".svc")
 }
 
 func (f *fleet) claimNode(i int, p *plane.Plane) {
@@ -162,6 +159,9 @@ func newTerritory() territory { return territory{map[place]holding{}, map[place]
 
 // claim takes a clean, absolute path for a spec, and returns another spec's that overlaps it.
 func (t territory) claim(space, claimed string, spec int) (other holding, clash bool) {
+	if len(claimed) > maxPath {
+		return holding{}, false // Validate refuses it
+	}
 	look := func(in map[place]holding, dir string) {
 		if h, held := in[place{space, dir}]; held && h.spec != spec && !clash {
 			other, clash = h, true

@@ -10,6 +10,8 @@ import (
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
+const podAddress = "$(POD_IP)"
+
 // movesListener says how a flag takes a port away from a probe or a Service.
 func movesListener(r *plane.Program, name, value string) string {
 	if _, binds := r.Managed.Get(name); binds && name == "bind-address" && (value == "" || !reachable(value)) {
@@ -19,7 +21,7 @@ func movesListener(r *plane.Program, name, value string) string {
 	for _, port := range r.Ports {
 		switch number := strconv.Itoa(int(port.Number)); {
 		case port.Flag == name && r.Needed(port) && !listens(value, ours, number):
-			return fmt.Sprintf("would move the program away from port %s of the pod's address, where its probes or its Service look: remove it", number)
+			return fmt.Sprintf("must open port %s on the pod's address, once and with the same scheme, since the probes or the Service look there: remove it", number)
 		case port.Flag != name && opensPort(name) && slices.ContainsFunc(strings.Split(value, ","), func(address string) bool {
 			return strings.HasSuffix(address, ":"+number)
 		}):
@@ -45,14 +47,24 @@ func listens(value, ours, port string) bool {
 	if before, _, isURL := strings.Cut(ours, "://"); isURL {
 		scheme = before + "://"
 	}
-	return slices.ContainsFunc(strings.Split(value, ","), func(entry string) bool {
+	// The port can be opened on a wildcard only once, but on the pod's address beside others.
+	var opened, usable int
+	var wildcard bool
+	for entry := range strings.SplitSeq(value, ",") {
 		address, sameScheme := strings.CutPrefix(entry, scheme)
 		host, number, err := net.SplitHostPort(address)
-		return sameScheme && err == nil && number == port && reachable(host)
-	})
+		if strings.HasSuffix(entry, ":"+port) {
+			opened++
+		}
+		// etcd wants a host in each URL.
+		if sameScheme && err == nil && number == port && reachable(host) && (host != "" || scheme == "") {
+			usable, wildcard = usable+1, host != podAddress
+		}
+	}
+	return usable == 1 && (opened == 1 || !wildcard)
 }
 
 // reachable holds for the hosts that cover a pod's address, whatever that will be.
 func reachable(host string) bool {
-	return host == "" || host == "$(POD_IP)" || net.ParseIP(host).IsUnspecified()
+	return host == "" || host == podAddress || net.ParseIP(host).IsUnspecified()
 }

@@ -75,6 +75,7 @@ func (v *verdict) metadata(at *field.Path, r *plane.Program) {
 		const checksumRoom = 128
 		at := at.Child("annotations")
 		v.Annotations(at, r.Annotations, checksumRoom)
+		v.annotationPlaceholders(at, r.Annotations)
 		containers := map[string]*corev1.SecurityContext{r.Container: r.Security()}
 		for i := range r.Sidecars {
 			containers[r.Sidecars[i].Name] = r.SidecarSecurity(&r.Sidecars[i])

@@ -75,16 +75,18 @@ func (v *verdict) updateLocalEtcd(old *plane.Plane) {
 	if !equality.Semantic.DeepEqual(storage(now.VolumeData), storage(was.VolumeData)) {
 		v.forbid(storagePath, "cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; to grow a claim, edit the claim itself")
 	}
-	if dataDir(v.plane) != dataDir(old) {
-		v.forbid(localPath.Child("extraArgs").Key("data-dir"), "cannot change: etcd would start on an empty folder")
+	for _, name := range dataFlags {
+		if folder(v.plane, name) != folder(old, name) {
+			v.forbid(localPath.Child("extraArgs").Key(name), "cannot change: etcd would not find its data")
+		}
 	}
 	if to, from := v.plane.EtcdVersion(), old.EtcdVersion(); to != nil && from != nil && (to.Minor() < from.Minor() || to.Minor() > from.Minor()+1) {
 		v.warn(localPath.Child("imageTag"), "goes from %s to %s: etcd upgrades one minor release at a time, and a downgrade needs its own procedure", from, to)
 	}
 }
 
-func dataDir(p *plane.Plane) string {
-	dir, _ := p.Program(v1alpha1.ComponentEtcd).Flags.Get("data-dir")
+func folder(p *plane.Plane, flag string) string {
+	dir, _ := p.Program(v1alpha1.ComponentEtcd).Flags.Get(flag)
 	return path.Clean(dir)
 }
 
@@ -119,13 +121,41 @@ func (v *verdict) updateKeyspace(old *plane.Plane) {
 			reported[at.String()] = true
 			v.forbid(at, "cannot change from "+oldPrefix+": the stored objects would stay behind, and the control plane would look empty")
 		}
-		kept := slices.ContainsFunc(endpoints, func(u endpoint.URL) bool {
-			return slices.ContainsFunc(oldEndpoints, func(o endpoint.URL) bool { return o.Host == u.Host })
-		})
-		if now.Component == v1alpha1.ComponentAPIServer && v.plane.Etcd.Local == nil && !kept {
-			v.warn(externalPath.Child("endpoints"), "have no host in common with the old ones: make sure that they lead to the same data")
-		}
+		v.updateEndpoints(now, was, endpoints, oldEndpoints)
 	}
+}
+
+func (v *verdict) updateEndpoints(now, was *plane.Program, endpoints, old []endpoint.URL) {
+	flags := now.Component.Path().Child("extraArgs")
+	overrides, _ := now.Flags.Get("etcd-servers-overrides")
+	if before, _ := was.Flags.Get("etcd-servers-overrides"); overrides != before {
+		v.warn(flags.Key("etcd-servers-overrides"), "changes, and the objects of those resources stay behind in the old etcd")
+	}
+	shared := func(a, b []endpoint.URL) bool {
+		hosts := map[string]bool{}
+		for _, u := range a {
+			hosts[host(u, v.plane)] = true
+		}
+		return slices.ContainsFunc(b, func(u endpoint.URL) bool { return hosts[host(u, v.plane)] })
+	}
+	servers, _ := now.Flags.Get("etcd-servers")
+	oldServers, _ := was.Flags.Get("etcd-servers")
+	byFlag := overridden(now, "etcd-servers") || overridden(was, "etcd-servers")
+	switch own := v.plane.Etcd; {
+	case servers == oldServers || shared(endpoints, old):
+	case byFlag && own.Local != nil && shared(endpoints, own.Endpoints) != shared(old, own.Endpoints):
+		v.forbid(flags.Key("etcd-servers"), "cannot move a server between the local etcd and another: the data would stay behind")
+	case byFlag:
+		v.warn(flags.Key("etcd-servers"), "has no host in common with the old endpoints: make sure that it leads to the same data")
+	case own.Local == nil && now.Component == v1alpha1.ComponentAPIServer:
+		v.warn(externalPath.Child("endpoints"), "have no host in common with the old ones: make sure that they lead to the same data")
+	}
+}
+
+func overridden(r *plane.Program, flag string) bool {
+	ours, managed := r.Managed.Get(flag)
+	value, set := r.Flags.Get(flag)
+	return ours != value || managed != set
 }
 
 // prefixPath is the field that sets the prefix of any of the programs.

@@ -63,7 +63,7 @@ func TestCases(t *testing.T) {
 		t.Run(tc.Name, func(t *testing.T) {
 			var warnings, errs []string
 			if specs, err := v1alpha1.Decode(tc.document()); err != nil {
-				errs = []string{strings.TrimPrefix(err.Error(), "demo: ")}
+				errs = []string{strings.TrimPrefix(err.Error(), "tenant-a/demo: ")}
 			} else {
 				var list field.ErrorList
 				warnings, list = validation.Validate(specs[0])

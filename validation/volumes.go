@@ -71,6 +71,7 @@ func (v *verdict) mountPaths(at *field.Path, r *plane.Program) {
 
 func (v *verdict) sidecars(at *field.Path, r *plane.Program, volumes kubecheck.Volumes) {
 	v.Containers(at, r.Sidecars, volumes)
+	v.sidecarPlaceholders(at, r)
 	names := map[string]bool{r.Container: true}
 	for i := range r.Sidecars {
 		sidecar, at := &r.Sidecars[i], at.Index(i)
@@ -94,30 +95,41 @@ func within(file, dir string) bool {
 	return file == dir || strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/")
 }
 
-// mounted reports whether a clean path can exist in one of a program's volumes.
-func mounted(r *plane.Program, file string) bool {
-	// The deepest mount decides.
-	deepest, found := -1, false
-	consider := func(dir string, files []string) {
-		if within(file, dir) && len(dir) > deepest {
-			deepest = len(dir)
-			found = files == nil || slices.ContainsFunc(files, func(name string) bool { return within(path.Join(dir, name), file) })
-		}
-	}
+// maxPath is Linux's limit.
+const maxPath = 4096
+
+// mountTable maps each of a program's mount points to its files, or to nil if they are not known.
+type mountTable map[string][]string
+
+func mountsOf(r *plane.Program) mountTable {
+	table, listed := mountTable{}, map[string][]string{}
 	for _, m := range r.Mounts {
-		consider(m.Path, m.Keys)
+		table[m.Path] = m.Keys
 	}
 	if r.Data != "" {
-		consider(r.Data, nil)
+		table[r.Data] = nil
+	}
+	for i := range r.ExtraVolumes {
+		listed[r.ExtraVolumes[i].Name] = listedFiles(&r.ExtraVolumes[i])
 	}
 	for _, m := range r.ExtraVolumeMounts {
-		var files []string
-		if i := slices.IndexFunc(r.ExtraVolumes, func(v corev1.Volume) bool { return v.Name == m.Name }); i >= 0 && m.SubPath+m.SubPathExpr == "" {
-			files = listedFiles(&r.ExtraVolumes[i])
+		dir := path.Join("/", m.MountPath)
+		if table[dir] = nil; m.SubPath+m.SubPathExpr == "" {
+			table[dir] = listed[m.Name]
 		}
-		consider(path.Join("/", m.MountPath), files)
 	}
-	return found
+	return table
+}
+
+// holds reports whether a path can exist in the deepest mount over it.
+func (t mountTable) holds(file string) bool {
+	file = path.Join("/", file)
+	for dir := file; dir != "/" && len(file) <= maxPath; dir = path.Dir(dir) {
+		if files, mounted := t[dir]; mounted {
+			return files == nil || slices.ContainsFunc(files, func(name string) bool { return within(path.Join(dir, name), file) })
+		}
+	}
+	return false
 }
 
 // listedFiles is nil unless the volume says which files it holds.

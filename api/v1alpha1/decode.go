@@ -18,14 +18,17 @@ import (
 // opens Lists, and skips empty documents and other kinds.
 //
 // Whatever is ambiguous is refused: the error has one line for each fault, with
-// the spec's name, the field's path and the fix. If unknown fields are the only
-// faults, the error matches [ErrUnknownField] and the specs are returned too.
+// the spec's name, the field's path and the fix. Specs whose only faults, if
+// any, are unknown fields come back beside the error. If that is all of them,
+// the error matches [ErrUnknownField].
 func Decode(data []byte) ([]*Karmada, error) {
 	var specs []*Karmada
 	var found faults
 	err := eachObject(data, maxSpecDocument, &found, func(object map[string]any) {
-		if meantAsSpec(object) {
-			specs = append(specs, bindSpec(object, &found))
+		if before := found.fatal; meantAsSpec(object) {
+			if k := bindSpec(object, &found); found.fatal == before {
+				specs = append(specs, k)
+			}
 		}
 	})
 	if err != nil {
@@ -33,9 +36,6 @@ func Decode(data []byte) ([]*Karmada, error) {
 	}
 	if len(specs) == 0 && found.err() == nil {
 		return nil, fmt.Errorf("the file holds no spec: expected a document with apiVersion: %s and kind: %s", APIVersion, Kind)
-	}
-	if found.fatal {
-		return nil, found.err()
 	}
 	return specs, found.err()
 }
@@ -66,7 +66,7 @@ func FromObject(obj runtime.Object) (*Karmada, error) {
 	}
 	var found faults
 	k := bindSpec(object, &found)
-	if found.fatal {
+	if found.fatal > 0 {
 		return nil, found.err()
 	}
 	// The operator's type cannot leave secretRef out.
@@ -77,11 +77,15 @@ func FromObject(obj runtime.Object) (*Karmada, error) {
 }
 
 // DecodeObjects reads objects of any kind from a file, with the tolerance and
-// the strictness of [Decode]. Use it to load the CRDs and Secrets for a render.
-func DecodeObjects(data []byte) ([]*unstructured.Unstructured, error) {
+// the strictness of [Decode]. Given kinds, it skips all others. Use it to load
+// the CRDs and Secrets for a render.
+func DecodeObjects(data []byte, kinds ...string) ([]*unstructured.Unstructured, error) {
 	var objects []*unstructured.Unstructured
 	var found faults
 	err := eachObject(data, maxObjectDocument, &found, func(object map[string]any) {
+		if kind, _ := object["kind"].(string); len(kinds) > 0 && !slices.Contains(kinds, kind) {
+			return
+		}
 		found.about(object)
 		reportFlaws(object, nil, &found)
 		objects = append(objects, &unstructured.Unstructured{Object: object})
@@ -99,6 +103,7 @@ func DecodeObjects(data []byte) ([]*unstructured.Unstructured, error) {
 func eachObject(data []byte, maxDocument int, found *faults, visit func(map[string]any)) error {
 	var open func(value any, list map[string]any)
 	open = func(value any, list map[string]any) {
+		listKind, _ := list["kind"].(string)
 		switch value := value.(type) {
 		case nil:
 		case []any:
@@ -106,24 +111,47 @@ func eachObject(data []byte, maxDocument int, found *faults, visit func(map[stri
 				open(item, list)
 			}
 		case map[string]any:
-			if kind, _ := value["kind"].(string); strings.HasSuffix(kind, "List") && value["spec"] == nil {
-				open(value["items"], value)
-				return
-			}
 			// An API server leaves the type out of the items of a typed list.
-			if kind, _ := list["kind"].(string); len(kind) > len("List") && value["kind"] == nil {
-				value["apiVersion"], value["kind"] = list["apiVersion"], strings.TrimSuffix(kind, "List")
+			if len(listKind) > len("List") && value["kind"] == nil {
+				value["apiVersion"], value["kind"] = list["apiVersion"], strings.TrimSuffix(listKind, "List")
 			}
-			visit(value)
+			switch kind, _ := value["kind"].(string); {
+			case !recognisable(value, found):
+			case strings.HasSuffix(kind, "List") && value["spec"] == nil:
+				open(value["items"], value)
+			default:
+				visit(value)
+			}
 		case flaw:
-			found.subject = ""
+			found.about(nil)
 			found.add(nil, "a document, or the items of a List, "+string(value))
 		default:
-			found.subject = ""
-			found.add(nil, "a document is not a Kubernetes object: expected apiVersion, kind and metadata")
+			// Another group's FooList may hold anything.
+			if list == nil || listKind == "List" || listKind == Kind+"List" {
+				found.about(nil)
+				found.add(nil, "a document is not a Kubernetes object: expected apiVersion, kind and metadata")
+			}
 		}
 	}
 	return parse(data, maxDocument, func(document any) { open(document, nil) })
+}
+
+// recognisable reports the faults that would make a spec, a Secret or a List
+// pass for another kind, and so be skipped in silence.
+func recognisable(object map[string]any, found *faults) bool {
+	before := found.fatal
+	found.about(object)
+	for _, name := range []string{"apiVersion", "kind", "items"} {
+		if fault, flawed := object[name].(flaw); flawed && name != "items" {
+			found.add(field.NewPath(name), string(fault)+"; is a --- missing between two objects?")
+		}
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			if key != name && object[name] == nil && strings.EqualFold(key, name) {
+				found.add(field.NewPath(printable(key)), "unknown field: write "+name)
+			}
+		}
+	}
+	return found.fatal == before
 }
 
 // meantAsSpec also holds for near misses, so that a typo never hides a spec.

@@ -46,24 +46,25 @@ func savedForms() map[string]string {
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	untyped := strings.NewReplacer(`"apiVersion":"operator.karmada.io/v1alpha1",`, "", `"kind":"Karmada",`, "").Replace(asJSON)
 	return map[string]string{
-		"CRLF":                crlf,
-		"CR":                  strings.ReplaceAll(clean, "\n", "\r"),
-		"byte-order mark":     "\ufeff" + clean,
-		"joined with a mark":  "kind: ConfigMap\n---\n\ufeff" + clean,
-		"PowerShell":          inUTF16("\ufeff"+crlf, binary.LittleEndian),
-		"UTF-16 big-endian":   inUTF16("\ufeff"+clean, binary.BigEndian),
-		"UTF-16 with no mark": inUTF16(clean, binary.LittleEndian),
-		"JSON":                asJSON,
-		"JSON, escaped":       strings.NewReplacer("🙂", `\ud83d\ude42`, "/", `\/`, ",", ",\n\t", ":2", ":2.0").Replace(asJSON),
-		"JSON stream":         `{"kind":"ConfigMap"}` + asJSON,
-		"JSON array":          "[" + asJSON + "]",
-		"List":                `{"apiVersion":"v1","kind":"List","items":[{"kind":"Secret"},` + asJSON + `]}`,
-		"KarmadaList":         `{"apiVersion":"operator.karmada.io/v1alpha1","kind":"KarmadaList","items":[` + untyped + `]}`,
-		"empty documents":     "---\n# nothing\n---\n" + clean + "...\n---\n",
-		"other kinds' faults": "kind: ConfigMap\ndata: {a: 1, a: {{b}}}\n---\n" + clean,
-		"YAML 1.1 boolean":    strings.Replace(clean, "true", "yes", 1),
-		"nulls":               clean + "    karmadaSearch:\n  featureGates: ~\nstatus:\n",
-		"an unknown status":   clean + "status: {phase: 1, conditions: 2}\n",
+		"CRLF":                 crlf,
+		"CR":                   strings.ReplaceAll(clean, "\n", "\r"),
+		"byte-order mark":      "\ufeff" + clean,
+		"joined with a mark":   "kind: ConfigMap\n---\n\ufeff" + clean,
+		"PowerShell":           inUTF16("\ufeff"+crlf, binary.LittleEndian),
+		"UTF-16 big-endian":    inUTF16("\ufeff"+clean, binary.BigEndian),
+		"UTF-16 with no mark":  inUTF16(clean, binary.LittleEndian),
+		"JSON":                 asJSON,
+		"JSON, escaped":        strings.NewReplacer("🙂", `\ud83d\ude42`, "/", `\/`, ",", ",\n\t", ":2", ":2.0").Replace(asJSON),
+		"JSON stream":          `{"kind":"ConfigMap"}` + asJSON,
+		"JSON array":           "[" + asJSON + "]",
+		"List":                 `{"apiVersion":"v1","kind":"List","items":[{"kind":"Secret"},` + asJSON + `]}`,
+		"KarmadaList":          `{"apiVersion":"operator.karmada.io/v1alpha1","kind":"KarmadaList","items":[` + untyped + `]}`,
+		"empty documents":      "---\n# nothing\n---\n" + clean + "...\n---\n",
+		"other kinds' faults":  "kind: ConfigMap\ndata: {a: 1, a: {{b}}}\n---\n" + clean,
+		"another group's list": "kind: IPAllowList\nitems: [192.0.2.0/24]\n---\n" + clean,
+		"YAML 1.1 boolean":     strings.Replace(clean, "true", "yes", 1),
+		"nulls":                clean + "    karmadaSearch:\n  featureGates: ~\nstatus:\n",
+		"an unknown status":    clean + "status: {phase: 1, conditions: 2}\n",
 		"anchors": strings.NewReplacer("karmadaScheduler:\n      replicas: 2", "karmadaScheduler:\n      <<: &two {replicas: 2}",
 			"karmadaWebhook:\n      replicas: 2", "karmadaWebhook: *two").Replace(clean),
 	}
@@ -114,7 +115,10 @@ func TestWhatIsAmbiguousIsRefused(t *testing.T) {
 	for _, tc := range []struct{ text, want string }{
 		{scheduler("replicas: 1, replicas: 2"), at + "replicas: is given twice"},
 		{`{"apiVersion":"operator.karmada.io/v1alpha1","kind":"Karmada","spec":{"suspend":true,"suspend":false}}`, "spec.suspend: is given twice"},
-		{clean + clean, "is given twice"},
+		{clean + clean, "is a --- missing"},
+		{scheduler("<<: {replicas: 1}, <<: {replicas: 3}"), "karmadaScheduler: has two merges"},
+		{"kind: List\nItems: []", "Items: unknown field: write items"},
+		{"Kind: Karmada\nSpec: {}", "Kind: unknown field: write kind"},
 		{scheduler("imagetag: v1"), at + "imagetag: unknown field: write imageTag"},
 		{scheduler("image_tag: v1"), "write imageTag"},
 		{fixture.Document("components: {karmadaAggregratedAPIServer: {}}"), "write karmadaAggregatedAPIServer"},
@@ -169,6 +173,13 @@ func TestWhatIsAmbiguousIsRefused(t *testing.T) {
 	}
 }
 
+func TestOneBadSpecDoesNotHideTheOthers(t *testing.T) {
+	specs, err := v1alpha1.Decode([]byte(fixture.Document("suspend: 1") + "---\n" + clean))
+	if len(specs) != 1 || err == nil || errors.Is(err, v1alpha1.ErrUnknownField) || !strings.HasPrefix(err.Error(), "tenant-a/demo: spec.suspend: ") {
+		t.Errorf("got %v, %v", specs, err)
+	}
+}
+
 func TestTheSizeLimitIsForEachDocument(t *testing.T) {
 	document := "---\n" + clean + "#" + strings.Repeat("x", 3<<20) + "\n"
 	if specs, err := v1alpha1.Decode([]byte(document + document)); err != nil || len(specs) != 2 {
@@ -220,8 +231,12 @@ func TestFromObject(t *testing.T) {
 	}
 }
 
-func TestDecodeObjectsRefusesFlawsInAnyKind(t *testing.T) {
-	_, err := v1alpha1.DecodeObjects([]byte("kind: Secret\nmetadata: {name: s}\ndata: {a: b, a: c}"))
+func TestDecodeObjectsRefusesFlawsInWhatItReturns(t *testing.T) {
+	file := []byte("kind: Secret\nmetadata: {name: s}\ndata: {a: b, a: c}")
+	if objects, err := v1alpha1.DecodeObjects(file, "ConfigMap"); objects != nil || err != nil {
+		t.Errorf("a kind that was not asked for gives %v, %v", objects, err)
+	}
+	_, err := v1alpha1.DecodeObjects(file)
 	if err == nil || !strings.HasPrefix(err.Error(), "s: data.a: is given twice") {
 		t.Errorf("got %v", err)
 	}

@@ -22,17 +22,21 @@ type faults struct {
 	subject string // the name of the object being read
 	lines   []string
 	dropped int
-	fatal   bool // something other than an unknown field was found
+	fatal   int // how many are not unknown fields
 }
 
 func (f *faults) about(object map[string]any) {
 	metadata, _ := object["metadata"].(map[string]any)
 	name, _ := metadata["name"].(string)
-	f.subject = printable(name)
+	if f.subject = printable(name); name != "" {
+		if namespace, _ := metadata["namespace"].(string); namespace != "" {
+			f.subject = printable(namespace) + "/" + f.subject
+		}
+	}
 }
 
 func (f *faults) add(path *field.Path, detail string) {
-	f.fatal = true
+	f.fatal++
 	f.addUnknown(path, detail)
 }
 
@@ -67,7 +71,7 @@ func (e decodeError) Error() string {
 	return message
 }
 
-func (e decodeError) Is(target error) bool { return target == ErrUnknownField && !e.fatal }
+func (e decodeError) Is(target error) bool { return target == ErrUnknownField && e.fatal == 0 }
 
 // printable makes a key or a name fit for one line of a message. A key may be a
 // value that lost its colon, so what could hold a password is left out.

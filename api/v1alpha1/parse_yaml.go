@@ -44,12 +44,14 @@ func syntaxError(err error, text []byte) error {
 	case strings.Contains(message, "exceeded max depth"):
 		return errTooDeep
 	}
-	number := 0
+	// The parser names the line where the broken construct starts.
+	var start, number int
+	_, _ = fmt.Sscanf(message, "line %d:", &start)
 	for line := range bytes.Lines(text) {
 		number++
 		cause := ""
 		switch content := bytes.TrimLeft(line, " "); {
-		case bytes.HasPrefix(content, []byte("#")):
+		case number < start-1, bytes.HasPrefix(content, []byte("#")):
 		case bytes.HasPrefix(content, []byte("\t")):
 			cause = "is indented with a tab: use spaces"
 		case bytes.HasPrefix(content, []byte("```")):
@@ -114,7 +116,9 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) any {
 		r.budget -= len(key.Value)
 		value := r.value(node.Content[i+1], depth+1)
 		if key.Tag == "!!merge" {
-			if list, ok := value.([]any); ok {
+			if list, ok := value.([]any); merged != nil {
+				return flaw("has two merges (<<), which tools read in opposite ways: write one, as <<: [*a, *b]")
+			} else if ok {
 				merged = append(merged, list...)
 			} else {
 				merged = append(merged, value)

@@ -158,15 +158,11 @@ func (r *crdReader) manifest(name string, content io.Reader) error {
 	data, err := readAtMost(content, maxCRDFile)
 	var objects []*unstructured.Unstructured
 	if err == nil {
-		objects, err = v1alpha1.DecodeObjects(data)
+		objects, err = v1alpha1.DecodeObjects(data, "CustomResourceDefinition")
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	for _, object := range objects {
-		if object.GetKind() == "CustomResourceDefinition" {
-			r.crds = append(r.crds, object)
-		}
-	}
+	r.crds = append(r.crds, objects...)
 	return nil
 }

@@ -103,10 +103,10 @@ func (in *invocation) secrets() (index secretIndex, ok bool) {
 }
 
 func (index secretIndex) add(data []byte) error {
-	objects, err := v1alpha1.DecodeObjects(data)
+	objects, err := v1alpha1.DecodeObjects(data, "Secret")
 	for _, object := range objects {
-		if object.GetKind() != "Secret" || strings.Contains(object.GetAPIVersion(), "/") {
-			continue
+		if strings.Contains(object.GetAPIVersion(), "/") {
+			continue // another group's Secret
 		}
 		var secret corev1.Secret
 		// The converter's own message may quote the data.

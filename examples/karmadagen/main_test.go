@@ -125,7 +125,7 @@ func TestFindingsNameTheFileTheSpecAndTheField(t *testing.T) {
 	for _, command := range [][]string{{"validate"}, {"render", "--init"}} {
 		_, stderr := tool(t, 1, "", append(command, "-f", localSpec, "-f", twin)...)
 		contains(t, stderr,
-			"error: "+twin+": demo-karmada: spec.typo: unknown field",
+			"error: "+twin+": tenant-a/demo-karmada: spec.typo: unknown field",
 			"error: "+twin+": tenant-a/demo-karmada: spec.components.karmadaWebhook.replicas: ",
 			"error: "+twin+": tenant-a/demo-karmada: metadata.name: Forbidden: tenant-a/demo-karmada and tenant-a/demo both generate")
 	}

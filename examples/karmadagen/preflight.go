@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -94,12 +95,12 @@ func planDials(in *invocation, s *spec, secrets secretIndex) []*dial {
 		return nil
 	}
 	config, err := etcd.TLSConfig(accepted, have)
-	if err != nil {
-		in.error(s, err.Error())
-		return nil
-	}
 	var dials []*dial
 	for _, probe := range etcd.Probes(accepted) {
+		if err != nil && strings.HasPrefix(probe.Endpoint, "https:") {
+			in.error(s, err.Error())
+			return nil
+		}
 		dials = append(dials, &dial{spec: s, probe: probe, tls: config})
 	}
 	return dials

@@ -18,8 +18,17 @@ import (
 // Checker collects errors.
 type Checker struct{ Errs field.ErrorList }
 
-// Add records errors.
-func (c *Checker) Add(errs ...*field.Error) { c.Errs = append(c.Errs, errs...) }
+// Add records errors, leaving out a value that may be a key pasted into the wrong field.
+func (c *Checker) Add(errs ...*field.Error) {
+	const longestName = 317
+	for _, err := range errs {
+		text, _ := err.BadValue.(string)
+		if len(text) > longestName || strings.Contains(text, "-----BEGIN") || strings.HasPrefix(text, "LS0tLS1CRUdJT") {
+			err.BadValue = field.OmitValueType{}
+		}
+	}
+	c.Errs = append(c.Errs, errs...)
+}
 
 // Refuse records an error without the value, which might be a secret.
 func (c *Checker) Refuse(at *field.Path, format string, args ...any) {

@@ -1,6 +1,7 @@
 package kubecheck
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func (c *Checker) PodAnnotations(at *field.Path, annotations map[string]string, 
 		case strings.HasPrefix(key, corev1.SeccompContainerAnnotationKeyPrefix):
 			c.seccompAnnotation(at, value, container.SeccompProfile)
 		case strings.HasPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix):
-			c.appArmorAnnotation(at, value, container)
+			c.appArmorAnnotation(at, value, pod, container)
 		}
 	}
 }
@@ -53,13 +54,13 @@ func (c *Checker) seccompAnnotation(at *field.Path, value string, profile *corev
 	}
 }
 
-func (c *Checker) appArmorAnnotation(at *field.Path, value string, container *corev1.SecurityContext) {
+func (c *Checker) appArmorAnnotation(at *field.Path, value string, pod *corev1.PodSecurityContext, container *corev1.SecurityContext) {
 	if value != "" {
 		c.profileAnnotation(at, value)
 	}
 	if container == nil {
 		c.Refuse(at, "names no container of this pod")
-	} else if profile := container.AppArmorProfile; profile != nil {
+	} else if profile := cmp.Or(container.AppArmorProfile, pod.AppArmorProfile); profile != nil {
 		c.profilesAgree(at, value, string(profile.Type), profile.LocalhostProfile)
 	}
 }

@@ -2,6 +2,7 @@ package kubecheck
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
+// pageSize keeps out exponents, which can take minutes to round.
+var pageSize = regexp.MustCompile(`^[0-9]{1,10}([KMG]i|[kMG])?$`)
+
 // Resources checks a container's requests and limits.
 func (c *Checker) Resources(at *field.Path, r corev1.ResourceRequirements) {
 	var basic, huge bool
@@ -20,7 +24,12 @@ func (c *Checker) Resources(at *field.Path, r corev1.ResourceRequirements) {
 		list corev1.ResourceList
 	}{{"limits", r.Limits}, {"requests", r.Requests}} {
 		for _, name := range SortedKeys(side.list) {
-			c.resource(at.Child(side.name).Key(string(name)), string(name), side.list[name])
+			at, amount := at.Child(side.name).Key(string(name)), side.list[name]
+			if math.IsInf(amount.AsApproximateFloat64(), 0) {
+				c.Refuse(at, "is absurdly large")
+				return // to compare it would take minutes
+			}
+			c.resource(at, string(name), amount)
 			basic = basic || name == corev1.ResourceCPU || name == corev1.ResourceMemory
 			huge = huge || isHugePages(string(name))
 		}
@@ -55,8 +64,11 @@ func (c *Checker) resource(at *field.Path, name string, amount resource.Quantity
 	}
 	switch {
 	case isHugePages(name):
-		size, err := resource.ParseQuantity(strings.TrimPrefix(name, corev1.ResourceHugePagesPrefix))
-		if err != nil || size.Value() <= 0 || size.MilliValue()%1000 != 0 || amount.Value()%size.Value() != 0 {
+		var size resource.Quantity
+		if text := strings.TrimPrefix(name, corev1.ResourceHugePagesPrefix); pageSize.MatchString(text) {
+			size = resource.MustParse(text)
+		}
+		if size.Value() <= 0 || amount.Value()%size.Value() != 0 {
 			c.Add(field.Invalid(at, amount.String(), "must be a multiple of the page size in its name, as in hugepages-2Mi"))
 		}
 	case isExtended(name):

@@ -165,3 +165,18 @@
 - {name: gated-selinux-policy, components: {karmadaWebhook: {podSecurityContext: {seLinuxChangePolicy: MountOption}}}, error: seLinuxChangePolicy}
 - {name: whole-ipv4-range, components: {karmadaAPIServer: {serviceSubnet: 0.0.0.0/0}}, error: serviceSubnet}
 - {name: huge-ipv6-subnet, components: {karmadaAPIServer: {serviceSubnet: "fd00:96::/48"}}, error: serviceSubnet}
+- {name: always-allow, components: {karmadaAPIServer: {extraArgs: {authorization-mode: "RBAC,AlwaysAllow"}}}, error: authorization-mode}
+- {name: etcd-url-without-host, components: {etcd: {local: {extraArgs: {listen-metrics-urls: "http://:2381"}}}}, error: listen-metrics-urls}
+- {name: etcd-port-opened-twice, components: {etcd: {local: {extraArgs: {listen-client-urls: "https://0.0.0.0:2379,https://127.0.0.1:2379"}}}}, error: listen-client-urls}
+- {name: etcd-on-two-addresses, components: {etcd: {local: {extraArgs: {listen-client-urls: "https://$(POD_IP):2379,https://127.0.0.1:2379"}}}}, ok: true}
+- {name: etcd-log-elsewhere, components: {etcd: {local: {extraArgs: {wal-dir: /wal}}}}, error: wal-dir}
+- {name: servers-overridden-to-http, components: {karmadaAPIServer: {extraArgs: {etcd-servers: "http://a:2379"}}}, error: etcd-servers}
+- {name: servers-on-two-lines, components: {karmadaAPIServer: {extraArgs: {etcd-servers: "https://a:2379,\nhttps://b:2379"}}}, error: etcd-servers}
+- {name: sni-files-not-mounted, components: {karmadaAPIServer: {extraArgs: {tls-sni-cert-key: "/a.crt,/a.key:a.test"}}}, warning: tls-sni-cert-key}
+- {name: page-size-with-exponent, components: {karmadaWebhook: {resources: {limits: {cpu: 1, hugepages-1e-2000000000: 1}}}}, error: hugepages}
+- {name: key-as-a-name, external: {endpoints: ["https://a:2379"], secretRef: {name: "-----BEGIN hunter2"}}, error: secretRef.name, hides: hunter2}
+- {name: lone-placeholder, components: {karmadaAPIServer: {sidecarContainers: [{name: a, image: a, args: ["--key={{kms_key}}"]}]}}, warning: "args[0]"}
+- {name: template-for-an-injector, components: {karmadaWebhook: {annotations: {a: '{{ with secret "a" }}{{ .Data }}{{ end }}'}}}, quiet: annotations}
+- name: apparmor-annotation-disagrees-with-the-pod
+  components: {karmadaWebhook: {annotations: {container.apparmor.security.beta.kubernetes.io/karmada-webhook: unconfined}, podSecurityContext: {appArmorProfile: {type: RuntimeDefault}}}}
+  error: annotations

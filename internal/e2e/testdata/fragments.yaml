@@ -67,6 +67,8 @@ settings:
     ephemeral: {volumeClaimTemplate: {metadata: {labels: {a: b}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}
 
 apiServers:
+- annotations: {container.apparmor.security.beta.kubernetes.io/kube-apiserver: unconfined}
+  podSecurityContext: {appArmorProfile: {type: Unconfined}}
 - annotations: {container.apparmor.security.beta.kubernetes.io/kube-apiserver: localhost/a}
   securityContext: {appArmorProfile: {type: Localhost, localhostProfile: a}}
 - {serviceType: NodePort, nodePort: 30443, serviceAnnotations: {a: b}}
