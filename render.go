@@ -3,6 +3,7 @@ package karmadagen
 import (
 	"cmp"
 	"errors"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -149,15 +150,22 @@ func add[T any, P interface {
 	return objects
 }
 
+// invalid is apierrors.NewInvalid, but in linear time: that joins its errors in quadratic.
 func invalid(k *v1alpha1.Karmada, errs field.ErrorList) error {
-	// NewInvalid takes time in the square of its errors.
-	const most = 1000
-	if len(errs) > most {
-		errs = append(errs[:most], field.TooMany(field.NewPath("spec"), len(errs), most))
-	}
 	name := ""
 	if k != nil {
 		name = k.Name
 	}
-	return apierrors.NewInvalid(schema.GroupKind{Group: v1alpha1.Group, Kind: v1alpha1.Kind}, name, errs)
+	err := apierrors.NewInvalid(schema.GroupKind{Group: v1alpha1.Group, Kind: v1alpha1.Kind}, name, nil)
+	status, faults := &err.ErrStatus, make([]string, len(errs))
+	for i, fault := range errs {
+		cause := metav1.StatusCause{Type: metav1.CauseType(fault.Type), Field: fault.Field, Message: fault.ErrorBody()}
+		status.Details.Causes, faults[i] = append(status.Details.Causes, cause), cause.Field+": "+cause.Message
+	}
+	all := strings.Join(faults, ", ")
+	if len(faults) > 1 {
+		all = "[" + all + "]"
+	}
+	status.Message += ": " + all
+	return err
 }

@@ -18,12 +18,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/golden"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/validation"
 )
 
 var (
@@ -89,6 +91,11 @@ func TestAnInvalidSpecIsAnAPIError(t *testing.T) {
 	_, err := karmadagen.Render(k, options(fixture.TLS("s", etcdCA, fixture.Pair{Cert: etcdClient.Cert, Key: etcdCA.Key})))
 	if status, _ := errors.AsType[*apierrors.StatusError](err); !apierrors.IsInvalid(err) || len(status.ErrStatus.Details.Causes) != 2 {
 		t.Errorf("got %v", err)
+	}
+	_, errs := validation.Validate(&v1alpha1.Karmada{})
+	_, err = karmadagen.Render(&v1alpha1.Karmada{}, options())
+	if diff := cmp.Diff(apierrors.NewInvalid(schema.GroupKind{Group: v1alpha1.Group, Kind: v1alpha1.Kind}, "", errs), err); diff != "" {
+		t.Error(diff)
 	}
 	three := fixture.Spec(`components: {etcd: {local: {replicas: 3}}}`)
 	for k, o := range map[*v1alpha1.Karmada]karmadagen.Options{
