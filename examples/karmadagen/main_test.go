@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -172,4 +173,24 @@ func TestPreflightRetriesAndTimesOut(t *testing.T) {
 	contains(t, stdout, recovering.URL+": etcd 3.6.17, healthy")
 	_, stderr := tool(t, 1, spec(silent.URL), "preflight", "-f", "-", "--timeout=20ms")
 	contains(t, stderr, silent.URL+": unreachable: timed out")
+}
+
+// TestTheDocsCommandsParse covers the shell snippets, which need a cluster to run.
+func TestTheDocsCommandsParse(t *testing.T) {
+	command := regexp.MustCompile(`karmadagen ((?:render|validate|preflight|certs) -[^|>&\n]*)`)
+	found := 0
+	for _, page := range append(fixture.Must(filepath.Glob("../../docs/*.md")), "../../README.md") {
+		for _, block := range strings.Split(string(fixture.Must(os.ReadFile(page))), "```sh\n")[1:] {
+			code, _, _ := strings.Cut(block, "```")
+			for _, match := range command.FindAllStringSubmatch(code, -1) {
+				found++
+				if _, _, err := new(invocation).parse(strings.Fields(match[1])); err != nil {
+					t.Errorf("%s: %s: %v", page, match[0], err)
+				}
+			}
+		}
+	}
+	if found < 8 {
+		t.Errorf("only %d commands were found", found)
+	}
 }
