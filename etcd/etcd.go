@@ -6,8 +6,6 @@
 package etcd
 
 import (
-	"maps"
-
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -52,7 +50,7 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 	data := p.Etcd.Local.VolumeData.DeepCopy()
 	if claim := data.VolumeClaim; claim != nil {
 		set.Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{{
-			ObjectMeta: metav1.ObjectMeta{Name: plane.DataVolume, Labels: maps.Clone(claim.Labels), Annotations: maps.Clone(claim.Annotations)},
+			ObjectMeta: metav1.ObjectMeta{Name: plane.DataVolume, Labels: claim.Labels, Annotations: claim.Annotations},
 			Spec:       claim.Spec,
 		}}
 		return set

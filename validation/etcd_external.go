@@ -2,6 +2,7 @@ package validation
 
 import (
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -111,10 +112,7 @@ func (v *verdict) credentials(e *v1alpha1.ExternalEtcd) {
 		}
 	}
 	if inline {
-		v.clientCredentials(inlineCredentials(e), nil)
-		if len(e.KeyData) > 0 {
-			v.warn(externalPath.Child("keyData"), "puts a private key in the spec: move the credentials to a Secret and name it in secretRef")
-		}
+		v.inlineData(e)
 	}
 	switch {
 	case plaintext && client.Credentials != nil:
@@ -125,5 +123,21 @@ func (v *verdict) credentials(e *v1alpha1.ExternalEtcd) {
 		v.warn(at, "is not set, so etcd is verified against the image's system roots and gets no client certificate")
 	case inline && len(e.CAData) == 0:
 		v.warn(externalPath.Child("caData"), "is not set, so etcd is verified against the image's system roots")
+	}
+}
+
+// inlineData leaves the dates to ValidateSecrets, which has a clock.
+func (v *verdict) inlineData(e *v1alpha1.ExternalEtcd) {
+	hasKey := len(e.KeyData) > 0
+	if hasKey != (len(e.CertData) > 0) {
+		absent := "keyData"
+		if hasKey {
+			absent = "certData"
+		}
+		v.Add(field.Required(externalPath.Child(absent), "certData and keyData go together: set both or neither"))
+	}
+	v.clientCredentials(inlineCredentials(e), time.Time{})
+	if hasKey {
+		v.warn(externalPath.Child("keyData"), "puts a private key in the spec: move the credentials to a Secret and name it in secretRef")
 	}
 }

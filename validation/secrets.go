@@ -74,7 +74,7 @@ func (f *findings) secret(r naming.Reference, secret *supplied.Secret, now time.
 	ca, cert, key := file("ca.crt"), file(corev1.TLSCertKey), file(corev1.TLSPrivateKeyKey)
 	switch r.Path.String() {
 	case externalPath.Child("secretRef", "name").String():
-		f.clientCredentials([3]pemField{ca, cert, key}, &now)
+		f.clientCredentials([3]pemField{ca, cert, key}, now)
 	case customCAPath.Child("name").String():
 		if len(cert.pem) == 0 || len(key.pem) == 0 {
 			return
@@ -89,22 +89,12 @@ func (f *findings) secret(r naming.Reference, secret *supplied.Secret, now time.
 	}
 }
 
-// clientCredentials checks a CA, a certificate and a key. A nil now marks
-// inline data, whose dates come later and whose absent parts nobody has reported.
-func (f *findings) clientCredentials(files [3]pemField, now *time.Time) {
+// clientCredentials checks those of a CA, a certificate and a key that are present.
+func (f *findings) clientCredentials(files [3]pemField, now time.Time) {
 	ca, cert, key := files[0], files[1], files[2]
-	if now == nil && (len(cert.pem) == 0) != (len(key.pem) == 0) {
-		absent := cert
-		if len(key.pem) == 0 {
-			absent = key
-		}
-		f.Add(field.Required(absent.at, "certData and keyData go together: set both or neither"))
-	}
 	roots, chain := f.certificates(ca), f.certificates(cert)
-	if now != nil {
-		f.dates(ca, roots, true, *now)
-		f.dates(cert, chain, false, *now)
-	}
+	f.dates(ca, roots, true, now)
+	f.dates(cert, chain, false, now)
 	if chain != nil && !forClients(chain[0]) {
 		f.Refuse(cert.at, "%s lacks the extended key usage clientAuth, so etcd would refuse it: issue a client certificate", cert.subject)
 	}

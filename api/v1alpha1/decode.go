@@ -139,13 +139,13 @@ func eachObject(data []byte, maxDocument int, found *faults, visit func(map[stri
 // recognisable reports the faults that would make a spec, a Secret or a List
 // pass for another kind, and so be skipped in silence.
 func recognisable(object map[string]any, found *faults) bool {
-	before := found.fatal
+	before, keys := found.fatal, slices.Sorted(maps.Keys(object))
 	found.about(object)
 	for _, name := range []string{"apiVersion", "kind", "items"} {
 		if fault, flawed := object[name].(flaw); flawed && name != "items" {
 			found.add(field.NewPath(name), string(fault)+"; is a --- missing between two objects?")
 		}
-		for _, key := range slices.Sorted(maps.Keys(object)) {
+		for _, key := range keys {
 			if key != name && object[name] == nil && strings.EqualFold(key, name) {
 				found.add(field.NewPath(printable(key)), "unknown field: write "+name)
 			}

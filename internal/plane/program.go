@@ -26,7 +26,9 @@ type Program struct {
 	Data                string
 	Ports               []Port
 	Liveness, Readiness Probe
-	Sidecars            []corev1.Container
+	// Startup defaults to Liveness.
+	Startup  Probe
+	Sidecars []corev1.Container
 	// TolerateMaster and Requests are defaults that the user's values replace.
 	TolerateMaster bool
 	Requests       map[corev1.ResourceName]string
@@ -78,6 +80,7 @@ var exclusive = map[string][]string{
 func (r *Program) complete(p *Plane, c v1alpha1.Component) {
 	r.Component, r.CommonSettings, r.Name = c, p.Settings(c), naming.Name(p.Karmada, c)
 	r.Container = cmp.Or(r.Container, naming.App(c))
+	r.Startup = cmp.Or(r.Startup, r.Liveness)
 	if r.Binary == "" {
 		r.Binary = "/bin/" + r.Container
 	}

@@ -107,8 +107,10 @@ func (p *Plane) aggregatedAPIServer() Program {
 
 func (p *Plane) search() Program {
 	r := p.aggregated(v1alpha1.ComponentSearch, "k8s-certs", nil)
-	// Search lists its own API through its own Service, so /readyz would wait for itself.
+	// Search lists its own API through its own Service, so an HTTP probe that
+	// gates readiness, as the startup probe does too, would wait for itself.
 	r.Readiness = Probe{Port: securePort.Number}
+	r.Startup = r.Readiness
 	return p.withEtcd(r)
 }
 

@@ -90,7 +90,7 @@ func container(r *plane.Program) corev1.Container {
 		VolumeMounts:    make([]corev1.VolumeMount, len(r.Mounts), len(r.Mounts)+len(r.ExtraVolumeMounts)),
 		SecurityContext: r.Security(),
 		// Five minutes to start, as a cold etcd may need; then 80 seconds of failures.
-		StartupProbe:   probe(r.Liveness, 5, 60),
+		StartupProbe:   probe(r.Startup, 5, 60),
 		LivenessProbe:  probe(r.Liveness, 10, 8),
 		ReadinessProbe: probe(r.Readiness, 5, 3),
 	}
@@ -108,10 +108,6 @@ func container(r *plane.Program) corev1.Container {
 		for name, amount := range r.Requests {
 			c.Resources.Requests[name] = resource.MustParse(amount)
 		}
-	}
-	// Readiness waits for the startup probe, which therefore must not need the Service either.
-	if r.Readiness.Path == "" {
-		c.StartupProbe.ProbeHandler = *c.ReadinessProbe.ProbeHandler.DeepCopy()
 	}
 	return c
 }
