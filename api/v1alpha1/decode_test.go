@@ -114,7 +114,7 @@ func TestWhatIsAmbiguousIsRefused(t *testing.T) {
 	const at = "demo: spec.components.karmadaScheduler."
 	for _, tc := range []struct{ text, want string }{
 		{scheduler("replicas: 1, replicas: 2"), at + "replicas: is given twice"},
-		{`{"apiVersion":"operator.karmada.io/v1alpha1","kind":"Karmada","spec":{"suspend":true,"suspend":false}}`, "spec.suspend: is given twice"},
+		{`{"kind":"Karmada","spec":{"suspend":true,"suspend":false}}`, "spec.suspend: is given twice"},
 		{clean + clean, "is a --- missing"},
 		{scheduler("<<: {replicas: 1}, <<: {replicas: 3}"), "karmadaScheduler: has two merges"},
 		{"kind: List\nItems: []", "Items: unknown field: write items"},
@@ -175,7 +175,8 @@ func TestWhatIsAmbiguousIsRefused(t *testing.T) {
 
 func TestOneBadSpecDoesNotHideTheOthers(t *testing.T) {
 	specs, err := v1alpha1.Decode([]byte(fixture.Document("suspend: 1") + "---\n" + clean))
-	if len(specs) != 1 || err == nil || errors.Is(err, v1alpha1.ErrUnknownField) || !strings.HasPrefix(err.Error(), "tenant-a/demo: spec.suspend: ") {
+	if len(specs) != 1 || err == nil || errors.Is(err, v1alpha1.ErrUnknownField) ||
+		!strings.HasPrefix(err.Error(), "tenant-a/demo: spec.suspend: ") {
 		t.Errorf("got %v, %v", specs, err)
 	}
 }
@@ -188,7 +189,8 @@ func TestTheSizeLimitIsForEachDocument(t *testing.T) {
 }
 
 func TestTemplatesForOthersStayText(t *testing.T) {
-	server := fixture.Spec(`components: {karmadaAPIServer: {annotations: {inject: "{{ .Data }}"}, sidecarContainers: [{name: a, args: ["{{x}}"]}]}}`).Spec.Components.KarmadaAPIServer
+	server := fixture.Spec(`components: {karmadaAPIServer: {annotations: {inject: "{{ .Data }}"},
+		sidecarContainers: [{name: a, args: ["{{x}}"]}]}}`).Spec.Components.KarmadaAPIServer
 	if server.Annotations["inject"] != "{{ .Data }}" || server.SidecarContainers[0].Args[0] != "{{x}}" {
 		t.Errorf("got %+v", server)
 	}
@@ -246,7 +248,8 @@ func FuzzDecode(f *testing.F) {
 	for _, text := range savedForms() {
 		f.Add([]byte(text))
 	}
-	f.Add([]byte(fixture.Document(`components: {etcd: {external: {caData: YQ==}}, karmadaAPIServer: {resources: {limits: {cpu: 1e3}}, podDisruptionBudgetConfig: {minAvailable: 5%}}}`)))
+	f.Add([]byte(fixture.Document(`components: {etcd: {external: {caData: YQ==}},
+		karmadaAPIServer: {resources: {limits: {cpu: 1e3}}, podDisruptionBudgetConfig: {minAvailable: 5%}}}`)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		objects, _ := v1alpha1.DecodeObjects(data)
 		for _, object := range objects {

@@ -1,4 +1,4 @@
-package v1alpha1
+package decode
 
 import (
 	"bytes"
@@ -27,9 +27,9 @@ func cleanText(data []byte) ([]byte, error) {
 		return nil, fmt.Errorf("line %d is neither UTF-8 nor UTF-16 text: save the file as UTF-8", firstBinaryLine(data))
 	}
 	// Files that were joined with cat have a mark at the start of each part.
-	for _, r := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\n" + byteOrderMark, "\n"}} {
-		if bytes.Contains(data, []byte(r[0])) {
-			data = bytes.ReplaceAll(data, []byte(r[0]), []byte(r[1]))
+	for _, lineEnd := range []string{"\r\n", "\r", "\n" + byteOrderMark} {
+		if bytes.Contains(data, []byte(lineEnd)) {
+			data = bytes.ReplaceAll(data, []byte(lineEnd), []byte("\n"))
 		}
 	}
 	return bytes.TrimLeft(data, byteOrderMark), nil

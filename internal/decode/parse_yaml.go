@@ -1,4 +1,4 @@
-package v1alpha1
+package decode
 
 import (
 	"bytes"
@@ -78,7 +78,8 @@ type yamlReader struct {
 
 func (r *yamlReader) value(node *yaml.Node, depth int) any {
 	const nodeCost = 8
-	if r.budget -= nodeCost + len(node.Value); r.budget < 0 {
+	r.budget -= nodeCost + len(node.Value)
+	if r.budget < 0 {
 		r.err = errAliases
 	} else if depth > maxDepth {
 		r.err = errTooDeep

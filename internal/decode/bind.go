@@ -1,4 +1,4 @@
-package v1alpha1
+package decode
 
 import (
 	"encoding/base64"
@@ -102,22 +102,14 @@ func (b binder) assign(value any, into reflect.Value, path *field.Path) (wanted 
 }
 
 func (b binder) bindStruct(object map[string]any, into reflect.Value, path *field.Path) {
-	fields := jsonFields(into.Type())
+	fields := JSONFields(into.Type())
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if index, ok := fields[key]; ok {
-			inner := binder{b.found, b.freeText || slices.Contains(freeText, key)}
+			inner := binder{found: b.found, freeText: b.freeText || slices.Contains(freeText, key)}
 			inner.bind(object[key], into.FieldByIndex(index), path.Child(key))
 			continue
 		}
-		at := path.Child(printable(key))
-		switch meant, certain := meantField(key, slices.Sorted(maps.Keys(fields))); {
-		case certain:
-			b.found.add(at, "unknown field: write "+meant)
-		case meant != "":
-			b.found.addUnknown(at, "unknown field: did you mean "+meant+"?")
-		default:
-			b.found.addUnknown(at, "unknown field: remove it, or check its indentation")
-		}
+		reportUnknown(key, slices.Sorted(maps.Keys(fields)), path.Child(printable(key)), b.found)
 	}
 }
 
@@ -164,8 +156,8 @@ func absurdQuantity(text string) bool {
 }
 
 func wholeNumber(value any) (int64, bool) {
-	if f, ok := value.(float64); ok && f == math.Trunc(f) && math.Abs(f) < 1<<53 {
-		return int64(f), true
+	if float, ok := value.(float64); ok && float == math.Trunc(float) && math.Abs(float) < 1<<53 {
+		return int64(float), true
 	}
 	number, ok := value.(int64)
 	return number, ok
@@ -196,20 +188,4 @@ func hasPlaceholder(text string) bool {
 	_, rest, opened := strings.Cut(text, "{{")
 	inside, _, closed := strings.Cut(rest, "}}")
 	return opened && closed && strings.TrimSpace(inside) != "" && !strings.ContainsAny(inside, "{}")
-}
-
-// jsonFields maps a struct's JSON names to field indexes, through inlined structs.
-func jsonFields(t reflect.Type) map[string][]int {
-	fields := make(map[string][]int, t.NumField())
-	for f := range t.Fields() {
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if name != "" {
-			fields[name] = f.Index
-		} else if f.Anonymous {
-			for inner, index := range jsonFields(f.Type) {
-				fields[inner] = slices.Concat(f.Index, index)
-			}
-		}
-	}
-	return fields
 }

@@ -1,4 +1,4 @@
-package v1alpha1
+package decode
 
 import (
 	"bytes"
@@ -52,7 +52,8 @@ func checkYAMLSize(text []byte, limit int) error {
 		if rest, ok := bytes.CutPrefix(line, []byte("---")); ok && (len(rest) == 0 || rest[0] <= ' ') {
 			size = 0
 		}
-		if size += len(line); size > limit {
+		size += len(line)
+		if size > limit {
 			return errTooLarge(limit)
 		}
 	}

@@ -1,4 +1,4 @@
-package v1alpha1
+package decode
 
 import (
 	"errors"
@@ -9,10 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// ErrUnknownField matches a decoding error whose only faults are fields that
-// this release does not know, as a newer operator may write. The spec comes
-// back without them, so a caller may report the error and go on. A known field
-// in the wrong case or an old spelling does not count as unknown.
+// ErrUnknownField matches an error whose only faults are unknown fields.
 var ErrUnknownField = errors.New("unknown field")
 
 const maxFaults = 1000
@@ -25,13 +22,14 @@ type faults struct {
 	fatal   int // how many are not unknown fields
 }
 
+// about names the object that the next faults belong to.
 func (f *faults) about(object map[string]any) {
 	metadata, _ := object["metadata"].(map[string]any)
 	name, _ := metadata["name"].(string)
-	if f.subject = printable(name); name != "" {
-		if namespace, _ := metadata["namespace"].(string); namespace != "" {
-			f.subject = printable(namespace) + "/" + f.subject
-		}
+	namespace, _ := metadata["namespace"].(string)
+	f.subject = printable(name)
+	if name != "" && namespace != "" {
+		f.subject = printable(namespace) + "/" + f.subject
 	}
 }
 
@@ -58,7 +56,7 @@ func (f *faults) err() error {
 	if len(f.lines) == 0 {
 		return nil
 	}
-	return decodeError{f}
+	return decodeError{faults: f}
 }
 
 type decodeError struct{ *faults }

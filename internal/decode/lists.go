@@ -1,0 +1,70 @@
+package decode
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// listOpener calls visit with every object of a document, inside Lists too.
+type listOpener struct {
+	found    *faults
+	visit    func(object map[string]any)
+	specKind string // a list of this kind must hold objects, as a plain List must
+}
+
+func (o listOpener) document(value any) { o.open(value, nil) }
+
+// open reads a document, or what stands in the items of list.
+func (o listOpener) open(value any, list map[string]any) {
+	listKind, _ := list["kind"].(string)
+	switch value := value.(type) {
+	case nil:
+	case []any:
+		for _, item := range value {
+			o.open(item, list)
+		}
+	case map[string]any:
+		// An API server leaves the type out of the items of a typed list.
+		if len(listKind) > len("List") && value["kind"] == nil {
+			value["apiVersion"], value["kind"] = list["apiVersion"], strings.TrimSuffix(listKind, "List")
+		}
+		fatalBefore := o.found.fatal
+		checkType(value, o.found)
+		switch kind, _ := value["kind"].(string); {
+		case o.found.fatal > fatalBefore:
+		case strings.HasSuffix(kind, "List") && value["spec"] == nil:
+			o.open(value["items"], value)
+		default:
+			o.visit(value)
+		}
+	case flaw:
+		o.found.about(nil)
+		o.found.add(nil, "a document, or the items of a List, "+string(value))
+	default:
+		// Another group's FooList may hold anything.
+		if list == nil || listKind == "List" || listKind == o.specKind+"List" {
+			o.found.about(nil)
+			o.found.add(nil, "a document is not a Kubernetes object: expected apiVersion, kind and metadata")
+		}
+	}
+}
+
+// checkType reports the faults that would make a spec, a Secret or a List pass
+// for another kind, and so be skipped in silence.
+func checkType(object map[string]any, found *faults) {
+	keys := slices.Sorted(maps.Keys(object))
+	found.about(object)
+	for _, name := range []string{"apiVersion", "kind", "items"} {
+		if fault, flawed := object[name].(flaw); flawed && name != "items" {
+			found.add(field.NewPath(name), string(fault)+"; is a --- missing between two objects?")
+		}
+		for _, key := range keys {
+			if key != name && object[name] == nil && strings.EqualFold(key, name) {
+				found.add(field.NewPath(printable(key)), "unknown field: write "+name)
+			}
+		}
+	}
+}
