@@ -13,7 +13,7 @@ import (
 // ErrUnknownField matches a decoding error whose only faults are fields that
 // this release does not know, as a newer operator may write. The spec comes
 // back without them, so a caller may report the error and go on. A known field
-// in the wrong case or an old spelling does not count as unknown.
+// in the wrong case, in an old spelling or with a typo does not count as unknown.
 var ErrUnknownField = decode.ErrUnknownField
 
 var specType = schema.GroupVersionKind{Group: Group, Version: Version, Kind: Kind}

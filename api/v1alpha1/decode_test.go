@@ -121,6 +121,8 @@ func TestWhatIsAmbiguousIsRefused(t *testing.T) {
 		{"Kind: Karmada\nSpec: {}", "Kind: unknown field: write kind"},
 		{scheduler("imagetag: v1"), at + "imagetag: unknown field: write imageTag"},
 		{scheduler("image_tag: v1"), "write imageTag"},
+		{scheduler("replica: 1"), at + "replica: unknown field: did you mean replicas?"},
+		{fixture.Document("components: {etcd: {local: {volumeData: {volumeClaims: {}}}}}"), "did you mean volumeClaim?"},
 		{fixture.Document("components: {karmadaAggregratedAPIServer: {}}"), "write karmadaAggregatedAPIServer"},
 		{fixture.Document("components: {KarmadaDescheduler: {}}"), "write karmadaDescheduler"},
 		{scheduler("imageTag: 1.10"), at + "imageTag: is a number, but text belongs here: put it in quotes"},
@@ -197,11 +199,11 @@ func TestTemplatesForOthersStayText(t *testing.T) {
 }
 
 func TestUnknownFieldsAloneLetTheCallerGoOn(t *testing.T) {
-	specs, err := v1alpha1.Decode([]byte(clean + "      replica: 1\n    karmadaNovelty: {}\n"))
+	specs, err := v1alpha1.Decode([]byte(clean + "      novelty: 1\n    karmadaNovelty: {}\n"))
 	if !errors.Is(err, v1alpha1.ErrUnknownField) || len(specs) != 1 || *specs[0].Spec.Components.KarmadaWebhook.Replicas != 2 {
 		t.Fatalf("got %v, %v", specs, err)
 	}
-	if lines := strings.Split(err.Error(), "\n"); len(lines) != 2 || !strings.HasSuffix(lines[1], "did you mean replicas?") {
+	if lines := strings.Split(err.Error(), "\n"); len(lines) != 2 || !strings.HasSuffix(lines[1], "check its indentation") {
 		t.Errorf("got %v", err)
 	}
 	if _, err := v1alpha1.Decode([]byte(clean + "      imageTag: 1\n    karmadaNovelty: {}\n")); errors.Is(err, v1alpha1.ErrUnknownField) {

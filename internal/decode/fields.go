@@ -24,7 +24,8 @@ func reportUnknown(key string, fields []string, at *field.Path, found *faults) {
 	case same:
 		found.add(at, "unknown field: write "+meant)
 	case meant != "":
-		found.addUnknown(at, "unknown field: did you mean "+meant+"?")
+		// Going on without a mistyped field would deploy the default in its place.
+		found.add(at, "unknown field: did you mean "+meant+"?")
 	default:
 		found.addUnknown(at, "unknown field: remove it, or check its indentation")
 	}
