@@ -9,36 +9,17 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-const usage = `Usage: karmadagen COMMAND [FLAGS]
-
-Commands:
-  render     print the objects of each control plane
-  validate   check specs, alone, as a fleet and as an update
-  preflight  ask an external etcd for its version and health
-  certs      list the certificates in --existing
-
-Run karmadagen COMMAND -h for a command's flags.
-`
-
 const (
 	exitFailure = 1
 	exitUsage   = 2
 )
-
-// command is one verb of the tool.
-type command interface {
-	// declare adds the flags that only this command has.
-	declare(*flag.FlagSet)
-	// check returns wrong usage, before anything is read.
-	check(*invocation) error
-	// run reports through the invocation.
-	run(*invocation)
-}
 
 // invocation is what every command has: the streams and the common flags.
 type invocation struct {
@@ -73,24 +54,24 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 func (in *invocation) parse(args []string) (cmd command, help func(io.Writer), err error) {
-	help = func(w io.Writer) { _, _ = io.WriteString(w, usage) }
+	help = func(w io.Writer) {
+		_, _ = io.WriteString(w, "Usage: karmadagen COMMAND [FLAGS]\n\nCommands:\n")
+		for _, v := range verbs {
+			_, _ = fmt.Fprintf(w, "  %-12s %s\n", v.name, v.summary)
+		}
+	}
 	if len(args) == 0 {
 		return nil, help, errors.New("no command given")
 	}
-	switch args[0] {
-	case "render":
-		cmd = &render{}
-	case "validate":
-		cmd = &validate{}
-	case "preflight":
-		cmd = &preflight{}
-	case "certs":
-		cmd = certs{}
-	case "help", "-h", "-help", "--help":
+	if slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0]) {
 		return nil, help, flag.ErrHelp
-	default:
+	}
+	at := slices.IndexFunc(verbs, func(v verb) bool { return strings.HasPrefix(strings.Join(args, " ")+" ", v.name+" ") })
+	if at < 0 {
 		return nil, help, fmt.Errorf("unknown command %q", args[0])
 	}
+	cmd = verbs[at].build()
+	args = append([]string{verbs[at].name}, args[len(strings.Fields(verbs[at].name)):]...)
 
 	flags := flag.NewFlagSet(args[0], flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
