@@ -1,6 +1,10 @@
 // Package etcd builds a local etcd cluster, the client wiring that the API
 // servers share, and the probes for an external cluster.
 //
+// etcd's flags, mounts and probes are not here but in internal/plane/etcd.go, and
+// its clients' in etcd_client.go beside it. Validation has to check users' flags
+// against ours before any builder runs, so both read that one description.
+//
 // Its functions take a spec from [validation.Accept], and return nothing for
 // any other.
 package etcd
@@ -25,27 +29,27 @@ func member(s *validation.Spec) (*plane.Plane, *plane.Program) {
 
 // StatefulSet runs the members. It is nil with an external etcd.
 func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
-	p, r := member(s)
-	if r == nil {
+	p, program := member(s)
+	if program == nil {
 		return nil
 	}
 	set := &appsv1.StatefulSet{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "StatefulSet"},
-		ObjectMeta: workload.Meta(p, r),
+		ObjectMeta: workload.Meta(p, program),
 		Spec: appsv1.StatefulSetSpec{
-			Replicas:    new(*r.Replicas),
-			Selector:    workload.Selector(p, r),
-			ServiceName: r.Name,
+			Replicas:    new(*program.Replicas),
+			Selector:    workload.Selector(p, program),
+			ServiceName: program.Name,
 			// No member is ready before a quorum has started.
 			PodManagementPolicy: appsv1.ParallelPodManagement,
 			UpdateStrategy:      appsv1.StatefulSetUpdateStrategy{Type: appsv1.RollingUpdateStatefulSetStrategyType},
-			Template:            workload.Template(p, r),
+			Template:            workload.Template(p, program),
 		},
 	}
 	pod := &set.Spec.Template.Spec
 	container := &pod.Containers[0]
 	container.Env = append(container.Env, workload.FieldVariable(plane.MemberVariable, "metadata.name"))
-	container.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.DataVolume, MountPath: r.Data}}, container.VolumeMounts...)
+	container.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.DataVolume, MountPath: program.Data}}, container.VolumeMounts...)
 
 	data := p.Etcd.Local.VolumeData.DeepCopy()
 	if claim := data.VolumeClaim; claim != nil {
@@ -68,11 +72,11 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 // Services are the members' headless Service and the clients' Service. There
 // are none with an external etcd.
 func Services(s *validation.Spec) []*corev1.Service {
-	p, r := member(s)
-	if r == nil {
+	p, program := member(s)
+	if program == nil {
 		return nil
 	}
-	peers, clients := workload.Service(p, r), workload.Service(p, r)
+	peers, clients := workload.Service(p, program), workload.Service(p, program)
 	// Members must find each other before any is ready.
 	peers.Spec.ClusterIP, peers.Spec.PublishNotReadyAddresses = corev1.ClusterIPNone, true
 	clients.Name, clients.Spec.Ports = naming.EtcdClientService(p.Karmada), clients.Spec.Ports[:1]
@@ -81,11 +85,11 @@ func Services(s *validation.Spec) []*corev1.Service {
 
 // DisruptionBudget is nil unless a local etcd asks for one.
 func DisruptionBudget(s *validation.Spec) *policyv1.PodDisruptionBudget {
-	p, r := member(s)
-	if r == nil {
+	p, program := member(s)
+	if program == nil {
 		return nil
 	}
-	return workload.Budget(p, r)
+	return workload.Budget(p, program)
 }
 
 // Wiring connects an API server to the control plane's etcd.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/component"
 )
 
 // The labels on generated objects.
@@ -27,22 +28,8 @@ const (
 	SystemNamespace = "karmada-system"
 )
 
-// apps holds each component's LabelName. Object names end in it, less its "karmada-".
-var apps = map[v1alpha1.Component]string{
-	v1alpha1.ComponentEtcd:                  "etcd",
-	v1alpha1.ComponentAPIServer:             "karmada-apiserver",
-	v1alpha1.ComponentAggregatedAPIServer:   "karmada-aggregated-apiserver",
-	v1alpha1.ComponentMetricsAdapter:        "karmada-metrics-adapter",
-	v1alpha1.ComponentSearch:                "karmada-search",
-	v1alpha1.ComponentWebhook:               "karmada-webhook",
-	v1alpha1.ComponentKubeControllerManager: "kube-controller-manager",
-	v1alpha1.ComponentControllerManager:     "karmada-controller-manager",
-	v1alpha1.ComponentScheduler:             "karmada-scheduler",
-	v1alpha1.ComponentDescheduler:           "karmada-descheduler",
-}
-
 // App is the component's usual name, and the value of its [LabelName].
-func App(c v1alpha1.Component) string { return apps[c] }
+func App(c v1alpha1.Component) string { return component.Find(c).App }
 
 // Name is the name of a component's workload, Service and disruption budget.
 // It starts with the spec's name, and "-karmada" unless that contains "karmada".
@@ -79,7 +66,7 @@ func Domain(k *v1alpha1.Karmada) string {
 	return strings.ToLower(strings.TrimSuffix(*k.Spec.HostCluster.Networking.DNSDomain, "."))
 }
 
-func suffix(c v1alpha1.Component) string { return strings.TrimPrefix(App(c), "karmada-") }
+func suffix(c v1alpha1.Component) string { return component.Find(c).Suffix() }
 
 func prefixed(k *v1alpha1.Karmada, suffix string) string {
 	switch {

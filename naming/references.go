@@ -53,19 +53,8 @@ func (l *referenceList) passThrough(name string, path *field.Path, optional *boo
 
 func references(k *v1alpha1.Karmada) []Reference {
 	l := referenceList{namespace: k.Namespace}
-	if e := k.ExternalEtcd(); e != nil && e.SecretRef != nil {
-		// A pod mounts from its own namespace, whatever the reference says.
-		l.add(Reference{
-			Name: e.SecretRef.Name, Keys: append([]string{"ca.crt"}, tlsKeys...),
-			Path: field.NewPath("spec", "components", "etcd", "external", "secretRef", "name"),
-		})
-	}
-	if c := k.Spec.CustomCertificate; c != nil && c.APIServerCACert != nil {
-		l.add(Reference{
-			Namespace: c.APIServerCACert.Namespace, Name: c.APIServerCACert.Name, Keys: tlsKeys,
-			Path: field.NewPath("spec", "customCertificate", "apiServerCACert", "name"),
-		})
-	}
+	l.addEtcd(k)
+	l.addAuthorities(k)
 	if h := k.Spec.HostCluster; h != nil && h.SecretRef != nil {
 		l.add(Reference{
 			Namespace: h.SecretRef.Namespace, Name: h.SecretRef.Name, Optional: true,

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/credential"
 )
 
 // Role says what a generated Secret is for. The Secret's name ends in it.
@@ -33,22 +34,7 @@ const (
 const KubeconfigKey = "karmada.config"
 
 // KubeconfigRole is the role of a component's kubeconfig.
-func KubeconfigRole(c v1alpha1.Component) Role { return Role(suffix(c) + "-config") }
-
-var (
-	rootKeys = []string{
-		"apiserver.crt", "apiserver.key", "ca.crt", "ca.key", "estimator-client.crt", "estimator-client.key",
-		"front-proxy-ca.crt", "front-proxy-ca.key", "front-proxy-client.crt", "front-proxy-client.key",
-		"karmada.crt", "karmada.key", "sa.key",
-	}
-	localEtcdKeys = []string{
-		"etcd-ca.crt", "etcd-ca.key", "etcd-client.crt", "etcd-client.key",
-		"etcd-peer.crt", "etcd-peer.key", "etcd-server.crt", "etcd-server.key",
-	}
-	rootKeysWithEtcd = slices.Concat(rootKeys, []string{"etcd-ca.crt", "etcd-ca.key"})
-	tlsKeys          = []string{corev1.TLSCertKey, corev1.TLSPrivateKeyKey}
-	kubeconfigKeys   = []string{KubeconfigKey}
-)
+func KubeconfigRole(c v1alpha1.Component) Role { return Role(credential.KubeconfigSecret(c)) }
 
 // Slot is the right to generate one Secret. Only [Secrets] makes slots, and
 // never for a name that the spec references.
@@ -139,8 +125,8 @@ func Secrets(k *v1alpha1.Karmada) (SecretPlan, field.ErrorList) {
 				return true
 			}
 			free = false
-			errs = append(errs, field.Invalid(r.Path, r.Name,
-				fmt.Sprintf("the control plane generates the Secret %s itself and would overwrite yours: give yours another name", slot)))
+			const why = "the control plane generates the Secret %s itself and would overwrite yours: give yours another name"
+			errs = append(errs, field.Invalid(r.Path, r.Name, fmt.Sprintf(why, slot)))
 			return false
 		})
 		if free {
@@ -150,35 +136,29 @@ func Secrets(k *v1alpha1.Karmada) (SecretPlan, field.ErrorList) {
 	return plan, errs
 }
 
+// wantedSlots gathers the credentials by Secret, in the order of their table.
 func wantedSlots(k *v1alpha1.Karmada) []Slot {
-	const most = 12
-	slots := make([]Slot, 0, most)
-	if external := k.ExternalEtcd(); external == nil {
-		slots = append(slots, Slot{role: RoleRoot, keys: rootKeysWithEtcd}, Slot{role: RoleLocalEtcd, keys: localEtcdKeys})
-	} else {
-		slots = append(slots, Slot{role: RoleRoot, keys: rootKeys})
-		if keys := inlineKeys(external); keys != nil {
-			slots = append(slots, Slot{role: RoleInlineEtcd, keys: keys})
+	var slots []Slot
+	places := map[string]int{}
+	add := func(secret string, keys []string) {
+		if _, seen := places[secret]; !seen {
+			places[secret], slots = len(slots), append(slots, Slot{role: Role(secret)})
+		}
+		slot := &slots[places[secret]]
+		slot.keys = append(slot.keys, keys...)
+	}
+	add(credential.RootSecret, nil)
+	if inline := credential.InlineEtcd(k); inline != nil {
+		add(string(RoleInlineEtcd), slices.Collect(maps.Keys(inline)))
+	}
+	for _, c := range credential.Of(k) {
+		add(c.Secret, c.Keys(k))
+		if c.CopiedTo != "" {
+			add(c.CopiedTo, c.Keys(k))
 		}
 	}
-	slots = append(slots, Slot{role: RoleWebhook, keys: tlsKeys}, Slot{role: RoleAdmin, keys: kubeconfigKeys})
-	for _, c := range k.Enabled() {
-		if c != v1alpha1.ComponentEtcd && c != v1alpha1.ComponentAPIServer {
-			slots = append(slots, Slot{role: KubeconfigRole(c), keys: kubeconfigKeys})
-		}
+	for _, slot := range slots {
+		slices.Sort(slot.keys)
 	}
 	return slots
-}
-
-func inlineKeys(e *v1alpha1.ExternalEtcd) (keys []string) {
-	if e.SecretRef != nil && e.SecretRef.Name != "" {
-		return nil
-	}
-	if len(e.CAData) > 0 {
-		keys = append(keys, "ca.crt")
-	}
-	if len(e.CertData) > 0 || len(e.KeyData) > 0 {
-		keys = append(keys, tlsKeys...)
-	}
-	return keys
 }

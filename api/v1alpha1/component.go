@@ -1,23 +1,13 @@
 package v1alpha1
 
-import "k8s.io/apimachinery/pkg/util/validation/field"
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/internal/component"
+)
 
 // Component is one of the ten programs. Its value is its key under spec.components.
 type Component string
-
-// The components.
-const (
-	ComponentEtcd                  Component = "etcd"
-	ComponentAPIServer             Component = "karmadaAPIServer"
-	ComponentAggregatedAPIServer   Component = "karmadaAggregatedAPIServer"
-	ComponentMetricsAdapter        Component = "karmadaMetricsAdapter"
-	ComponentSearch                Component = "karmadaSearch"
-	ComponentWebhook               Component = "karmadaWebhook"
-	ComponentKubeControllerManager Component = "kubeControllerManager"
-	ComponentControllerManager     Component = "karmadaControllerManager"
-	ComponentScheduler             Component = "karmadaScheduler"
-	ComponentDescheduler           Component = "karmadaDescheduler"
-)
 
 // Path is where the component's settings are in a spec.
 func (c Component) Path() *field.Path {
@@ -29,12 +19,13 @@ func (c Component) Path() *field.Path {
 
 // Enabled lists the components that run, in apply order. It needs no defaults.
 func (k *Karmada) Enabled() []Component {
-	enabled := make([]Component, 0, len(componentDefaults))
-	for _, d := range componentDefaults {
-		off := d.optional && k.Settings(d.component) == nil ||
-			d.component == ComponentEtcd && k.ExternalEtcd() != nil
-		if !off {
-			enabled = append(enabled, d.component)
+	enabled := make([]Component, 0, len(component.All))
+	for _, row := range component.All {
+		c := Component(row.Key)
+		leftOut := row.Optional && k.Settings(c) == nil
+		external := c == ComponentEtcd && k.ExternalEtcd() != nil
+		if !leftOut && !external {
+			enabled = append(enabled, c)
 		}
 	}
 	return enabled
@@ -54,27 +45,18 @@ func (k *Karmada) Settings(c Component) *CommonSettings {
 	if k == nil || k.Spec.Components == nil {
 		return nil
 	}
-	switch all := k.Spec.Components; {
-	case c == ComponentEtcd && all.Etcd != nil && all.Etcd.Local != nil:
-		return &all.Etcd.Local.CommonSettings
-	case c == ComponentAPIServer && all.KarmadaAPIServer != nil:
-		return &all.KarmadaAPIServer.CommonSettings
-	case c == ComponentAggregatedAPIServer && all.KarmadaAggregatedAPIServer != nil:
-		return &all.KarmadaAggregatedAPIServer.CommonSettings
-	case c == ComponentMetricsAdapter && all.KarmadaMetricsAdapter != nil:
-		return &all.KarmadaMetricsAdapter.CommonSettings
-	case c == ComponentSearch && all.KarmadaSearch != nil:
-		return &all.KarmadaSearch.CommonSettings
-	case c == ComponentWebhook && all.KarmadaWebhook != nil:
-		return &all.KarmadaWebhook.CommonSettings
-	case c == ComponentKubeControllerManager && all.KubeControllerManager != nil:
-		return &all.KubeControllerManager.CommonSettings
-	case c == ComponentControllerManager && all.KarmadaControllerManager != nil:
-		return &all.KarmadaControllerManager.CommonSettings
-	case c == ComponentScheduler && all.KarmadaScheduler != nil:
-		return &all.KarmadaScheduler.CommonSettings
-	case c == ComponentDescheduler && all.KarmadaDescheduler != nil:
-		return &all.KarmadaDescheduler.CommonSettings
+	return k.Spec.Components.settings(c, false)
+}
+
+// common is promoted to every type that embeds CommonSettings.
+func (s *CommonSettings) common() *CommonSettings { return s }
+
+func entry[T any, P interface {
+	*T
+	common() *CommonSettings
+}](field **T, create bool) *CommonSettings {
+	if *field == nil && !create {
+		return nil
 	}
-	return nil
+	return P(ensure(field)).common()
 }

@@ -6,31 +6,14 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen/internal/component"
 )
 
-const (
-	karmadaTag    = "v1.18.2"
-	kubernetesTag = "v1.35.2"
-	etcdTag       = "3.6.6-0"
-)
-
-// componentDefaults is in apply order.
-var componentDefaults = [...]struct {
-	component       Component
-	repository, tag string
-	replicas        int32
-	optional        bool
-}{
-	{ComponentEtcd, "registry.k8s.io/etcd", etcdTag, 1, false},
-	{ComponentAPIServer, "registry.k8s.io/kube-apiserver", kubernetesTag, 1, false},
-	{ComponentAggregatedAPIServer, "docker.io/karmada/karmada-aggregated-apiserver", karmadaTag, 1, false},
-	{ComponentMetricsAdapter, "docker.io/karmada/karmada-metrics-adapter", karmadaTag, 2, false},
-	{ComponentSearch, "docker.io/karmada/karmada-search", karmadaTag, 1, true},
-	{ComponentWebhook, "docker.io/karmada/karmada-webhook", karmadaTag, 1, false},
-	{ComponentKubeControllerManager, "registry.k8s.io/kube-controller-manager", kubernetesTag, 1, false},
-	{ComponentControllerManager, "docker.io/karmada/karmada-controller-manager", karmadaTag, 1, false},
-	{ComponentScheduler, "docker.io/karmada/karmada-scheduler", karmadaTag, 1, false},
-	{ComponentDescheduler, "docker.io/karmada/karmada-descheduler", karmadaTag, 1, true},
+var defaultTags = map[component.Project]string{
+	component.Karmada:    "v1.18.2",
+	component.Kubernetes: "v1.35.2",
+	component.Etcd:       "3.6.6-0",
 }
 
 // Defaulted returns a copy of k with every default filled in and the private
@@ -58,27 +41,21 @@ func Defaulted(k *Karmada) *Karmada {
 	server := ensure(&all.KarmadaAPIServer)
 	fill(&server.ServiceSubnet, "10.96.0.0/12")
 	server.ServiceType = cmp.Or(server.ServiceType, corev1.ServiceTypeClusterIP)
-	ensure(&all.KarmadaAggregatedAPIServer)
-	ensure(&all.KarmadaMetricsAdapter)
-	ensure(&all.KarmadaWebhook)
-	ensure(&all.KubeControllerManager)
-	ensure(&all.KarmadaControllerManager)
-	ensure(&all.KarmadaScheduler)
 
-	for _, d := range componentDefaults {
-		s := k.Settings(d.component)
+	for _, row := range component.All {
+		s := all.settings(Component(row.Key), !row.Optional)
 		if s == nil {
 			continue
 		}
-		s.ImageRepository = cmp.Or(s.ImageRepository, d.repository)
+		s.ImageRepository = cmp.Or(s.ImageRepository, row.Image)
 		// The operator stores its defaults in the spec, so a spelled-out default moves too.
-		if mirror := spec.PrivateRegistry; mirror != nil && s.ImageRepository == d.repository {
-			s.ImageRepository = strings.TrimRight(mirror.Registry, "/") + "/" + path.Base(d.repository)
+		if mirror := spec.PrivateRegistry; mirror != nil && s.ImageRepository == row.Image {
+			s.ImageRepository = strings.TrimRight(mirror.Registry, "/") + "/" + path.Base(row.Image)
 		}
-		s.ImageTag = cmp.Or(s.ImageTag, d.tag)
+		s.ImageTag = cmp.Or(s.ImageTag, defaultTags[row.Project])
 		s.ImagePullPolicy = cmp.Or(s.ImagePullPolicy, corev1.PullIfNotPresent)
 		s.PriorityClassName = cmp.Or(s.PriorityClassName, "system-node-critical")
-		fill(&s.Replicas, d.replicas)
+		fill(&s.Replicas, row.Replicas)
 	}
 	return k
 }

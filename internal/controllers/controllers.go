@@ -8,17 +8,12 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/workload"
 )
 
-var components = []v1alpha1.Component{
-	v1alpha1.ComponentWebhook,
-	v1alpha1.ComponentKubeControllerManager,
-	v1alpha1.ComponentControllerManager,
-	v1alpha1.ComponentScheduler,
-	v1alpha1.ComponentDescheduler,
-}
+var components = component.Keys[v1alpha1.Component](component.Controller)
 
 // Deployments run those that are on.
 func Deployments(p *plane.Plane) []*appsv1.Deployment {

@@ -33,7 +33,7 @@ func (l List) Override(extra map[string]string) List {
 	l = slices.Clone(l)
 	managed := len(l)
 	for _, key := range slices.Sorted(maps.Keys(extra)) {
-		flag := Flag{Normal(key), extra[key]}
+		flag := Flag{Name: Normal(key), Value: extra[key]}
 		if i := slices.IndexFunc(l[:managed], func(f Flag) bool { return f.Name == flag.Name }); i >= 0 {
 			l[i] = flag
 		} else {
@@ -45,20 +45,9 @@ func (l List) Override(extra map[string]string) List {
 
 // Command returns the binary followed by each flag as --name=value.
 func (l List) Command(binary string) []string {
-	size := 0
+	command := []string{binary}
 	for _, f := range l {
-		size += len("--=") + len(f.Name) + len(f.Value)
-	}
-	// The arguments share one allocation: there are some 130 in a control plane.
-	var all strings.Builder
-	all.Grow(size)
-	command := append(make([]string, 0, 1+len(l)), binary)
-	for _, f := range l {
-		start := all.Len()
-		for _, part := range [...]string{"--", f.Name, "=", f.Value} {
-			all.WriteString(part)
-		}
-		command = append(command, all.String()[start:])
+		command = append(command, "--"+f.Name+"="+f.Value)
 	}
 	return command
 }

@@ -1,7 +1,6 @@
 package plane
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,15 +9,12 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
-	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
 const (
 	// MaxMembers bounds a local cluster. Each member slows every write.
 	MaxMembers = 9
-	// DefaultPrefix is where an API server stores its keys without --etcd-prefix.
-	DefaultPrefix = "/registry"
 	// DataVolume is the name of etcd's volume, and so part of every claim's name.
 	DataVolume = "etcd-data"
 	// MemberVariable holds the name of an etcd pod.
@@ -29,72 +25,6 @@ const (
 	etcdMetricsPort = 2381
 )
 
-// Etcd is how the API servers reach their store.
-type Etcd struct {
-	// Local is nil with an external etcd.
-	Local     *v1alpha1.LocalEtcd
-	Endpoints []endpoint.URL
-	Flags     flags.List
-	// Credentials is nil when there are none.
-	Credentials *Mount
-}
-
-func (p *Plane) describeEtcd() Etcd {
-	const volume, dir = "etcd-client-cert", pkiDir + "/etcd-client"
-	var e Etcd
-	var prefix string
-	if external := p.ExternalEtcd(); external == nil {
-		e.Local = p.Spec.Components.Etcd.Local
-		e.Endpoints = []endpoint.URL{{TLS: true, Host: naming.Host(p.Karmada, naming.EtcdClientService(p.Karmada)), Port: etcdClientPort}}
-		e.Credentials = new(p.mount(volume, dir, naming.RoleLocalEtcd, "etcd-ca.crt", "etcd-client.crt", "etcd-client.key"))
-	} else {
-		e.Endpoints = endpoint.List(external.Endpoints)
-		if external.Prefix != "" {
-			prefix = flags.Literal(CleanPrefix(external.Prefix))
-		}
-		if slot, inline := p.Secrets.Slot(naming.RoleInlineEtcd); inline {
-			e.Credentials = &Mount{volume, dir, slot.Name(), slot.Keys()}
-		} else if ref := external.SecretRef; ref != nil && ref.Name != "" {
-			e.Credentials = &Mount{volume, dir, ref.Name, []string{"ca.crt", "tls.crt", "tls.key"}}
-		}
-	}
-
-	servers := make([]string, len(e.Endpoints))
-	for i, u := range e.Endpoints {
-		servers[i] = u.String()
-	}
-	e.Flags = pairs("etcd-servers", strings.Join(servers, ","), "etcd-prefix", prefix)
-	if e.Credentials != nil {
-		for _, key := range e.Credentials.Keys {
-			e.Flags = append(e.Flags, flags.Flag{Name: credentialFlags[key], Value: dir + "/" + key})
-		}
-	}
-	return e
-}
-
-var credentialFlags = map[string]string{
-	"ca.crt": "etcd-cafile", "etcd-ca.crt": "etcd-cafile",
-	"tls.crt": "etcd-certfile", "etcd-client.crt": "etcd-certfile",
-	"tls.key": "etcd-keyfile", "etcd-client.key": "etcd-keyfile",
-}
-
-// CleanPrefix is the place that an API server takes a prefix to mean.
-func CleanPrefix(prefix string) string { return path.Join("/", prefix) }
-
-// Storage is where a program really keeps its data, extraArgs included. A
-// program that stores nothing has no endpoints and no prefix.
-func (r *Program) Storage() (endpoints []endpoint.URL, prefix string) {
-	servers, stores := r.Flags.Get("etcd-servers")
-	if !stores {
-		return nil, ""
-	}
-	prefix, set := r.Flags.Get("etcd-prefix")
-	if !set {
-		prefix = DefaultPrefix
-	}
-	return endpoint.List(strings.Split(servers, ",")), CleanPrefix(strings.ReplaceAll(prefix, "$$", "$"))
-}
-
 // EtcdVersion is the release that a local etcd's tag names, or nil.
 func (p *Plane) EtcdVersion() *version.Version {
 	v, _ := version.ParseGeneric(p.Etcd.Local.ImageTag)
@@ -102,7 +32,7 @@ func (p *Plane) EtcdVersion() *version.Version {
 }
 
 func (p *Plane) etcdMember() Program {
-	const dir, data = pkiDir + "/etcd", "/var/lib/etcd"
+	const data = "/var/lib/etcd"
 	local, name := p.Etcd.Local, naming.Name(p.Karmada, v1alpha1.ComponentEtcd)
 	peerURL := func(host string) string {
 		return endpoint.URL{TLS: !local.PlaintextPeers, Host: host, Port: etcdPeerPort}.String()
@@ -113,46 +43,44 @@ func (p *Plane) etcdMember() Program {
 		member := name + "-" + strconv.Itoa(i)
 		members[i] = member + "=" + peerURL(member+domain)
 	}
-	r := Program{
+	program := Program{
 		Binary: "/usr/local/bin/etcd",
 		Managed: pairs(
 			"name", "$("+MemberVariable+")",
 			"advertise-client-urls", p.Etcd.Endpoints[0].String(),
-			"cert-file", dir+"/etcd-server.crt",
+			"cert-file", fromTable,
 			"client-cert-auth", "true",
 			"data-dir", data,
 			"initial-advertise-peer-urls", peerURL("$("+MemberVariable+")"+domain),
 			"initial-cluster", strings.Join(members, ","),
 			"initial-cluster-state", "new",
-			"key-file", dir+"/etcd-server.key",
+			"key-file", fromTable,
 			"listen-client-urls", "https://"+anyAddress+":2379",
 			"listen-metrics-urls", "http://"+anyAddress+":2381",
 			"listen-peer-urls", peerURL(anyAddress),
 			"snapshot-count", "10000",
-			"trusted-ca-file", dir+"/etcd-ca.crt",
+			"trusted-ca-file", fromTable,
 		),
-		Mounts: []Mount{p.mount("etcd-cert", dir, naming.RoleLocalEtcd, "etcd-ca.crt", "etcd-server.crt", "etcd-server.key")},
-		Data:   data,
+		Data: data,
 		Ports: []Port{
-			{"client", etcdClientPort, "listen-client-urls", etcdClientPort},
-			{"server", etcdPeerPort, "listen-peer-urls", etcdPeerPort},
-			{"metrics", etcdMetricsPort, "listen-metrics-urls", 0},
+			{Name: "client", Number: etcdClientPort, Flag: "listen-client-urls", Service: etcdClientPort},
+			{Name: "server", Number: etcdPeerPort, Flag: "listen-peer-urls", Service: etcdPeerPort},
+			{Name: "metrics", Number: etcdMetricsPort, Flag: "listen-metrics-urls"},
 		},
 		Liveness:  Probe{Port: etcdMetricsPort, Path: "/livez"},
 		Readiness: Probe{Port: etcdMetricsPort, Path: "/readyz"},
 	}
 	if !local.PlaintextPeers {
-		r.Managed = slices.Concat(r.Managed, pairs(
-			"peer-cert-file", dir+"/etcd-peer.crt",
+		program.Managed = slices.Concat(program.Managed, pairs(
+			"peer-cert-file", fromTable,
 			"peer-client-cert-auth", "true",
-			"peer-key-file", dir+"/etcd-peer.key",
-			"peer-trusted-ca-file", dir+"/etcd-ca.crt",
+			"peer-key-file", fromTable,
+			"peer-trusted-ca-file", fromTable,
 		))
-		r.Mounts[0].Keys = append(r.Mounts[0].Keys, "etcd-peer.crt", "etcd-peer.key")
 	}
 	// Every release has /health, so it also serves a tag that names no version.
 	if v := p.EtcdVersion(); v == nil || v.LessThan(version.MajorMinor(3, 5).WithPatch(11)) {
-		r.Liveness.Path, r.Readiness.Path = "/health?exclude=NOSPACE&serializable=true", "/health?exclude=NOSPACE"
+		program.Liveness.Path, program.Readiness.Path = "/health?exclude=NOSPACE&serializable=true", "/health?exclude=NOSPACE"
 	}
-	return r
+	return program
 }

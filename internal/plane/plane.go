@@ -5,10 +5,11 @@
 package plane
 
 import (
-	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/naming"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/naming"
 )
 
 // Plane is a control plane. Nothing changes it once New returns.
@@ -18,7 +19,9 @@ type Plane struct {
 	Secrets naming.SecretPlan
 	// Clashes are the plan's errors.
 	Clashes field.ErrorList
-	Etcd    Etcd
+	// Credentials are the rows of the credential table that this spec has.
+	Credentials []*credential.Credential
+	Etcd        Etcd
 	// Programs are the components that run, in apply order.
 	Programs []Program
 }
@@ -27,6 +30,7 @@ type Plane struct {
 func New(k *v1alpha1.Karmada) *Plane {
 	p := &Plane{Karmada: v1alpha1.Defaulted(k)}
 	p.Secrets, p.Clashes = naming.Secrets(p.Karmada)
+	p.Credentials = credential.Of(p.Karmada)
 	p.Etcd = p.describeEtcd()
 	enabled := p.Enabled()
 	p.Programs = make([]Program, len(enabled))

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -21,7 +22,10 @@ type Program struct {
 	Container, Binary string
 	// Managed are our flags; Flags are those with extraArgs applied.
 	Managed, Flags flags.List
-	Mounts         []Mount
+	// Mounts start with the program's credentials, which come from their table.
+	Mounts []Mount
+	// RootVolume names the volume of the root Secret, where Karmada's operator used another name than usual.
+	RootVolume string
 	// Data is the path of the volume DataVolume, which only etcd has.
 	Data                string
 	Ports               []Port
@@ -58,17 +62,17 @@ type Probe struct {
 }
 
 // Needed reports whether a Service or a probe depends on the port.
-func (r *Program) Needed(port Port) bool {
-	return port.Service != 0 || port.Number == r.Liveness.Port || port.Number == r.Readiness.Port
+func (program *Program) Needed(port Port) bool {
+	return port.Service != 0 || port.Number == program.Liveness.Port || port.Number == program.Readiness.Port
 }
 
 // Reference is the image as a container names it.
-func (r *Program) Reference() string {
-	tag := strings.TrimPrefix(r.ImageTag, "@")
+func (program *Program) Reference() string {
+	tag := strings.TrimPrefix(program.ImageTag, "@")
 	if strings.HasPrefix(tag, "sha256:") || strings.HasPrefix(tag, "sha512:") {
-		return r.ImageRepository + "@" + tag
+		return program.ImageRepository + "@" + tag
 	}
-	return r.ImageRepository + ":" + r.ImageTag
+	return program.ImageRepository + ":" + program.ImageTag
 }
 
 // exclusive lists, for a flag that users may add, ours that the program refuses beside it.
@@ -77,19 +81,20 @@ var exclusive = map[string][]string{
 	"service-account-signing-endpoint": {"service-account-key-file", "service-account-signing-key-file"},
 }
 
-func (r *Program) complete(p *Plane, c v1alpha1.Component) {
-	r.Component, r.CommonSettings, r.Name = c, p.Settings(c), naming.Name(p.Karmada, c)
-	r.Container = cmp.Or(r.Container, naming.App(c))
-	r.Startup = cmp.Or(r.Startup, r.Liveness)
-	if r.Binary == "" {
-		r.Binary = "/bin/" + r.Container
+func (program *Program) complete(p *Plane, c v1alpha1.Component) {
+	program.Component, program.CommonSettings, program.Name = c, p.Settings(c), naming.Name(p.Karmada, c)
+	program.Container = cmp.Or(program.Container, naming.App(c))
+	program.Startup = cmp.Or(program.Startup, program.Liveness)
+	if program.Binary == "" {
+		program.Binary = "/bin/" + program.Container
 	}
-	for key := range r.ExtraArgs {
+	p.addCredentials(program, c)
+	for key := range program.ExtraArgs {
 		if dropped := exclusive[flags.Normal(key)]; dropped != nil {
-			r.Managed = slices.DeleteFunc(slices.Clone(r.Managed), func(f flags.Flag) bool { return slices.Contains(dropped, f.Name) })
+			program.Managed = slices.DeleteFunc(slices.Clone(program.Managed), func(f flags.Flag) bool { return slices.Contains(dropped, f.Name) })
 		}
 	}
-	r.Flags = r.Managed.Override(r.ExtraArgs)
+	program.Flags = program.Managed.Override(program.ExtraArgs)
 }
 
 var describers = map[v1alpha1.Component]func(*Plane) Program{
@@ -106,23 +111,12 @@ var describers = map[v1alpha1.Component]func(*Plane) Program{
 }
 
 const (
-	pkiDir         = "/etc/karmada/pki"
-	configDir      = "/etc/karmada/config"
-	kubeconfigFile = configDir + "/" + naming.KubeconfigKey
+	kubeconfigFile = credential.KubeconfigFile
 	// anyAddress binds both families: Go listens dual-stack on a wildcard.
 	anyAddress = "0.0.0.0"
 )
 
 var metricsPort = Port{Name: "metrics", Number: 8080, Flag: "metrics-bind-address"}
-
-func (p *Plane) mount(volume, path string, role naming.Role, keys ...string) Mount {
-	slot, _ := p.Secrets.Slot(role)
-	return Mount{Volume: volume, Path: path, Secret: slot.Name(), Keys: keys}
-}
-
-func (p *Plane) kubeconfig(c v1alpha1.Component) Mount {
-	return p.mount("karmada-config", configDir, naming.KubeconfigRole(c), naming.KubeconfigKey)
-}
 
 // pairs makes a list from names and values in turn, leaving out empty values.
 func pairs(texts ...string) flags.List {

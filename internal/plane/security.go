@@ -17,12 +17,12 @@ const (
 )
 
 // PodSecurity returns a new copy of the pod's security context.
-func (p *Plane) PodSecurity(r *Program) *corev1.PodSecurityContext {
-	if r.PodSecurityContext != nil {
-		return r.PodSecurityContext.DeepCopy()
+func (p *Plane) PodSecurity(program *Program) *corev1.PodSecurityContext {
+	if program.PodSecurityContext != nil {
+		return program.PodSecurityContext.DeepCopy()
 	}
 	context := &corev1.PodSecurityContext{SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}}
-	if r.Component == v1alpha1.ComponentEtcd && p.Etcd.Local.VolumeData.HostPath != nil {
+	if program.Component == v1alpha1.ComponentEtcd && p.Etcd.Local.VolumeData.HostPath != nil {
 		// fsGroup does not reach a hostPath, which the kubelet creates for root alone.
 		context.RunAsUser, context.RunAsGroup = new(int64(0)), new(int64(0))
 		return context
@@ -33,12 +33,12 @@ func (p *Plane) PodSecurity(r *Program) *corev1.PodSecurityContext {
 }
 
 // Security returns a new copy of the security context of the program's container.
-func (r *Program) Security() *corev1.SecurityContext {
-	context := r.containerSecurity(r.SecurityContext)
-	if r.SecurityContext == nil {
+func (program *Program) Security() *corev1.SecurityContext {
+	context := program.containerSecurity(program.SecurityContext)
+	if program.SecurityContext == nil {
 		context.ReadOnlyRootFilesystem = new(true)
 	}
-	if r.LacksBind(context) {
+	if program.LacksBind(context) {
 		context.Capabilities.Add = append(context.Capabilities.Add, capabilityBind)
 	}
 	return context
@@ -46,8 +46,8 @@ func (r *Program) Security() *corev1.SecurityContext {
 
 // LacksBind reports whether kube-apiserver could not start under a context: its
 // image gives the binary NET_BIND_SERVICE, without which it cannot be executed.
-func (r *Program) LacksBind(context *corev1.SecurityContext) bool {
-	if r.Component != v1alpha1.ComponentAPIServer || context == nil || context.Capabilities == nil {
+func (program *Program) LacksBind(context *corev1.SecurityContext) bool {
+	if program.Component != v1alpha1.ComponentAPIServer || context == nil || context.Capabilities == nil {
 		return false
 	}
 	c := context.Capabilities
@@ -56,11 +56,11 @@ func (r *Program) LacksBind(context *corev1.SecurityContext) bool {
 
 // SidecarSecurity returns a new copy of a sidecar's security context. The
 // default leaves the root writable: nothing tells what a sidecar writes.
-func (r *Program) SidecarSecurity(sidecar *corev1.Container) *corev1.SecurityContext {
-	return r.containerSecurity(sidecar.SecurityContext)
+func (program *Program) SidecarSecurity(sidecar *corev1.Container) *corev1.SecurityContext {
+	return program.containerSecurity(sidecar.SecurityContext)
 }
 
-func (r *Program) containerSecurity(given *corev1.SecurityContext) *corev1.SecurityContext {
+func (program *Program) containerSecurity(given *corev1.SecurityContext) *corev1.SecurityContext {
 	if given == nil {
 		return &corev1.SecurityContext{
 			AllowPrivilegeEscalation: new(false),
@@ -69,7 +69,7 @@ func (r *Program) containerSecurity(given *corev1.SecurityContext) *corev1.Secur
 	}
 	context := given.DeepCopy()
 	// Our runAsNonRoot on the pod must not stop a container that asks for root.
-	if r.PodSecurityContext == nil && context.RunAsNonRoot == nil && context.RunAsUser != nil && *context.RunAsUser == 0 {
+	if program.PodSecurityContext == nil && context.RunAsNonRoot == nil && context.RunAsUser != nil && *context.RunAsUser == 0 {
 		context.RunAsNonRoot = new(false)
 	}
 	return context

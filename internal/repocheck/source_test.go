@@ -63,10 +63,11 @@ func imports(files []*ast.File) (paths []string) {
 
 // layers is the order of docs/architecture.md: a package imports only those before it.
 var layers = strings.Fields(`
-	api/v1alpha1 naming
-	internal/blockyaml internal/endpoint internal/flags internal/kubecheck internal/kubeconfig internal/pemfile internal/supplied
-	internal/plane internal/workload
-	validation pki etcd apiserver internal/bootstrap internal/checksum internal/controllers . golden
+	internal/component internal/release internal/suggest internal/decode api/v1alpha1 internal/credential naming
+	internal/blockyaml internal/endpoint internal/flags internal/kubecheck internal/finding
+	internal/kubeconfig internal/pemfile internal/supplied internal/record
+	internal/plane internal/workload internal/live internal/guard internal/checksum
+	validation pki etcd apiserver internal/bootstrap internal/controllers . golden
 	examples/karmadagen internal/fixture internal/repocheck`)
 
 func TestLayers(t *testing.T) {

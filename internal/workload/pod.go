@@ -12,29 +12,29 @@ import (
 )
 
 // Template builds a program's pods.
-func Template(p *plane.Plane, r *plane.Program) corev1.PodTemplateSpec {
+func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 	pod := corev1.PodSpec{
 		AutomountServiceAccountToken: new(false),
-		Affinity:                     affinity(p, r),
-		Containers:                   append(make([]corev1.Container, 0, 1+len(r.Sidecars)), container(r)),
+		Affinity:                     affinity(p, program),
+		Containers:                   append(make([]corev1.Container, 0, 1+len(program.Sidecars)), container(program)),
 		ImagePullSecrets:             appendCopies(nil, p.Spec.ImagePullSecrets),
-		NodeSelector:                 maps.Clone(r.NodeSelector),
-		PriorityClassName:            r.PriorityClassName,
-		SecurityContext:              p.PodSecurity(r),
-		Tolerations:                  appendCopies(nil, r.Tolerations),
-		TopologySpreadConstraints:    appendCopies(nil, r.TopologySpreadConstraints),
+		NodeSelector:                 maps.Clone(program.NodeSelector),
+		PriorityClassName:            program.PriorityClassName,
+		SecurityContext:              p.PodSecurity(program),
+		Tolerations:                  appendCopies(nil, program.Tolerations),
+		TopologySpreadConstraints:    appendCopies(nil, program.TopologySpreadConstraints),
 	}
-	pod.Containers = appendCopies(pod.Containers, r.Sidecars)
-	for i := range r.Sidecars {
-		pod.Containers[1+i].SecurityContext = r.SidecarSecurity(&r.Sidecars[i])
+	pod.Containers = appendCopies(pod.Containers, program.Sidecars)
+	for i := range program.Sidecars {
+		pod.Containers[1+i].SecurityContext = program.SidecarSecurity(&program.Sidecars[i])
 	}
-	if len(pod.Tolerations) == 0 && r.TolerateMaster {
+	if len(pod.Tolerations) == 0 && program.TolerateMaster {
 		pod.Tolerations = []corev1.Toleration{{Key: "node-role.kubernetes.io/master", Operator: corev1.TolerationOpExists}}
 	}
 	for i := range pod.TopologySpreadConstraints {
 		// With no selector a constraint counts no pods, and so does nothing.
 		if constraint := &pod.TopologySpreadConstraints[i]; constraint.LabelSelector == nil {
-			constraint.LabelSelector = Selector(p, r)
+			constraint.LabelSelector = Selector(p, program)
 		}
 	}
 
@@ -43,14 +43,14 @@ func Template(p *plane.Plane, r *plane.Program) corev1.PodTemplateSpec {
 	if pod.SecurityContext.FSGroup == nil {
 		mode = 0o444
 	}
-	pod.Volumes = make([]corev1.Volume, len(r.Mounts), len(r.Mounts)+len(r.ExtraVolumes))
-	for i, mount := range r.Mounts {
+	pod.Volumes = make([]corev1.Volume, len(program.Mounts), len(program.Mounts)+len(program.ExtraVolumes))
+	for i, mount := range program.Mounts {
 		pod.Volumes[i] = Volume(mount, mode)
 	}
-	pod.Volumes = appendCopies(pod.Volumes, r.ExtraVolumes)
+	pod.Volumes = appendCopies(pod.Volumes, program.ExtraVolumes)
 
 	return corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: podLabels(p, r), Annotations: maps.Clone(r.Annotations)},
+		ObjectMeta: metav1.ObjectMeta{Labels: podLabels(p, program), Annotations: maps.Clone(program.Annotations)},
 		Spec:       pod,
 	}
 }
@@ -78,34 +78,34 @@ func FieldVariable(name, fieldPath string) corev1.EnvVar {
 	}}
 }
 
-func container(r *plane.Program) corev1.Container {
+func container(program *plane.Program) corev1.Container {
 	c := corev1.Container{
-		Name:            r.Container,
-		Image:           r.Reference(),
-		ImagePullPolicy: r.ImagePullPolicy,
-		Command:         r.Flags.Command(r.Binary),
+		Name:            program.Container,
+		Image:           program.Reference(),
+		ImagePullPolicy: program.ImagePullPolicy,
+		Command:         program.Flags.Command(program.Binary),
 		// No flag of ours uses it, but users' extraArgs do.
 		Env:             []corev1.EnvVar{FieldVariable("POD_IP", "status.podIP")},
-		Ports:           make([]corev1.ContainerPort, len(r.Ports)),
-		VolumeMounts:    make([]corev1.VolumeMount, len(r.Mounts), len(r.Mounts)+len(r.ExtraVolumeMounts)),
-		SecurityContext: r.Security(),
+		Ports:           make([]corev1.ContainerPort, len(program.Ports)),
+		VolumeMounts:    make([]corev1.VolumeMount, len(program.Mounts), len(program.Mounts)+len(program.ExtraVolumeMounts)),
+		SecurityContext: program.Security(),
 		// Five minutes to start, as a cold etcd may need; then 80 seconds of failures.
-		StartupProbe:   probe(r.Startup, 5, 60),
-		LivenessProbe:  probe(r.Liveness, 10, 8),
-		ReadinessProbe: probe(r.Readiness, 5, 3),
+		StartupProbe:   probe(program.Startup, 5, 60),
+		LivenessProbe:  probe(program.Liveness, 10, 8),
+		ReadinessProbe: probe(program.Readiness, 5, 3),
 	}
-	for i, port := range r.Ports {
+	for i, port := range program.Ports {
 		c.Ports[i] = corev1.ContainerPort{Name: port.Name, ContainerPort: port.Number, Protocol: corev1.ProtocolTCP}
 	}
-	for i, mount := range r.Mounts {
+	for i, mount := range program.Mounts {
 		c.VolumeMounts[i] = VolumeMount(mount)
 	}
-	c.VolumeMounts = appendCopies(c.VolumeMounts, r.ExtraVolumeMounts)
+	c.VolumeMounts = appendCopies(c.VolumeMounts, program.ExtraVolumeMounts)
 
-	r.Resources.DeepCopyInto(&c.Resources)
-	if r.Requests != nil && len(c.Resources.Requests)+len(c.Resources.Limits) == 0 {
+	program.Resources.DeepCopyInto(&c.Resources)
+	if program.Requests != nil && len(c.Resources.Requests)+len(c.Resources.Limits) == 0 {
 		c.Resources.Requests = corev1.ResourceList{}
-		for name, amount := range r.Requests {
+		for name, amount := range program.Requests {
 			c.Resources.Requests[name] = resource.MustParse(amount)
 		}
 	}
@@ -127,8 +127,8 @@ func probe(p plane.Probe, period, failures int32) *corev1.Probe {
 }
 
 // affinity prefers different nodes. Requiring them would stall a rollout on a small cluster.
-func affinity(p *plane.Plane, r *plane.Program) *corev1.Affinity {
-	a := r.Affinity.DeepCopy()
+func affinity(p *plane.Plane, program *plane.Program) *corev1.Affinity {
+	a := program.Affinity.DeepCopy()
 	if a == nil {
 		a = &corev1.Affinity{}
 	}
@@ -136,7 +136,7 @@ func affinity(p *plane.Plane, r *plane.Program) *corev1.Affinity {
 		a.PodAntiAffinity = &corev1.PodAntiAffinity{
 			PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{{
 				Weight:          100,
-				PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: Selector(p, r), TopologyKey: corev1.LabelHostname},
+				PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: Selector(p, program), TopologyKey: corev1.LabelHostname},
 			}},
 		}
 	}

@@ -21,8 +21,8 @@ import (
 func Each[T any](p *plane.Plane, components []v1alpha1.Component, build func(*plane.Plane, *plane.Program) *T) []*T {
 	var objects []*T
 	for _, c := range components {
-		if r := p.Program(c); r != nil {
-			if object := build(p, r); object != nil {
+		if program := p.Program(c); program != nil {
+			if object := build(p, program); object != nil {
 				objects = append(objects, object)
 			}
 		}
@@ -31,18 +31,18 @@ func Each[T any](p *plane.Plane, components []v1alpha1.Component, build func(*pl
 }
 
 // Deployment runs a program.
-func Deployment(p *plane.Plane, r *plane.Program) *appsv1.Deployment {
+func Deployment(p *plane.Plane, program *plane.Program) *appsv1.Deployment {
 	return &appsv1.Deployment{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
-		ObjectMeta: Meta(p, r),
-		Spec:       appsv1.DeploymentSpec{Replicas: new(*r.Replicas), Selector: Selector(p, r), Template: Template(p, r)},
+		ObjectMeta: Meta(p, program),
+		Spec:       appsv1.DeploymentSpec{Replicas: new(*program.Replicas), Selector: Selector(p, program), Template: Template(p, program)},
 	}
 }
 
 // Service exposes a program. It is nil for one that serves nothing.
-func Service(p *plane.Plane, r *plane.Program) *corev1.Service {
+func Service(p *plane.Plane, program *plane.Program) *corev1.Service {
 	var ports []corev1.ServicePort
-	for _, port := range r.Ports {
+	for _, port := range program.Ports {
 		if port.Service != 0 {
 			ports = append(ports, corev1.ServicePort{Name: port.Name, Port: port.Service, TargetPort: intstr.FromInt32(port.Number), Protocol: corev1.ProtocolTCP})
 		}
@@ -53,22 +53,22 @@ func Service(p *plane.Plane, r *plane.Program) *corev1.Service {
 	case 1:
 		ports[0].Name = ""
 	}
-	labels := naming.Selector(p.Karmada, r.Component)
+	labels := naming.Selector(p.Karmada, program.Component)
 	labels[naming.LabelManagedBy] = naming.DefaultManagedBy
 	return &corev1.Service{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Service"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: r.Name, Labels: labels},
-		Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeClusterIP, Ports: ports, Selector: naming.Selector(p.Karmada, r.Component)},
+		ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: program.Name, Labels: labels},
+		Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeClusterIP, Ports: ports, Selector: naming.Selector(p.Karmada, program.Component)},
 	}
 }
 
 // Budget limits evictions. It is nil unless the spec asks for one.
-func Budget(p *plane.Plane, r *plane.Program) *policyv1.PodDisruptionBudget {
-	config := r.PodDisruptionBudgetConfig.DeepCopy()
+func Budget(p *plane.Plane, program *plane.Program) *policyv1.PodDisruptionBudget {
+	config := program.PodDisruptionBudgetConfig.DeepCopy()
 	if config == nil {
 		return nil
 	}
-	meta := Meta(p, r)
+	meta := Meta(p, program)
 	meta.Annotations = nil
 	return &policyv1.PodDisruptionBudget{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "policy/v1", Kind: "PodDisruptionBudget"},
@@ -76,25 +76,25 @@ func Budget(p *plane.Plane, r *plane.Program) *policyv1.PodDisruptionBudget {
 		Spec: policyv1.PodDisruptionBudgetSpec{
 			MinAvailable:   config.MinAvailable,
 			MaxUnavailable: config.MaxUnavailable,
-			Selector:       &metav1.LabelSelector{MatchLabels: podLabels(p, r)},
+			Selector:       &metav1.LabelSelector{MatchLabels: podLabels(p, program)},
 		},
 	}
 }
 
 // Meta is the metadata of a program's workload.
-func Meta(p *plane.Plane, r *plane.Program) metav1.ObjectMeta {
-	labels := podLabels(p, r)
+func Meta(p *plane.Plane, program *plane.Program) metav1.ObjectMeta {
+	labels := podLabels(p, program)
 	labels[naming.LabelManagedBy] = naming.DefaultManagedBy
-	return metav1.ObjectMeta{Namespace: p.Namespace, Name: r.Name, Labels: labels, Annotations: maps.Clone(r.Annotations)}
+	return metav1.ObjectMeta{Namespace: p.Namespace, Name: program.Name, Labels: labels, Annotations: maps.Clone(program.Annotations)}
 }
 
 // Selector matches a program's pods.
-func Selector(p *plane.Plane, r *plane.Program) *metav1.LabelSelector {
-	return &metav1.LabelSelector{MatchLabels: naming.Selector(p.Karmada, r.Component)}
+func Selector(p *plane.Plane, program *plane.Program) *metav1.LabelSelector {
+	return &metav1.LabelSelector{MatchLabels: naming.Selector(p.Karmada, program.Component)}
 }
 
-func podLabels(p *plane.Plane, r *plane.Program) map[string]string {
-	labels := naming.Selector(p.Karmada, r.Component)
-	maps.Copy(labels, r.Labels)
+func podLabels(p *plane.Plane, program *plane.Program) map[string]string {
+	labels := naming.Selector(p.Karmada, program.Component)
+	maps.Copy(labels, program.Labels)
 	return labels
 }

@@ -1,0 +1,156 @@
+package credential
+
+import (
+	"crypto/x509"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/component"
+)
+
+// Masters is the group that may do anything, whatever RBAC says.
+const Masters = "system:masters"
+
+var (
+	serving          = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}
+	client           = []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}
+	servingAndClient = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth}
+
+	etcd                  = []Consumer{v1alpha1.ComponentEtcd}
+	etcdClients           = []Consumer{EtcdClients}
+	apiServer             = []Consumer{v1alpha1.ComponentAPIServer}
+	aggregatedServers     = component.Keys[Consumer](component.Aggregated)
+	kubeControllerManager = []Consumer{v1alpha1.ComponentKubeControllerManager}
+	schedulers            = []Consumer{v1alpha1.ComponentScheduler, v1alpha1.ComponentDescheduler}
+
+	customPath = field.NewPath("spec", "customCertificate")
+)
+
+// The rows that other code asks for by name.
+var (
+	// RootCA vouches for every server and client but etcd and the front proxy.
+	RootCA = &Credential{
+		Kind: CA, Name: "ca", Secret: RootSecret, CommonName: "karmada",
+		Supplied:   func(c *v1alpha1.CustomCertificate) *v1alpha1.LocalSecretReference { return c.APIServerCACert },
+		SuppliedAt: customPath.Child("apiServerCACert"),
+		Uses: []Use{
+			{By: apiServer, TrustFlags: []string{"client-ca-file"}},
+			{By: []Consumer{v1alpha1.ComponentMetricsAdapter}, TrustFlags: []string{"client-ca-file"}},
+			{By: schedulers, TrustFlags: []string{"scheduler-estimator-ca-file"}},
+			{
+				By: kubeControllerManager, TrustFlags: []string{"client-ca-file", "root-ca-file"},
+				CertFlag: "cluster-signing-cert-file", KeyFlag: "cluster-signing-key-file",
+			},
+		},
+	}
+	// FrontProxyCA lets the aggregated servers believe the API server about who is calling.
+	FrontProxyCA = &Credential{
+		Kind: CA, Name: "front-proxy-ca", Secret: RootSecret, CommonName: "front-proxy-ca",
+		Uses: []Use{{By: apiServer, TrustFlags: []string{"requestheader-client-ca-file"}}},
+	}
+	// EtcdCA vouches for a local etcd's members and clients.
+	EtcdCA = &Credential{
+		Kind: CA, Name: "etcd-ca", Secret: RootSecret, CopiedTo: EtcdSecret, CommonName: "karmada-etcd-ca", When: hasLocalEtcd,
+		Uses: []Use{
+			{By: etcd, TrustFlags: []string{"trusted-ca-file"}},
+			{By: etcd, TrustFlags: []string{"peer-trusted-ca-file"}, When: hasTLSPeers},
+			{By: etcdClients, TrustFlags: []string{"etcd-cafile"}},
+		},
+	}
+	// ServiceAccount signs tokens.
+	ServiceAccount = &Credential{
+		Kind: TokenKey, Name: "sa", Secret: RootSecret,
+		Uses: []Use{
+			{By: apiServer, TrustFlags: []string{"service-account-key-file"}, KeyFlag: "service-account-signing-key-file"},
+			{By: kubeControllerManager, KeyFlag: "service-account-private-key-file"},
+		},
+	}
+	// Roots are the credentials that cannot be rebuilt.
+	Roots = []*Credential{RootCA, FrontProxyCA, EtcdCA, ServiceAccount}
+
+	// APIServer is karmada-apiserver's serving certificate.
+	APIServer = &Credential{
+		Name: "apiserver", Secret: RootSecret, Issuer: RootCA, CommonName: "karmada-apiserver", Usages: serving, Hosts: apiServerHosts,
+		Uses: []Use{{By: apiServer, CertFlag: "tls-cert-file", KeyFlag: "tls-private-key-file"}},
+	}
+	// Aggregated is the serving certificate of all the servers behind karmada-apiserver.
+	Aggregated = &Credential{
+		Name: "karmada", Secret: RootSecret, Issuer: RootCA, CommonName: "karmada-aggregated-apiserver", Usages: serving,
+		Hosts: aggregatedHosts,
+		Uses:  []Use{{By: aggregatedServers, CertFlag: "tls-cert-file", KeyFlag: "tls-private-key-file"}},
+	}
+	// Admin is the administrator's kubeconfig.
+	Admin = &Credential{
+		Kind: Kubeconfig, Secret: AdminSecret, Issuer: RootCA, CommonName: "system:admin", Groups: []string{Masters}, Usages: client,
+	}
+)
+
+// table gives the order of the Secrets and of each volume's items. Moving a row restarts its consumers.
+var table = append([]*Credential{
+	APIServer,
+	RootCA,
+	Aggregated,
+	{
+		Name: "estimator-client", Secret: RootSecret, Issuer: RootCA, CommonName: "karmada-estimator-client", Usages: client,
+		Uses: []Use{{By: schedulers, CertFlag: "scheduler-estimator-cert-file", KeyFlag: "scheduler-estimator-key-file"}},
+	},
+	FrontProxyCA,
+	{
+		Name: "front-proxy-client", Secret: RootSecret, Issuer: FrontProxyCA, CommonName: "front-proxy-client", Usages: client,
+		Uses: []Use{{By: apiServer, CertFlag: "proxy-client-cert-file", KeyFlag: "proxy-client-key-file"}},
+	},
+	ServiceAccount,
+	EtcdCA,
+	{
+		Name: "etcd-server", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-server", When: hasLocalEtcd,
+		// etcd's JSON gateway dials the server with the server's own certificate.
+		Usages: servingAndClient, Hosts: etcdServerHosts,
+		Uses: []Use{{By: etcd, CertFlag: "cert-file", KeyFlag: "key-file"}},
+	},
+	{
+		Name: "etcd-peer", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-peer", When: hasLocalEtcd,
+		Usages: servingAndClient, Hosts: etcdPeerHosts,
+		Uses: []Use{{By: etcd, CertFlag: "peer-cert-file", KeyFlag: "peer-key-file", When: hasTLSPeers}},
+	},
+	{
+		Name: "etcd-client", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-client", Usages: client, When: hasLocalEtcd,
+		Uses: []Use{{By: etcdClients, CertFlag: "etcd-certfile", KeyFlag: "etcd-keyfile"}},
+	},
+	{
+		Name: "tls", Secret: WebhookSecret, Issuer: RootCA, CommonName: "karmada-webhook", Usages: serving,
+		Hosts: hostsOf(v1alpha1.ComponentWebhook),
+		Uses:  []Use{{By: []Consumer{v1alpha1.ComponentWebhook}, DirFlag: "cert-dir"}},
+	},
+	Admin,
+}, kubeconfigs()...)
+
+// kubeconfigs has a row for each component that logs in.
+func kubeconfigs() (rows []*Credential) {
+	for _, declared := range component.All {
+		if !declared.HasKubeconfig() {
+			continue
+		}
+		c := v1alpha1.Component(declared.Key)
+		row := &Credential{
+			Kind: Kubeconfig, Component: c, Secret: KubeconfigSecret(c), Issuer: RootCA, Usages: client,
+			CommonName: "system:karmada:" + declared.App, Groups: []string{Masters},
+		}
+		if declared.Project == component.Kubernetes {
+			// Kubernetes has a built-in role for this name.
+			row.CommonName = "system:" + declared.App
+		}
+		if declared.Optional {
+			row.When = func(k *v1alpha1.Karmada) bool { return slices.Contains(k.Enabled(), c) }
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func hasLocalEtcd(k *v1alpha1.Karmada) bool { return k.ExternalEtcd() == nil }
+
+func hasTLSPeers(k *v1alpha1.Karmada) bool {
+	return k.Settings(v1alpha1.ComponentEtcd) == nil || !k.Spec.Components.Etcd.Local.PlaintextPeers
+}

@@ -1,0 +1,46 @@
+package plane
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/karmadagen/karmadagen/internal/flags"
+)
+
+// kubeControllers are the few of Kubernetes' controllers that make sense without nodes and pods.
+var kubeControllers = []string{
+	"namespace", "garbagecollector", "serviceaccount-token", "ttl-after-finished",
+	"bootstrapsigner", "csrcleaner", "csrsigning", "clusterrole-aggregation",
+}
+
+func (p *Plane) kubeControllerManager() Program {
+	const port = 10257
+	settings := p.Spec.Components.KubeControllerManager
+	return Program{
+		Binary: "kube-controller-manager",
+		Managed: pairs(
+			"allocate-node-cidrs", "true",
+			"authentication-kubeconfig", kubeconfigFile,
+			"authorization-kubeconfig", kubeconfigFile,
+			"bind-address", anyAddress,
+			"client-ca-file", fromTable,
+			"cluster-cidr", "10.244.0.0/16",
+			"cluster-name", "karmada",
+			"cluster-signing-cert-file", fromTable,
+			"cluster-signing-key-file", fromTable,
+			"controllers", cmp.Or(strings.Join(settings.Controllers, ","), strings.Join(kubeControllers, ",")),
+			"feature-gates", flags.Gates(nil, settings.FeatureGates),
+			"kubeconfig", kubeconfigFile,
+			"leader-elect", "true",
+			"node-cidr-mask-size", "24",
+			"root-ca-file", fromTable,
+			"service-account-private-key-file", fromTable,
+			"service-cluster-ip-range", p.ServiceSubnet(),
+			"use-service-account-credentials", "true",
+			"v", "2",
+		),
+		Ports:     []Port{{Name: "https", Number: port, Flag: "secure-port"}},
+		Liveness:  Probe{Port: port, Path: "/healthz", TLS: true},
+		Readiness: Probe{Port: port, Path: "/healthz", TLS: true},
+	}
+}
