@@ -33,7 +33,7 @@ func (v *verdict) apiServer() {
 		if s.ServiceType == corev1.ServiceTypeClusterIP {
 			v.Refuse(at, "needs serviceType: NodePort or LoadBalancer")
 		} else if port < 30000 || port > 32767 {
-			v.warn(at, "%d is outside 30000-32767, so the host cluster refuses it unless its node port range was widened", port)
+			v.Warn(at, "%d is outside 30000-32767, so the host cluster refuses it unless its node port range was widened", port)
 		}
 	}
 	v.subnets(serverPath.Child("serviceSubnet"), *s.ServiceSubnet)

@@ -39,10 +39,10 @@ func (f *findings) clientEndpoints(at *field.Path, texts []string) {
 			f.Add(field.Invalid(at, u.String(), "the etcd client silently uses the first endpoint's scheme for all, and that is "+first.Scheme()+": use one scheme"))
 		}
 		if u.Loopback() {
-			f.warn(at, "%s is the pod itself, so each of the API servers needs its own proxy there", u)
+			f.Warn(at, "%s is the pod itself, so each of the API servers needs its own proxy there", u)
 		}
 		if u.Port == 2380 || u.Port == 2381 {
-			f.warn(at, "%d is usually etcd's peer or metrics port, which an API server cannot use; clients connect to 2379", u.Port)
+			f.Warn(at, "%d is usually etcd's peer or metrics port, which an API server cannot use; clients connect to 2379", u.Port)
 		}
 	})
 }
@@ -58,10 +58,10 @@ func (f *findings) endpoints(at *field.Path, texts []string, good func(*field.Pa
 			continue
 		}
 		if hadPath {
-			f.warn(at, "the etcd client ignores a path, query or fragment, so %s is used; to keep keys apart, set prefix", u)
+			f.Warn(at, "the etcd client ignores a path, query or fragment, so %s is used; to keep keys apart, set prefix", u)
 		}
 		if seen[u] {
-			f.warn(at, "%s is listed twice, and is used once", u)
+			f.Warn(at, "%s is listed twice, and is used once", u)
 			continue
 		}
 		seen[u] = true
@@ -73,7 +73,7 @@ func (v *verdict) externalEtcd(e *v1alpha1.ExternalEtcd) {
 	v.clientEndpoints(externalPath.Child("endpoints"), e.Endpoints)
 	v.endpoints(externalPath.Child("httpEndpoints"), e.HTTPEndpoints, func(at *field.Path, u endpoint.URL) {
 		if !u.TLS {
-			v.warn(at, "%s is plain http: etcd's HTTP port also serves its JSON gateway, which there takes writes with no credentials", u)
+			v.Warn(at, "%s is plain http: etcd's HTTP port also serves its JSON gateway, which there takes writes with no credentials", u)
 		}
 	})
 	v.prefix(externalPath.Child("prefix"), e.Prefix)
@@ -83,13 +83,13 @@ func (v *verdict) externalEtcd(e *v1alpha1.ExternalEtcd) {
 func (v *verdict) prefix(at *field.Path, prefix string) {
 	switch {
 	case prefix == "":
-		v.warn(at, "is not set, so keys go under %s and mix with those of any other API server on this etcd that does the same: give a new control plane a prefix of its own", plane.DefaultPrefix)
+		v.Warn(at, "is not set, so keys go under %s and mix with those of any other API server on this etcd that does the same: give a new control plane a prefix of its own", plane.DefaultPrefix)
 	case len(prefix) > maxPrefix:
 		v.Add(field.TooLong(at, prefix, maxPrefix))
 	case strings.TrimSpace(prefix) != prefix || !utf8.ValidString(prefix) || strings.ContainsFunc(prefix, unicode.IsControl):
 		v.Add(field.Invalid(at, prefix, "has a control character, or space around it, that would become part of every key: remove it"))
 	case plane.CleanPrefix(prefix) == "/":
-		v.warn(at, "means the root of the key space, which contains every other control plane's prefix")
+		v.Warn(at, "means the root of the key space, which contains every other control plane's prefix")
 	}
 }
 
@@ -107,7 +107,7 @@ func (v *verdict) credentials(e *v1alpha1.ExternalEtcd) {
 		}
 		for _, data := range inlineCredentials(e) {
 			if len(data.pem) > 0 {
-				v.warn(data.at, "is ignored beside secretRef: remove it")
+				v.Warn(data.at, "is ignored beside secretRef: remove it")
 			}
 		}
 	}
@@ -118,11 +118,11 @@ func (v *verdict) credentials(e *v1alpha1.ExternalEtcd) {
 	case plaintext && client.Credentials != nil:
 		v.Refuse(externalPath.Child("endpoints"), "are http, so the client would ignore the credentials and silently talk in plaintext: use https, or remove secretRef and the inline data")
 	case plaintext:
-		v.warn(externalPath.Child("endpoints"), "are plain http: every object, Secrets included, crosses the network unencrypted and unauthenticated")
+		v.Warn(externalPath.Child("endpoints"), "are plain http: every object, Secrets included, crosses the network unencrypted and unauthenticated")
 	case len(client.Endpoints) > 0 && client.Credentials == nil:
-		v.warn(at, "is not set, so etcd is verified against the image's system roots and gets no client certificate")
+		v.Warn(at, "is not set, so etcd is verified against the image's system roots and gets no client certificate")
 	case inline && len(e.CAData) == 0:
-		v.warn(externalPath.Child("caData"), "is not set, so etcd is verified against the image's system roots")
+		v.Warn(externalPath.Child("caData"), "is not set, so etcd is verified against the image's system roots")
 	}
 }
 
@@ -138,6 +138,6 @@ func (v *verdict) inlineData(e *v1alpha1.ExternalEtcd) {
 	}
 	v.clientCredentials(inlineCredentials(e), time.Time{})
 	if hasKey {
-		v.warn(externalPath.Child("keyData"), "puts a private key in the spec: move the credentials to a Secret and name it in secretRef")
+		v.Warn(externalPath.Child("keyData"), "puts a private key in the spec: move the credentials to a Secret and name it in secretRef")
 	}
 }

@@ -28,19 +28,19 @@ func (v *verdict) localEtcd(local *v1alpha1.LocalEtcd) {
 	members, at := *local.Replicas, localPath.Child("replicas")
 	v.Range(at, int64(members), 1, plane.MaxMembers)
 	if members > 0 && members < plane.MaxMembers && members%2 == 0 {
-		v.warn(at, "%d members survive no more failures than %d: use an odd number", members, members-1)
+		v.Warn(at, "%d members survive no more failures than %d: use an odd number", members, members-1)
 	}
 	v.sans(localPath.Child("serverCertSANs"), local.ServerCertSANs)
 	v.sans(localPath.Child("peerCertSANs"), local.PeerCertSANs)
 	if local.PlaintextPeers {
-		v.warn(localPath.Child("plaintextPeers"), "members exchange all data unencrypted and unauthenticated: guard port 2380 with a NetworkPolicy")
+		v.Warn(localPath.Child("plaintextPeers"), "members exchange all data unencrypted and unauthenticated: guard port 2380 with a NetworkPolicy")
 	}
 
 	data := local.VolumeData
 	switch *data {
 	case v1alpha1.VolumeData{EmptyDir: data.EmptyDir}:
 		v.EmptyDir(storagePath.Child("emptyDir"), data.EmptyDir)
-		v.warn(storagePath, "is an emptyDir, so a member's data is lost with its pod: set volumeClaim for anything but a trial")
+		v.Warn(storagePath, "is an emptyDir, so a member's data is lost with its pod: set volumeClaim for anything but a trial")
 	case v1alpha1.VolumeData{HostPath: data.HostPath}:
 		v.hostPathStorage(storagePath.Child("hostPath"), data.HostPath, members)
 	case v1alpha1.VolumeData{VolumeClaim: data.VolumeClaim}:
@@ -59,9 +59,9 @@ func (v *verdict) hostPathStorage(at *field.Path, h *corev1.HostPathVolumeSource
 	if h.Type != nil && slices.Contains([]corev1.HostPathType{"File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice"}, *h.Type) {
 		v.Add(field.Invalid(at.Child("type"), *h.Type, "etcd needs a folder: use DirectoryOrCreate"))
 	}
-	v.warn(at, "fails Pod Security baseline and restricted, and the data stays behind if a pod moves: pin etcd to its nodes")
+	v.Warn(at, "fails Pod Security baseline and restricted, and the data stays behind if a pod moves: pin etcd to its nodes")
 	if members > 1 {
-		v.warn(at, "two members on one node would share this folder: give etcd a required podAntiAffinity")
+		v.Warn(at, "two members on one node would share this folder: give etcd a required podAntiAffinity")
 	}
 }
 
@@ -72,7 +72,7 @@ func (v *verdict) claimStorage(at *field.Path, claim *corev1.PersistentVolumeCla
 		meta.Name = ""
 	}
 	if !kubecheck.OnlyLabelled(meta) {
-		v.warn(at.Child("metadata"), "only labels and annotations are used: the template is always named %s, so that existing claims are found", plane.DataVolume)
+		v.Warn(at.Child("metadata"), "only labels and annotations are used: the template is always named %s, so that existing claims are found", plane.DataVolume)
 	}
 	spec, at := &claim.Spec, at.Child("spec")
 	if spec.VolumeMode != nil && *spec.VolumeMode == corev1.PersistentVolumeBlock {
@@ -88,16 +88,16 @@ func (v *verdict) claimStorage(at *field.Path, claim *corev1.PersistentVolumeCla
 
 // dataOwner warns of security contexts under which etcd may not write its folder.
 func (v *verdict) dataOwner(data *v1alpha1.VolumeData) {
-	r := v.plane.Program(v1alpha1.ComponentEtcd)
-	if r.PodSecurityContext == nil && r.SecurityContext == nil {
+	program := v.plane.Program(v1alpha1.ComponentEtcd)
+	if program.PodSecurityContext == nil && program.SecurityContext == nil {
 		return
 	}
-	pod := v.plane.PodSecurity(r)
-	switch user, _ := identity(pod, r.Security()); {
+	pod := v.plane.PodSecurity(program)
+	switch user, _ := identity(pod, program.Security()); {
 	case user == nil || *user == 0:
 	case data.HostPath != nil:
-		v.warn(storagePath.Child("hostPath"), "etcd runs as user %d, and the kubelet creates folders for root: create this one for that user on each node", *user)
+		v.Warn(storagePath.Child("hostPath"), "etcd runs as user %d, and the kubelet creates folders for root: create this one for that user on each node", *user)
 	case data.VolumeClaim != nil && pod.FSGroup == nil:
-		v.warn(localPath.Child("podSecurityContext", "fsGroup"), "is not set, so user %d cannot write a new claim unless the platform assigns a group", *user)
+		v.Warn(localPath.Child("podSecurityContext", "fsGroup"), "is not set, so user %d cannot write a new claim unless the platform assigns a group", *user)
 	}
 }

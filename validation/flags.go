@@ -26,13 +26,13 @@ var (
 )
 
 // extraArgs checks a program's flags. No finding quotes a value.
-func (v *verdict) extraArgs(component *field.Path, r *plane.Program) {
-	if len(r.ExtraArgs) == 0 {
+func (v *verdict) extraArgs(component *field.Path, program *plane.Program) {
+	if len(program.ExtraArgs) == 0 {
 		return
 	}
-	seen, mounts := map[string]bool{}, mountsOf(r)
-	for _, key := range kubecheck.SortedKeys(r.ExtraArgs) {
-		name, value, at := flags.Normal(key), r.ExtraArgs[key], component.Child("extraArgs").Key(flagInKey(key))
+	seen, mounts := map[string]bool{}, mountsOf(program)
+	for _, key := range kubecheck.SortedKeys(program.ExtraArgs) {
+		name, value, at := flags.Normal(key), program.ExtraArgs[key], component.Child("extraArgs").Key(flagInKey(key))
 		switch {
 		case !flagName.MatchString(key):
 			v.Refuse(at, `is not a flag's name: write it in lower case with no dashes in front, and the value apart, as in v: "4"`)
@@ -41,7 +41,7 @@ func (v *verdict) extraArgs(component *field.Path, r *plane.Program) {
 		case strings.ContainsRune(value, 0) || !utf8.ValidString(value):
 			v.Refuse(at, "holds bytes that no command line can carry: remove them")
 		default:
-			v.flag(at, r, mounts, name, value)
+			v.flag(at, program, mounts, name, value)
 		}
 		seen[name] = true
 	}
@@ -55,45 +55,45 @@ func flagInKey(key string) string {
 	return key
 }
 
-func (v *verdict) flag(at *field.Path, r *plane.Program, mounts mountTable, name, value string) {
-	ours, managed := r.Managed.Get(name)
+func (v *verdict) flag(at *field.Path, program *plane.Program, mounts mountTable, name, value string) {
+	ours, managed := program.Managed.Get(name)
 	if managed && ours == value {
 		return
 	}
-	if fault := breaksProgram(r, name, value); fault != "" {
+	if fault := breaksProgram(program, name, value); fault != "" {
 		v.Refuse(at, "%s", fault)
 		return
 	}
-	_, stores := r.Managed.Get("etcd-servers")
+	_, stores := program.Managed.Get("etcd-servers")
 	switch {
 	case name == "etcd-prefix" && stores:
-		v.warn(at, "moves only this server's keys, and three servers write to etcd: set etcd.external.prefix, which reaches them all")
+		v.Warn(at, "moves only this server's keys, and three servers write to etcd: set etcd.external.prefix, which reaches them all")
 	case managed:
-		v.warn(at, "overrides --%s, which is managed for you; the control plane may depend on its value", name)
+		v.Warn(at, "overrides --%s, which is managed for you; the control plane may depend on its value", name)
 	}
 	if strings.Contains(value, "$(") {
 		return // known only to the kubelet
 	}
 	switch {
 	case name == "etcd-servers" && stores:
-		v.overriddenEndpoints(at, r, value)
+		v.overriddenEndpoints(at, program, value)
 	case name == "etcd-prefix" && len(value) > maxPrefix:
 		v.Add(field.TooLong(at, "", maxPrefix))
 	case name == "service-cluster-ip-range" && managed:
 		v.subnets(at, value)
 	case slices.ContainsFunc(filesOf(name, value), func(file string) bool { return !mounts.holds(file) }):
-		v.warn(at, "names a path where nothing is mounted, and the root file system is read-only by default: add extraVolumes and extraVolumeMounts")
+		v.Warn(at, "names a path where nothing is mounted, and the root file system is read-only by default: add extraVolumes and extraVolumeMounts")
 	}
 }
 
-func (v *verdict) overriddenEndpoints(at *field.Path, r *plane.Program, list string) {
+func (v *verdict) overriddenEndpoints(at *field.Path, program *plane.Program, list string) {
 	v.Add(EtcdEndpoints(strings.Split(list, ","), at)...)
 	if strings.ContainsFunc(list, unicode.IsSpace) {
 		v.Refuse(at, "holds a space or a line break, after which the etcd client loses endpoints: remove it")
 	}
-	ca, _ := r.Flags.Get("etcd-cafile")
-	cert, _ := r.Flags.Get("etcd-certfile")
-	if endpoints, _ := r.Storage(); len(endpoints) > 0 && !endpoints[0].TLS && ca+cert != "" {
+	ca, _ := program.Flags.Get("etcd-cafile")
+	cert, _ := program.Flags.Get("etcd-certfile")
+	if endpoints, _ := program.Storage(); len(endpoints) > 0 && !endpoints[0].TLS && ca+cert != "" {
 		v.Refuse(at, "is http, so the client would ignore its credentials and silently talk in plaintext: use https")
 	}
 }
@@ -112,11 +112,11 @@ func filesOf(name, value string) []string {
 }
 
 // breaksProgram says how a flag would cut off a probe or a Service, or lose data.
-func breaksProgram(r *plane.Program, name, value string) string {
-	if fault := movesListener(r, name, value); fault != "" {
+func breaksProgram(program *plane.Program, name, value string) string {
+	if fault := movesListener(program, name, value); fault != "" {
 		return fault
 	}
-	switch r.Component {
+	switch program.Component {
 	case v1alpha1.ComponentAPIServer:
 		if anonymous, err := strconv.ParseBool(value); name == "anonymous-auth" && err == nil && !anonymous {
 			return "would fail the kubelet's probes, which carry no credentials: use authentication-config, with anonymous conditions for /livez and /readyz"
@@ -129,14 +129,14 @@ func breaksProgram(r *plane.Program, name, value string) string {
 		if name == "authorization-mode" && !slices.ContainsFunc(modes, grants) {
 			return "would forbid the kubelet's probes: include RBAC"
 		}
-		if _, configured := r.Flags.Get("authorization-config"); name == "authorization-mode" && configured {
+		if _, configured := program.Flags.Get("authorization-config"); name == "authorization-mode" && configured {
 			return "cannot stand beside authorization-config: keep one"
 		}
 	case v1alpha1.ComponentEtcd:
 		if name == "config-file" {
 			return "makes etcd ignore every other flag, its addresses and certificates included: use flags"
 		}
-		if slices.Contains(dataFlags, name) && (value != "" || name == "data-dir") && !within(path.Join("/", value), r.Data) {
+		if slices.Contains(dataFlags, name) && (value != "" || name == "data-dir") && !within(path.Join("/", value), program.Data) {
 			return "lies outside etcd's volume, so the data would not be kept: use volumeData"
 		}
 	}

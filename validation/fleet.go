@@ -36,7 +36,7 @@ func ValidateFleet(ks []*v1alpha1.Karmada) ([]string, field.ErrorList) {
 	for i := range ks {
 		f.checkReferences(i, references[i])
 	}
-	return f.warnings, f.Errs
+	return f.Warnings, f.Errs
 }
 
 // fleet records which spec, by index, first claimed each thing.
@@ -81,14 +81,14 @@ func (f *fleet) claimNames(i int, p *plane.Plane) {
 }
 
 func (f *fleet) checkReferences(i int, references []naming.Reference) {
-	for _, r := range references {
-		other, generated := f.objects[object{"Secret", r.Namespace, r.Name}]
+	for _, ref := range references {
+		other, generated := f.objects[object{"Secret", ref.Namespace, ref.Name}]
 		switch {
 		case !generated || other == i:
-		case r.PassedThrough:
-			f.warn(item(i, r.Path), "%s mounts the Secret %s, which %s generates; if you meant one of your own, give it another name", f.name(i), r, f.name(other))
+		case ref.PassedThrough:
+			f.Warn(item(i, ref.Path), "%s mounts the Secret %s, which %s generates; if you meant one of your own, give it another name", f.name(i), ref, f.name(other))
 		default:
-			f.conflict(i, r.Path, other, "clash over the Secret %s: the first references it and the second generates it; give yours another name", r)
+			f.conflict(i, ref.Path, other, "clash over the Secret %s: the first references it and the second generates it; give yours another name", ref)
 		}
 	}
 }

@@ -45,22 +45,22 @@ func (v *verdict) registry(at *field.Path, registry string) {
 	}
 }
 
-func (v *verdict) image(at *field.Path, r *plane.Program) {
-	name, version := r.ImageRepository, r.ImageTag
+func (v *verdict) image(at *field.Path, program *plane.Program) {
+	name, version := program.ImageRepository, program.ImageTag
 	// The operator's users pin a digest by splitting it at its colon.
 	if before, split := strings.CutSuffix(name, "@sha256"); split {
 		name, version = before, "sha256:"+version
 	}
 	// A bad private registry is reported once, not for every image.
 	mirror := v.plane.Spec.PrivateRegistry
-	mirrored := mirror != nil && name == strings.TrimRight(mirror.Registry, "/")+"/"+r.Container
+	mirrored := mirror != nil && name == strings.TrimRight(mirror.Registry, "/")+"/"+program.Container
 	if !mirrored && !isRepository(name) {
-		v.Refuse(at.Child("imageRepository"), "must be a lower-case repository such as registry.example.com/team/%s, with no scheme; a tag or a digest goes in imageTag", r.Container)
+		v.Refuse(at.Child("imageRepository"), "must be a lower-case repository such as registry.example.com/team/%s, with no scheme; a tag or a digest goes in imageTag", program.Container)
 	}
 	if !isVersion(version) {
 		v.Refuse(at.Child("imageTag"), "must be TAG, TAG@sha256:HEX or sha256:HEX, where TAG is up to %d letters, digits, dots, hyphens and underscores", maxTag)
 	}
-	v.PullPolicy(at.Child("imagePullPolicy"), r.ImagePullPolicy)
+	v.PullPolicy(at.Child("imagePullPolicy"), program.ImagePullPolicy)
 }
 
 // wholeImage checks a reference that is given in one piece.

@@ -13,19 +13,19 @@ import (
 const podAddress = "$(POD_IP)"
 
 // movesListener says how a flag takes a port away from a probe or a Service.
-func movesListener(r *plane.Program, name, value string) string {
-	if _, binds := r.Managed.Get(name); binds && name == "bind-address" && (value == "" || !reachable(value)) {
+func movesListener(program *plane.Program, name, value string) string {
+	if _, binds := program.Managed.Get(name); binds && name == "bind-address" && (value == "" || !reachable(value)) {
 		return "would hide the program from its probes and its Service: use 0.0.0.0, :: or $(POD_IP)"
 	}
-	ours, _ := r.Managed.Get(name)
-	for _, port := range r.Ports {
+	ours, _ := program.Managed.Get(name)
+	for _, port := range program.Ports {
 		switch number := strconv.Itoa(int(port.Number)); {
-		case port.Flag == name && r.Needed(port) && !listens(value, ours, number):
+		case port.Flag == name && program.Needed(port) && !listens(value, ours, number):
 			return fmt.Sprintf("must open port %s on the pod's address, once and with the same scheme, since the probes or the Service look there: remove it", number)
 		case port.Flag != name && opensPort(name) && slices.ContainsFunc(strings.Split(value, ","), func(address string) bool {
 			return strings.HasSuffix(address, ":"+number)
 		}):
-			if moved, _ := r.Flags.Get(port.Flag); r.Needed(port) || strings.HasSuffix(moved, ":"+number) {
+			if moved, _ := program.Flags.Get(port.Flag); program.Needed(port) || strings.HasSuffix(moved, ":"+number) {
 				return fmt.Sprintf("takes port %s, which the program already listens on: choose another", number)
 			}
 		}

@@ -47,8 +47,8 @@ func (v *verdict) domain(longestService string) {
 		return
 	}
 	longest := naming.Host(k, longestService)
-	if r := v.plane.Program(v1alpha1.ComponentEtcd); r != nil {
-		if member := r.Name + "-0." + naming.Host(k, r.Name); len(member) > len(longest) {
+	if ref := v.plane.Program(v1alpha1.ComponentEtcd); ref != nil {
+		if member := ref.Name + "-0." + naming.Host(k, ref.Name); len(member) > len(longest) {
 			longest = member
 		}
 	}
@@ -60,11 +60,11 @@ func (v *verdict) domain(longestService string) {
 
 func (v *verdict) references() {
 	v.Add(v.plane.Clashes...)
-	for _, r := range v.plane.Secrets.Borrowed() {
-		v.warn(r.Path, "%s is a Secret that the control plane generates, so the pod gets those keys; if you meant one of your own, give it another name", r.Name)
+	for _, ref := range v.plane.Secrets.Borrowed() {
+		v.Warn(ref.Path, "%s is a Secret that the control plane generates, so the pod gets those keys; if you meant one of your own, give it another name", ref.Name)
 		for _, slot := range v.plane.Secrets.Generated() {
-			if slot.Name() == r.Name {
-				v.borrowedKeys(r, slot)
+			if slot.Name() == ref.Name {
+				v.borrowedKeys(ref, slot)
 			}
 		}
 	}
@@ -79,10 +79,10 @@ func (v *verdict) references() {
 	}
 }
 
-func (v *verdict) borrowedKeys(r naming.Reference, slot naming.Slot) {
-	for _, key := range r.Keys {
-		if keys := slot.Keys(); !r.Optional && !slices.Contains(keys, key) {
-			v.Refuse(r.Path, "the generated Secret %s has no key %q, so the pod would not start: it has %s", r.Name, key, strings.Join(keys, ", "))
+func (v *verdict) borrowedKeys(ref naming.Reference, slot naming.Slot) {
+	for _, key := range ref.Keys {
+		if keys := slot.Keys(); !ref.Optional && !slices.Contains(keys, key) {
+			v.Refuse(ref.Path, "the generated Secret %s has no key %q, so the pod would not start: it has %s", ref.Name, key, strings.Join(keys, ", "))
 		}
 	}
 }

@@ -15,7 +15,7 @@ var lonePlaceholder = regexp.MustCompile(`(^|=)\{\{ *[\w.-]+ *\}\}$`)
 
 func (v *verdict) placeholder(at *field.Path, text string) {
 	if lonePlaceholder.MatchString(text) {
-		v.warn(at, "looks like an unfilled {{placeholder}}, and is passed on as it is")
+		v.Warn(at, "looks like an unfilled {{placeholder}}, and is passed on as it is")
 	}
 }
 
@@ -25,9 +25,9 @@ func (v *verdict) annotationPlaceholders(at *field.Path, annotations map[string]
 	}
 }
 
-func (v *verdict) sidecarPlaceholders(at *field.Path, r *plane.Program) {
-	for i := range r.Sidecars {
-		sidecar, at := &r.Sidecars[i], at.Index(i)
+func (v *verdict) sidecarPlaceholders(at *field.Path, program *plane.Program) {
+	for i := range program.Sidecars {
+		sidecar, at := &program.Sidecars[i], at.Index(i)
 		for j, text := range sidecar.Command {
 			v.placeholder(at.Child("command").Index(j), text)
 		}

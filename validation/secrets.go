@@ -44,7 +44,7 @@ func ValidateSecrets(k *v1alpha1.Karmada, have []corev1.Secret, now time.Time) (
 			f.secret(r, secret, now)
 		}
 	}
-	return f.warnings, f.Errs
+	return f.Warnings, f.Errs
 }
 
 // pemField is a file of credentials, and how a finding names it.
@@ -142,6 +142,6 @@ func (f *findings) dates(file pemField, certs []*x509.Certificate, bundle bool, 
 	case early(cert):
 		f.Refuse(file.at, "%s is not valid before %s: check the clock, or issue it again", file.subject, cert.NotBefore.UTC().Format(time.RFC3339))
 	case now.Add(expiryNotice).After(cert.NotAfter):
-		f.warn(file.at, "%s expires soon, at %s: renew it", file.subject, end)
+		f.Warn(file.at, "%s expires soon, at %s: renew it", file.subject, end)
 	}
 }

@@ -83,6 +83,6 @@ func (v *verdict) controllers(at *field.Path, names []string) {
 		}
 	}
 	if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "-") }) {
-		v.warn(at, `replaces the default list and turns nothing on, so no controller runs: add "*" or the wanted names`)
+		v.Warn(at, `replaces the default list and turns nothing on, so no controller runs: add "*" or the wanted names`)
 	}
 }

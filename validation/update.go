@@ -26,7 +26,7 @@ func ValidateUpdate(k, old *v1alpha1.Karmada) ([]string, field.ErrorList) {
 	if old != nil {
 		v.update(plane.New(old))
 	}
-	return v.warnings, v.Errs
+	return v.Warnings, v.Errs
 }
 
 func (v *verdict) forbid(at *field.Path, why string) { v.Add(field.Forbidden(at, why)) }
@@ -43,7 +43,7 @@ func (v *verdict) update(old *plane.Plane) {
 		v.forbid(domainPath, "cannot change from "+domain+": etcd's stored member addresses and the kubeconfigs in use end in it")
 	}
 	if !equality.Semantic.DeepEqual(customCA(now), customCA(old)) {
-		v.warn(customCAPath, "changes, but a live control plane's CA cannot: a render is refused unless the new Secret holds the same CA")
+		v.Warn(customCAPath, "changes, but a live control plane's CA cannot: a render is refused unless the new Secret holds the same CA")
 	}
 	switch {
 	case (now.Etcd.Local == nil) != (old.Etcd.Local == nil):
@@ -81,7 +81,7 @@ func (v *verdict) updateLocalEtcd(old *plane.Plane) {
 		}
 	}
 	if to, from := v.plane.EtcdVersion(), old.EtcdVersion(); to != nil && from != nil && (to.Minor() < from.Minor() || to.Minor() > from.Minor()+1) {
-		v.warn(localPath.Child("imageTag"), "goes from %s to %s: etcd upgrades one minor release at a time, and a downgrade needs its own procedure", from, to)
+		v.Warn(localPath.Child("imageTag"), "goes from %s to %s: etcd upgrades one minor release at a time, and a downgrade needs its own procedure", from, to)
 	}
 }
 
@@ -129,7 +129,7 @@ func (v *verdict) updateEndpoints(now, was *plane.Program, endpoints, old []endp
 	flags := now.Component.Path().Child("extraArgs")
 	overrides, _ := now.Flags.Get("etcd-servers-overrides")
 	if before, _ := was.Flags.Get("etcd-servers-overrides"); overrides != before {
-		v.warn(flags.Key("etcd-servers-overrides"), "changes, and the objects of those resources stay behind in the old etcd")
+		v.Warn(flags.Key("etcd-servers-overrides"), "changes, and the objects of those resources stay behind in the old etcd")
 	}
 	shared := func(a, b []endpoint.URL) bool {
 		hosts := map[string]bool{}
@@ -146,24 +146,24 @@ func (v *verdict) updateEndpoints(now, was *plane.Program, endpoints, old []endp
 	case byFlag && own.Local != nil && shared(endpoints, own.Endpoints) != shared(old, own.Endpoints):
 		v.forbid(flags.Key("etcd-servers"), "cannot move a server between the local etcd and another: the data would stay behind")
 	case byFlag:
-		v.warn(flags.Key("etcd-servers"), "has no host in common with the old endpoints: make sure that it leads to the same data")
+		v.Warn(flags.Key("etcd-servers"), "has no host in common with the old endpoints: make sure that it leads to the same data")
 	case own.Local == nil && now.Component == v1alpha1.ComponentAPIServer:
-		v.warn(externalPath.Child("endpoints"), "have no host in common with the old ones: make sure that they lead to the same data")
+		v.Warn(externalPath.Child("endpoints"), "have no host in common with the old ones: make sure that they lead to the same data")
 	}
 }
 
-func overridden(r *plane.Program, flag string) bool {
-	ours, managed := r.Managed.Get(flag)
-	value, set := r.Flags.Get(flag)
+func overridden(program *plane.Program, flag string) bool {
+	ours, managed := program.Managed.Get(flag)
+	value, set := program.Flags.Get(flag)
 	return ours != value || managed != set
 }
 
 // prefixPath is the field that sets the prefix of any of the programs.
 func prefixPath(programs ...*plane.Program) *field.Path {
-	for _, r := range programs {
+	for _, program := range programs {
 		for _, key := range []string{"etcd-prefix", "etcd_prefix"} {
-			if _, set := r.ExtraArgs[key]; set {
-				return r.Component.Path().Child("extraArgs").Key(key)
+			if _, set := program.ExtraArgs[key]; set {
+				return program.Component.Path().Child("extraArgs").Key(key)
 			}
 		}
 	}
@@ -177,6 +177,6 @@ func (v *verdict) updateService(old *plane.Plane) {
 		v.forbid(serverPath.Child("loadBalancerClass"), "cannot change on a LoadBalancer Service: switch serviceType to ClusterIP first")
 	}
 	if v.plane.ServiceSubnet() != old.ServiceSubnet() {
-		v.warn(serverPath.Child("serviceSubnet"), "changes, but stored Services keep their addresses and the stored default ServiceCIDR keeps its range")
+		v.Warn(serverPath.Child("serviceSubnet"), "changes, but stored Services keep their addresses and the stored default ServiceCIDR keeps its range")
 	}
 }

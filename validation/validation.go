@@ -7,12 +7,10 @@
 package validation
 
 import (
-	"fmt"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/kubecheck"
+	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -52,9 +50,9 @@ func Accept(k *v1alpha1.Karmada) (*Spec, []string, field.ErrorList) {
 	v := newVerdict(k)
 	v.applyRules()
 	if len(v.Errs) > 0 {
-		return nil, v.warnings, v.Errs
+		return nil, v.Warnings, v.Errs
 	}
-	return new(Spec(plane.Seal(v.plane))), v.warnings, nil
+	return new(Spec(plane.Seal(v.plane))), v.Warnings, nil
 }
 
 func (v *verdict) applyRules() {
@@ -68,14 +66,7 @@ func (v *verdict) applyRules() {
 }
 
 // findings are errors and warnings.
-type findings struct {
-	kubecheck.Checker
-	warnings []string
-}
-
-func (f *findings) warn(at *field.Path, format string, args ...any) {
-	f.warnings = append(f.warnings, at.String()+": "+fmt.Sprintf(format, args...))
-}
+type findings struct{ finding.List }
 
 // verdict is the findings about one plane.
 type verdict struct {
@@ -83,7 +74,9 @@ type verdict struct {
 	plane *plane.Plane
 }
 
-func newVerdict(k *v1alpha1.Karmada) *verdict { return &verdict{plane: plane.New(k)} }
+func newVerdict(k *v1alpha1.Karmada) *verdict {
+	return &verdict{findings: findings{List: finding.For(k.Annotations)}, plane: plane.New(k)}
+}
 
 func errNilSpec() field.ErrorList {
 	return field.ErrorList{field.Required(specPath, "the spec is nil")}

@@ -12,48 +12,48 @@ import (
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
-func (v *verdict) volumesAndSidecars(at *field.Path, r *plane.Program) {
-	if len(r.ExtraVolumes)+len(r.ExtraVolumeMounts)+len(r.Sidecars) == 0 {
+func (v *verdict) volumesAndSidecars(at *field.Path, program *plane.Program) {
+	if len(program.ExtraVolumes)+len(program.ExtraVolumeMounts)+len(program.Sidecars) == 0 {
 		return
 	}
 	volumes := kubecheck.Volumes{}
-	for _, m := range r.Mounts {
+	for _, m := range program.Mounts {
 		volumes[m.Volume] = &corev1.VolumeSource{}
 	}
-	if r.Data != "" {
+	if program.Data != "" {
 		volumes[plane.DataVolume] = &corev1.VolumeSource{}
 	}
-	for i := range r.ExtraVolumes {
-		volume, at := &r.ExtraVolumes[i], at.Child("extraVolumes").Index(i)
+	for i := range program.ExtraVolumes {
+		volume, at := &program.ExtraVolumes[i], at.Child("extraVolumes").Index(i)
 		v.Volume(at, volume)
 		if volumes[volume.Name] != nil {
 			v.Add(field.Invalid(at.Child("name"), volume.Name, "the pod already has a volume of this name: choose another"))
 		}
 		volumes[volume.Name] = &volume.VolumeSource
 	}
-	v.Mounts(at.Child("extraVolumeMounts"), r.ExtraVolumeMounts, volumes, r.SecurityContext)
-	v.mountPaths(at.Child("extraVolumeMounts"), r)
-	v.sidecars(at.Child("sidecarContainers"), r, volumes)
+	v.Mounts(at.Child("extraVolumeMounts"), program.ExtraVolumeMounts, volumes, program.SecurityContext)
+	v.mountPaths(at.Child("extraVolumeMounts"), program)
+	v.sidecars(at.Child("sidecarContainers"), program, volumes)
 }
 
 // mountPaths refuses mounts that hide something the program needs.
-func (v *verdict) mountPaths(at *field.Path, r *plane.Program) {
-	binary := r.Binary
+func (v *verdict) mountPaths(at *field.Path, program *plane.Program) {
+	binary := program.Binary
 	if !path.IsAbs(binary) {
 		binary = "/usr/local/bin/" + binary
 	}
 	taken := map[string]string{}
-	for _, m := range r.Mounts {
+	for _, m := range program.Mounts {
 		taken[m.Path] = "the certificates mounted there"
 		for _, key := range m.Keys {
 			taken[m.Path+"/"+key] = "a file that the program reads"
 		}
 	}
-	if r.Data != "" {
-		taken[r.Data], taken[r.Data+"/member"] = "etcd's data", "etcd's data"
+	if program.Data != "" {
+		taken[program.Data], taken[program.Data+"/member"] = "etcd's data", "etcd's data"
 	}
 	spelled := map[string]bool{}
-	for i, m := range r.ExtraVolumeMounts {
+	for i, m := range program.ExtraVolumeMounts {
 		if m.MountPath == "" || spelled[m.MountPath] {
 			continue // reported with the mount
 		}
@@ -69,22 +69,22 @@ func (v *verdict) mountPaths(at *field.Path, r *plane.Program) {
 	}
 }
 
-func (v *verdict) sidecars(at *field.Path, r *plane.Program, volumes kubecheck.Volumes) {
-	v.Containers(at, r.Sidecars, volumes)
-	v.sidecarPlaceholders(at, r)
-	names := map[string]bool{r.Container: true}
-	for i := range r.Sidecars {
-		sidecar, at := &r.Sidecars[i], at.Index(i)
+func (v *verdict) sidecars(at *field.Path, program *plane.Program, volumes kubecheck.Volumes) {
+	v.Containers(at, program.Sidecars, volumes)
+	v.sidecarPlaceholders(at, program)
+	names := map[string]bool{program.Container: true}
+	for i := range program.Sidecars {
+		sidecar, at := &program.Sidecars[i], at.Index(i)
 		if names[sidecar.Name] {
 			v.Add(field.Invalid(at.Child("name"), sidecar.Name, "the pod already has a container of this name: choose another"))
 		}
 		names[sidecar.Name] = true
 		v.wholeImage(at.Child("image"), sidecar.Image)
-		v.startsAsUser(at.Child("securityContext"), r, r.SidecarSecurity(sidecar))
+		v.startsAsUser(at.Child("securityContext"), program, program.SidecarSecurity(sidecar))
 		for j, port := range sidecar.Ports {
 			tcp := port.Protocol == "" || port.Protocol == corev1.ProtocolTCP
-			if tcp && slices.ContainsFunc(r.Ports, func(own plane.Port) bool { return own.Number == port.ContainerPort }) {
-				v.Add(field.Invalid(at.Child("ports").Index(j).Child("containerPort"), port.ContainerPort, r.Container+" listens there: choose another port"))
+			if tcp && slices.ContainsFunc(program.Ports, func(own plane.Port) bool { return own.Number == port.ContainerPort }) {
+				v.Add(field.Invalid(at.Child("ports").Index(j).Child("containerPort"), port.ContainerPort, program.Container+" listens there: choose another port"))
 			}
 		}
 	}
@@ -101,18 +101,18 @@ const maxPath = 4096
 // mountTable maps each of a program's mount points to its files, or to nil if they are not known.
 type mountTable map[string][]string
 
-func mountsOf(r *plane.Program) mountTable {
+func mountsOf(program *plane.Program) mountTable {
 	table, listed := mountTable{}, map[string][]string{}
-	for _, m := range r.Mounts {
+	for _, m := range program.Mounts {
 		table[m.Path] = m.Keys
 	}
-	if r.Data != "" {
-		table[r.Data] = nil
+	if program.Data != "" {
+		table[program.Data] = nil
 	}
-	for i := range r.ExtraVolumes {
-		listed[r.ExtraVolumes[i].Name] = listedFiles(&r.ExtraVolumes[i])
+	for i := range program.ExtraVolumes {
+		listed[program.ExtraVolumes[i].Name] = listedFiles(&program.ExtraVolumes[i])
 	}
-	for _, m := range r.ExtraVolumeMounts {
+	for _, m := range program.ExtraVolumeMounts {
 		dir := path.Join("/", m.MountPath)
 		if table[dir] = nil; m.SubPath+m.SubPathExpr == "" {
 			table[dir] = listed[m.Name]

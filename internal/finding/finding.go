@@ -1,0 +1,60 @@
+// Package finding collects errors and warnings, and gives the way past those
+// refusals that are judgements.
+package finding
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
+)
+
+// AllowAnnotation, on the resource, lists tokens joined by commas.
+const AllowAnnotation = "karmadagen/allow"
+
+// List holds errors and warnings.
+type List struct {
+	kubecheck.Checker
+	// Warnings read "path: text".
+	Warnings []string
+	// Allowed is the value of the resource's AllowAnnotation.
+	Allowed string
+}
+
+// For starts a list about a resource that has these annotations.
+func For(annotations map[string]string) List { return List{Allowed: annotations[AllowAnnotation]} }
+
+// Warn records something that works, but perhaps not as meant.
+func (l *List) Warn(at *field.Path, format string, args ...any) {
+	l.Warnings = append(l.Warnings, at.String()+": "+fmt.Sprintf(format, args...))
+}
+
+// Forbid records a refusal that no token lifts.
+func (l *List) Forbid(at *field.Path, format string, args ...any) {
+	l.Add(field.Forbidden(at, fmt.Sprintf(format, args...)))
+}
+
+// Guard records a refusal that the token turns into a warning, and reports whether
+// it did. The token must stand for this one change: make it with [Token].
+func (l *List) Guard(at *field.Path, token, format string, args ...any) (allowed bool) {
+	text := fmt.Sprintf(format, args...)
+	for given := range strings.SplitSeq(l.Allowed, ",") {
+		if strings.TrimSpace(given) == token {
+			l.Warn(at, "%s (let through by %s)", text, AllowAnnotation)
+			return true
+		}
+	}
+	l.Forbid(at, "%s; if you accept that, annotate the resource with %s: %s", text, AllowAnnotation, token)
+	return false
+}
+
+// Token names one change. kind is a few words joined by hyphens. The details, such
+// as the old and the new value, show only as a digest.
+func Token(kind string, details ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", details))
+	return kind + "-" + hex.EncodeToString(sum[:4])
+}
