@@ -106,7 +106,8 @@ func toolFlags(file *ast.File) (lines []string) {
 }
 
 // TestTheAPIOnlyGrows holds the code to every line of the file. An update adds
-// lines and never removes one.
+// lines and never removes one. It has a switch of its own, so that refreshing the
+// golden files does not freeze an export that was made by accident.
 func TestTheAPIOnlyGrows(t *testing.T) {
 	var current []string
 	for dir, code := range sources(t) {
@@ -124,7 +125,7 @@ func TestTheAPIOnlyGrows(t *testing.T) {
 	}
 	data, _ := os.ReadFile(apiFile)
 	promised := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })
-	if os.Getenv("UPDATE_GOLDEN") == "1" {
+	if os.Getenv("UPDATE_API") == "1" {
 		promised = slices.Compact(slices.Sorted(slices.Values(append(promised, current...))))
 		if err := os.WriteFile(apiFile, []byte(strings.Join(promised, "\n")+"\n"), 0o644); err != nil {
 			t.Fatal(err)
@@ -137,7 +138,7 @@ func TestTheAPIOnlyGrows(t *testing.T) {
 	}
 	for _, line := range current {
 		if !slices.Contains(promised, line) {
-			t.Errorf("a new promise, to record with UPDATE_GOLDEN=1: %s", line)
+			t.Errorf("a new promise, to record with UPDATE_API=1 if importers need it: %s", line)
 		}
 	}
 }
