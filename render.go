@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,10 +16,6 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/apiserver"
-	"github.com/karmadagen/karmadagen/etcd"
-	"github.com/karmadagen/karmadagen/internal/bootstrap"
-	"github.com/karmadagen/karmadagen/internal/checksum"
-	"github.com/karmadagen/karmadagen/internal/controllers"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/pki"
@@ -100,7 +95,8 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 		RenewAt:  secrets.RenewAt,
 	}
 	ca := known.rootCA()
-	if m.Karmada, err = bootstrap.Objects(plane.Of(spec), o.ManagedBy, ca, o.CRDs); err != nil {
+	m.Karmada, err = apiserver.Registrations(spec, apiserver.Options{CA: ca, CRDs: o.CRDs, ManagedBy: o.ManagedBy})
+	if err != nil {
 		return nil, err
 	}
 	if len(o.CRDs) == 0 {
@@ -110,44 +106,6 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 		m.Warnings = append(m.Warnings, "caBundle: the CA is not known, so the webhooks and APIServices have no CA bundle and will fail: supply the root Secret, of which ca.crt is enough")
 	}
 	return m, nil
-}
-
-func host(spec *validation.Spec, known knownSecrets, managedBy string) []Object {
-	const most = 40
-	p := plane.Of(spec)
-	deployments := append([]*appsv1.Deployment{apiserver.Deployment(spec)}, apiserver.AggregatedDeployments(spec)...)
-	deployments = append(deployments, controllers.Deployments(p)...)
-	// etcd gets no checksum: it reloads its leaves, and a roll may cost its data.
-	for _, d := range deployments {
-		checksum.Stamp(&d.Spec.Template, known.data)
-	}
-
-	objects := add(make([]Object, 0, most), known.generated...)
-	objects = add(objects, etcd.Services(spec)...)
-	objects = add(objects, apiserver.Services(spec)...)
-	objects = add(objects, controllers.Services(p)...)
-	objects = add(objects, etcd.StatefulSet(spec))
-	objects = add(objects, deployments...)
-	objects = add(objects, etcd.DisruptionBudget(spec))
-	objects = add(objects, apiserver.DisruptionBudgets(spec)...)
-	objects = add(objects, controllers.DisruptionBudgets(p)...)
-	for _, object := range objects {
-		object.GetLabels()[naming.LabelManagedBy] = managedBy
-	}
-	return objects
-}
-
-// add appends the objects that are not nil.
-func add[T any, P interface {
-	*T
-	Object
-}](objects []Object, more ...P) []Object {
-	for _, object := range more {
-		if object != nil {
-			objects = append(objects, object)
-		}
-	}
-	return objects
 }
 
 // invalid is apierrors.NewInvalid, but in linear time: that joins its errors in quadratic.

@@ -1,5 +1,10 @@
-// Package apiserver builds karmada-apiserver and the three servers behind it:
-// the aggregated server, the metrics adapter and search.
+// Package apiserver builds karmada-apiserver, the servers behind it (the
+// aggregated server, the metrics adapter and search), and what is registered in
+// them.
+//
+// The servers' flags, mounts and probes are not here but in internal/plane, in a
+// file for each program. Validation has to check users' flags against ours before
+// any builder runs, so both read that one description.
 //
 // Its functions take a spec from [validation.Accept], and return nothing for
 // any other. The pods carry no checksum of their Secrets; karmadagen.Render adds
@@ -14,14 +19,15 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/workload"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
 var (
-	aggregated = []v1alpha1.Component{v1alpha1.ComponentAggregatedAPIServer, v1alpha1.ComponentMetricsAdapter, v1alpha1.ComponentSearch}
-	servers    = append([]v1alpha1.Component{v1alpha1.ComponentAPIServer}, aggregated...)
+	aggregated = component.Keys[v1alpha1.Component](component.Aggregated)
+	servers    = component.Keys[v1alpha1.Component](component.APIServer, component.Aggregated)
 )
 
 // Deployment runs karmada-apiserver.
@@ -48,9 +54,9 @@ func DisruptionBudgets(s *validation.Spec) []*policyv1.PodDisruptionBudget {
 	return workload.Each(plane.Of(s), servers, workload.Budget)
 }
 
-func service(p *plane.Plane, r *plane.Program) *corev1.Service {
-	service := workload.Service(p, r)
-	if r.Component != v1alpha1.ComponentAPIServer {
+func service(p *plane.Plane, program *plane.Program) *corev1.Service {
+	service := workload.Service(p, program)
+	if program.Component != v1alpha1.ComponentAPIServer {
 		return service
 	}
 	settings := p.Spec.Components.KarmadaAPIServer

@@ -67,7 +67,7 @@ var layers = strings.Fields(`
 	internal/blockyaml internal/endpoint internal/flags internal/kubecheck internal/finding
 	internal/kubeconfig internal/pemfile internal/supplied internal/record
 	internal/plane internal/workload internal/live internal/guard internal/checksum
-	validation pki etcd apiserver internal/bootstrap internal/controllers . golden
+	validation pki etcd apiserver internal/controllers . golden
 	examples/karmadagen internal/fixture internal/repocheck`)
 
 func TestLayers(t *testing.T) {

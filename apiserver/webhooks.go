@@ -1,4 +1,4 @@
-package bootstrap
+package apiserver
 
 import (
 	"cmp"
@@ -88,46 +88,25 @@ func (b builder) validatingWebhooks() *admissionv1.ValidatingWebhookConfiguratio
 	return c
 }
 
-// hookValues is all that one webhook points at, in one allocation instead of eleven.
-type hookValues struct {
-	url                                     string
-	failure                                 admissionv1.FailurePolicyType
-	scope                                   admissionv1.ScopeType
-	sideEffects                             admissionv1.SideEffectClass
-	seconds                                 int32
-	reviews, groups, apiVersions, resources [1]string
-	operations                              [2]admissionv1.OperationType
-	rules                                   [1]admissionv1.RuleWithOperations
-}
-
 func (b builder) webhook(verb string, h hook) admissionv1.ValidatingWebhook {
-	v := &hookValues{
-		url:         b.webhookURL + verb + h.kind,
-		failure:     admissionv1.Fail,
-		scope:       cmp.Or(h.scope, admissionv1.NamespacedScope),
-		sideEffects: cmp.Or(h.sideEffects, admissionv1.SideEffectClassNone),
-		seconds:     cmp.Or(h.seconds, 3),
-		reviews:     [1]string{"v1"},
-		groups:      [1]string{h.group},
-		apiVersions: [1]string{"*"},
-		resources:   [1]string{h.resource},
-		operations:  [2]admissionv1.OperationType{cmp.Or(h.only, admissionv1.Create), admissionv1.Update},
-	}
-	v.rules[0] = admissionv1.RuleWithOperations{
-		Operations: v.operations[:],
-		Rule:       admissionv1.Rule{APIGroups: v.groups[:], APIVersions: v.apiVersions[:], Resources: v.resources[:], Scope: &v.scope},
-	}
+	operations := []admissionv1.OperationType{admissionv1.Create, admissionv1.Update}
 	if h.only != "" {
-		v.rules[0].Operations = v.operations[:1]
+		operations = []admissionv1.OperationType{h.only}
 	}
 	w := admissionv1.ValidatingWebhook{
-		Name:                    cmp.Or(h.name, h.kind+".karmada.io"),
-		ClientConfig:            admissionv1.WebhookClientConfig{URL: &v.url, CABundle: slices.Clone(b.ca)},
-		Rules:                   v.rules[:],
-		FailurePolicy:           &v.failure,
-		SideEffects:             &v.sideEffects,
-		TimeoutSeconds:          &v.seconds,
-		AdmissionReviewVersions: v.reviews[:],
+		Name:         cmp.Or(h.name, h.kind+".karmada.io"),
+		ClientConfig: admissionv1.WebhookClientConfig{URL: new(b.webhookURL + verb + h.kind), CABundle: slices.Clone(b.ca)},
+		Rules: []admissionv1.RuleWithOperations{{
+			Operations: operations,
+			Rule: admissionv1.Rule{
+				APIGroups: []string{h.group}, APIVersions: []string{"*"}, Resources: []string{h.resource},
+				Scope: new(cmp.Or(h.scope, admissionv1.NamespacedScope)),
+			},
+		}},
+		FailurePolicy:           new(admissionv1.Fail),
+		SideEffects:             new(cmp.Or(h.sideEffects, admissionv1.SideEffectClassNone)),
+		TimeoutSeconds:          new(cmp.Or(h.seconds, 3)),
+		AdmissionReviewVersions: []string{"v1"},
 	}
 	if h.label != "" {
 		w.ObjectSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: h.label, Operator: metav1.LabelSelectorOpExists}}}

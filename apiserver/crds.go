@@ -1,4 +1,4 @@
-package bootstrap
+package apiserver
 
 import (
 	"encoding/json"
@@ -14,7 +14,7 @@ import (
 var converted = []string{"resourcebindings." + work, "clusterresourcebindings." + work}
 
 // appendCRDs adds copies of the caller's CRDs, sorted by name.
-func (b builder) appendCRDs(objects []Object, crds []*unstructured.Unstructured) ([]Object, error) {
+func (b builder) appendCRDs(objects []object, crds []*unstructured.Unstructured) ([]object, error) {
 	if len(crds) == 0 {
 		return objects, nil
 	}

@@ -1,4 +1,4 @@
-package bootstrap
+package apiserver
 
 import (
 	"slices"
@@ -32,7 +32,7 @@ func withStatus(resources ...string) (all []string) {
 	return all
 }
 
-func (b builder) appendRBAC(objects []Object) []Object {
+func (b builder) appendRBAC(objects []object) []object {
 	return append(objects,
 		b.aggregatedRole("edit", "create", "delete", "deletecollection", "patch", "update"),
 		b.aggregatedRole("view", "get", "list", "watch"),
