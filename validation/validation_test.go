@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +23,11 @@ import (
 type object = map[string]any
 
 type testCase struct {
-	Name, Error, Warning, Quiet, Hides   string
+	Name, Error, Warning, Quiet, Hides string
+	// Says is part of the text of the finding that Error or Warning asks for, so that no other rule can stand in.
+	Says string
+	// Old is the spec before an update.
+	Old                                  *testCase
 	OK                                   bool
 	Metadata, Spec, Components, External object
 }
@@ -54,10 +59,25 @@ func about(findings []string, path string) bool {
 	})
 }
 
+// says reports whether one finding has both the path and the words.
+func says(findings []string, path, words string) bool {
+	return path != "" && words != "" && slices.ContainsFunc(findings, func(finding string) bool {
+		at, text, _ := strings.Cut(finding, ": ")
+		return strings.Contains(at, path) && strings.Contains(text, words)
+	})
+}
+
 func TestCases(t *testing.T) {
 	var cases []testCase
-	if err := yaml.UnmarshalStrict(fixture.Must(os.ReadFile("testdata/cases.yaml")), &cases); err != nil {
-		t.Fatal(err)
+	for _, file := range fixture.Must(filepath.Glob("testdata/*.yaml")) {
+		var more []testCase
+		if err := yaml.UnmarshalStrict(fixture.Must(os.ReadFile(file)), &more); err != nil {
+			t.Fatal(file, err)
+		}
+		cases = append(cases, more...)
+	}
+	if len(cases) == 0 {
+		t.Fatal("no cases")
 	}
 	for _, tc := range cases {
 		t.Run(tc.Name, func(t *testing.T) {
@@ -66,10 +86,17 @@ func TestCases(t *testing.T) {
 				errs = []string{strings.TrimPrefix(err.Error(), "tenant-a/demo: ")}
 			} else {
 				var list field.ErrorList
-				warnings, list = validation.Validate(specs[0])
+				var old *v1alpha1.Karmada
+				if tc.Old != nil {
+					old = fixture.Must(v1alpha1.Decode(tc.Old.document()))[0]
+				}
+				warnings, list = validation.ValidateUpdate(specs[0], old)
 				errs = texts(list)
 			}
 			all := strings.Join(slices.Concat(errs, warnings), "\n")
+			if tc.Error+tc.Warning != "" && !says(errs, tc.Error, tc.Says) && !says(warnings, tc.Warning, tc.Says) {
+				t.Errorf("%s: no finding says %q:\n%s", tc.Name, tc.Says, all)
+			}
 			if (len(errs) > 0) != (tc.Error != "") ||
 				tc.Error != "" && !about(errs, tc.Error) ||
 				tc.Warning != "" && !about(warnings, tc.Warning) ||
