@@ -75,17 +75,8 @@ func (f *findings) secret(r naming.Reference, secret *supplied.Secret, now time.
 	switch r.Path.String() {
 	case externalPath.Child("secretRef", "name").String():
 		f.clientCredentials([3]pemField{ca, cert, key}, now)
-	case customCAPath.Child("name").String():
-		if len(cert.pem) == 0 || len(key.pem) == 0 {
-			return
-		}
-		authority, err := pemfile.LoadAuthority(cert.subject, cert.pem, key.subject, key.pem)
-		if err != nil {
-			f.Refuse(r.Path, "%v", err)
-		}
-		for _, link := range authority.Chain {
-			f.dates(cert, []*x509.Certificate{link}, false, now)
-		}
+	default:
+		f.suppliedAuthority(r, cert, key, now)
 	}
 }
 

@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -26,6 +27,7 @@ type KarmadaList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items are the control planes.
 	Items []Karmada `json:"items"`
 }
 
@@ -35,10 +37,21 @@ type KarmadaSpec struct {
 	HostCluster *HostCluster `json:"hostCluster,omitempty"`
 	// PrivateRegistry redirects every image whose repository is unset or the default.
 	PrivateRegistry *ImageRegistry `json:"privateRegistry,omitempty"`
+	// KarmadaVersion is the image tag of each of Karmada's components that sets
+	// none, such as v1.18.2. karmadagen only.
+	KarmadaVersion string `json:"karmadaVersion,omitempty"`
+	// KubernetesVersion is the image tag of kube-apiserver and
+	// kube-controller-manager, unless they set their own. karmadagen only.
+	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
+	// PriorityClassName is the priority class of each component that sets none.
+	// "none" means no class. The default is system-node-critical. karmadagen only.
+	PriorityClassName string `json:"priorityClassName,omitempty"`
 	// ImagePullSecrets go on every pod. karmadagen only.
 	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
 	// Components tunes the programs, and turns on search and the descheduler.
 	Components *KarmadaComponents `json:"components,omitempty"`
+	// SchedulerEstimators run one estimator for each member cluster listed. karmadagen only.
+	SchedulerEstimators []SchedulerEstimator `json:"schedulerEstimators,omitempty"`
 	// FeatureGates are Karmada's gates. They reach its controller manager,
 	// scheduler, webhook and aggregated server.
 	FeatureGates map[string]bool `json:"featureGates,omitempty"`
@@ -46,6 +59,12 @@ type KarmadaSpec struct {
 	CRDTarball *CRDTarball `json:"crdTarball,omitempty"`
 	// CustomCertificate brings your own CA or another certificate lifetime.
 	CustomCertificate *CustomCertificate `json:"customCertificate,omitempty"`
+	// LeastPrivilege takes components out of system:masters, and gives them roles
+	// instead. It is true for a new control plane. A stored or adopted one keeps
+	// what it has until this is set. karmadagen only.
+	LeastPrivilege *bool `json:"leastPrivilege,omitempty"`
+	// NetworkPolicy limits who may reach each pod. Write {} to turn it on. karmadagen only.
+	NetworkPolicy *NetworkPolicy `json:"networkPolicy,omitempty"`
 	// Suspend asks a controller to leave this control plane alone.
 	Suspend *bool `json:"suspend,omitempty"`
 }
@@ -73,6 +92,15 @@ type ImageRegistry struct {
 	Registry string `json:"registry"`
 }
 
+// NetworkPolicy names those outside the control plane who may reach it.
+type NetworkPolicy struct {
+	// APIServerFrom may reach the API server, beside the control plane's own pods.
+	// If it is empty, anyone may.
+	APIServerFrom []networkingv1.NetworkPolicyPeer `json:"apiServerFrom,omitempty"`
+	// MetricsFrom may reach the metrics ports. If it is empty, no one may.
+	MetricsFrom []networkingv1.NetworkPolicyPeer `json:"metricsFrom,omitempty"`
+}
+
 // CustomCertificate changes how certificates are issued.
 type CustomCertificate struct {
 	// APIServerCACert names a Secret whose tls.crt and tls.key become the
@@ -85,7 +113,7 @@ type CustomCertificate struct {
 
 // LocalSecretReference names a Secret of the user's.
 type LocalSecretReference struct {
-	// Namespace defaults to that of the control plane.
+	// Namespace is where the Secret is. The default is the control plane's.
 	Namespace string `json:"namespace,omitempty"`
 	// Name is the Secret's name.
 	Name string `json:"name,omitempty"`
@@ -106,7 +134,9 @@ type CRDDownloadPolicy string
 
 // The download policies.
 const (
-	DownloadAlways       CRDDownloadPolicy = "Always"
+	// DownloadAlways ignores a cached copy.
+	DownloadAlways CRDDownloadPolicy = "Always"
+	// DownloadIfNotPresent uses a cached copy.
 	DownloadIfNotPresent CRDDownloadPolicy = "IfNotPresent"
 )
 

@@ -86,6 +86,10 @@ type KarmadaAPIServer struct {
 	LoadBalancerClass *string `json:"loadBalancerClass,omitempty"`
 	// ServiceAnnotations go on the Service.
 	ServiceAnnotations map[string]string `json:"serviceAnnotations,omitempty"`
+	// ExternalURL is the API server's address from outside the host cluster, such
+	// as https://karmada.example.com:5443. It goes into the administrator's
+	// kubeconfig and the serving certificate. karmadagen only.
+	ExternalURL string `json:"externalURL,omitempty"`
 	// CertSANs are more host names and addresses for the serving certificate.
 	CertSANs []string `json:"certSANs,omitempty"`
 	// FeatureGates are Kubernetes' gates for this program.

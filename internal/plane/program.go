@@ -2,10 +2,10 @@ package plane
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
@@ -17,6 +17,10 @@ import (
 type Program struct {
 	*v1alpha1.CommonSettings
 	Component v1alpha1.Component
+	// Path is where its settings are in the spec.
+	Path *field.Path
+	// Selector matches its pods.
+	Selector map[string]string
 	// Name is that of the workload, the Service and the budget.
 	Name              string
 	Container, Binary string
@@ -41,7 +45,9 @@ type Program struct {
 // Mount gives a program some keys of one Secret, and no others.
 type Mount struct {
 	Volume, Path, Secret string
-	Keys                 []string
+	// ConfigMap stands in for Secret, for a CA that the user keeps in one.
+	ConfigMap string
+	Keys      []string
 }
 
 // Port is one that a program listens on.
@@ -75,26 +81,22 @@ func (program *Program) Reference() string {
 	return program.ImageRepository + ":" + program.ImageTag
 }
 
-// exclusive lists, for a flag that users may add, ours that the program refuses beside it.
-var exclusive = map[string][]string{
-	"authorization-config":             {"authorization-mode"},
-	"service-account-signing-endpoint": {"service-account-key-file", "service-account-signing-key-file"},
-}
-
 func (program *Program) complete(p *Plane, c v1alpha1.Component) {
 	program.Component, program.CommonSettings, program.Name = c, p.Settings(c), naming.Name(p.Karmada, c)
+	program.Path, program.Selector = c.Path(), naming.Selector(p.Karmada, c)
+	p.finish(program, c)
+}
+
+// finish fills in what follows from a program's name and settings. who is its name in the credential table.
+func (p *Plane) finish(program *Program, who credential.Consumer) {
+	c := program.Component
 	program.Container = cmp.Or(program.Container, naming.App(c))
 	program.Startup = cmp.Or(program.Startup, program.Liveness)
 	if program.Binary == "" {
 		program.Binary = "/bin/" + program.Container
 	}
-	p.addCredentials(program, c)
-	for key := range program.ExtraArgs {
-		if dropped := exclusive[flags.Normal(key)]; dropped != nil {
-			program.Managed = slices.DeleteFunc(slices.Clone(program.Managed), func(f flags.Flag) bool { return slices.Contains(dropped, f.Name) })
-		}
-	}
-	program.Flags = program.Managed.Override(program.ExtraArgs)
+	p.addCredentials(program, who)
+	p.resolveFlags(program)
 }
 
 var describers = map[v1alpha1.Component]func(*Plane) Program{

@@ -61,6 +61,11 @@ func Volume(m plane.Mount, mode int32) corev1.Volume {
 	for i, key := range m.Keys {
 		items[i] = corev1.KeyToPath{Key: key, Path: key}
 	}
+	if m.ConfigMap != "" {
+		source := &corev1.ConfigMapVolumeSource{Items: items, DefaultMode: &mode}
+		source.Name = m.ConfigMap
+		return corev1.Volume{Name: m.Volume, VolumeSource: corev1.VolumeSource{ConfigMap: source}}
+	}
 	return corev1.Volume{Name: m.Volume, VolumeSource: corev1.VolumeSource{
 		Secret: &corev1.SecretVolumeSource{SecretName: m.Secret, Items: items, DefaultMode: &mode},
 	}}
