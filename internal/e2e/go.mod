@@ -3,6 +3,7 @@ module github.com/karmadagen/karmadagen/internal/e2e
 go 1.26.0
 
 require (
+	github.com/google/nftables v0.3.0
 	github.com/miekg/dns v1.1.74
 	github.com/vishvananda/netlink v1.3.1
 	github.com/vishvananda/netns v0.0.5
@@ -19,7 +20,6 @@ require (
 	github.com/bgentry/speakeasy v0.2.0 // indirect
 	github.com/cheggaaa/pb/v3 v3.1.6 // indirect
 	github.com/fatih/color v1.18.0 // indirect
-	github.com/google/nftables v0.3.0 // indirect
 	github.com/mattn/go-colorable v0.1.14 // indirect
 	github.com/mattn/go-isatty v0.0.20 // indirect
 	github.com/mattn/go-runewidth v0.0.16 // indirect

@@ -11,7 +11,9 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -33,7 +35,15 @@ func newCluster(t *testing.T, config podrun.Config) *podrun.Cluster {
 		config.Binaries = map[string]string{}
 	}
 	for _, name := range []string{"etcd", "kube-apiserver", "kube-controller-manager"} {
-		config.Binaries[name] = binary(t, name)
+		if config.Binaries[name] == "" {
+			config.Binaries[name] = binary(t, name)
+		}
+	}
+	// The runner reports these as missing when a container asks for one.
+	for _, name := range []string{"etcdctl", "etcdutl"} {
+		if config.Binaries[name] == "" {
+			config.Binaries[name] = filepath.Join(os.Getenv("KARMADAGEN_BIN"), name)
+		}
 	}
 	return podrun.New(t, config)
 }
@@ -62,7 +72,7 @@ func render(t *testing.T, k *v1alpha1.Karmada, o karmadagen.Options) *karmadagen
 func typed(t *testing.T, manifests []byte) (objects []karmadagen.Object) {
 	t.Helper()
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, policyv1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, policyv1.AddToScheme, batchv1.AddToScheme, networkingv1.AddToScheme)
 	check(t, builder.AddToScheme(scheme))
 	for _, u := range fixture.Must(v1alpha1.DecodeObjects(manifests)) {
 		object := fixture.Must(scheme.New(u.GroupVersionKind()))
@@ -113,6 +123,9 @@ func (p *controlPlane) wait(components ...v1alpha1.Component) {
 	}
 }
 
+// live is what Options.Live takes: the plane's objects as the runner holds them, with their status.
+func (p *controlPlane) live() []karmadagen.Object { return p.cluster.Live(p.spec.Namespace) }
+
 func (p *controlPlane) pods(c v1alpha1.Component) []*podrun.Pod {
 	return p.cluster.Pods(p.spec.Namespace, naming.Name(p.spec, c))
 }
@@ -135,4 +148,15 @@ func hostCluster(t *testing.T) *controlPlane {
 	t.Helper()
 	k := fixture.Spec(`components: {karmadaAPIServer: {extraArgs: {v: "0"}}}`)
 	return boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{}).Host, core...)
+}
+
+// followedHost is a host cluster that runs pods: its runner follows it.
+func followedHost(t *testing.T, config podrun.Config) *controlPlane {
+	t.Helper()
+	k := fixture.Spec(`components: {karmadaAPIServer: {extraArgs: {v: "0"}}}`)
+	k.Namespace = "host-system"
+	host := boot(t, newCluster(t, config), k, render(t, k, karmadagen.Options{}).Host, core...)
+	admin := host.admin.config
+	host.cluster.Follow(podrun.Host{Server: admin.Server, CA: admin.CA, Cert: admin.Cert, Key: admin.Key})
+	return host
 }

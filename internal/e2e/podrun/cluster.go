@@ -24,13 +24,17 @@ const (
 type Config struct {
 	// Binaries maps a program's name to its path on the host. The name is the
 	// base name of a container's command or, if it has none, of its image.
+	// An entry "NAME:TAG" goes before "NAME" for images with that tag.
 	// Names missing here are looked up among the programs given to [Main].
 	Binaries map[string]string
 	// Domain is the cluster's DNS domain. The default is cluster.local.
 	Domain string
 	// IPv6 gives pods and Services IPv6 addresses instead of IPv4 ones.
 	IPv6 bool
-	// ReadyTimeout bounds each WaitReady. The default is three minutes.
+	// ClaimsIgnoreFSGroup makes claims behave as on kind, k3s and NFS: anyone can
+	// write to the volume's root, and what is in it keeps its owner and mode.
+	ClaimsIgnoreFSGroup bool
+	// ReadyTimeout bounds each WaitReady and WaitJob. The default is three minutes.
 	ReadyTimeout time.Duration
 }
 
@@ -46,12 +50,16 @@ type Cluster struct {
 	ctx   context.Context // Ends with the test, which kills every pod.
 	tasks sync.WaitGroup
 
-	mu         sync.Mutex // Guards the fields below, and the state of every pod.
-	secrets    map[types.NamespacedName]map[string][]byte
-	configMaps map[types.NamespacedName]map[string][]byte
-	services   map[types.NamespacedName]*service
-	workloads  map[types.NamespacedName]*workload
-	podHistory []*Pod // Includes deleted pods, whose logs may explain a failure.
+	mu             sync.Mutex          // Guards the fields below, and the state of every pod.
+	objects        map[objectID]Object // All but pods and claims.
+	objectsCreated int
+	claims         map[types.NamespacedName]*claim
+	host           *follower
+	secrets        map[types.NamespacedName]map[string][]byte
+	configMaps     map[types.NamespacedName]map[string][]byte
+	services       map[types.NamespacedName]*service
+	workloads      map[types.NamespacedName]*workload
+	podHistory     []*Pod // Includes deleted pods, whose logs may explain a failure.
 }
 
 // New starts an empty cluster with addresses of its own. If the test fails, the
@@ -67,6 +75,8 @@ func New(t testing.TB, config Config) *Cluster {
 		t:          t,
 		config:     config,
 		dir:        t.TempDir(),
+		objects:    map[objectID]Object{},
+		claims:     map[types.NamespacedName]*claim{},
 		secrets:    map[types.NamespacedName]map[string][]byte{},
 		configMaps: map[types.NamespacedName]map[string][]byte{},
 		services:   map[types.NamespacedName]*service{},
@@ -104,21 +114,29 @@ func New(t testing.TB, config Config) *Cluster {
 // that needs every outdated pod deleted; poll [Cluster.Ready] between deletions.
 func (c *Cluster) WaitReady(namespace, workloadName string) {
 	c.t.Helper()
-	w := c.mustFindWorkload(namespace, workloadName)
+	c.await(namespace, workloadName, "ready", (*workload).rolledOut)
+}
+
+// await also waits for the workload to exist, which on a host it may not yet.
+func (c *Cluster) await(namespace, name, state string, reached func(*workload) bool) (w *workload) {
+	c.t.Helper()
 	ctx, cancel := context.WithTimeout(c.ctx, c.config.ReadyTimeout)
 	defer cancel()
-	for sleep(ctx, pollInterval) {
-		var done bool
-		c.locked(func() { done = w.rolledOut() })
+	for done, expected := false, true; expected && sleep(ctx, pollInterval); {
+		c.locked(func() {
+			w = c.workloads[types.NamespacedName{Namespace: namespace, Name: name}]
+			done, expected = w != nil && reached(w), w != nil || c.host != nil
+		})
 		if done {
-			return
+			return w
 		}
 	}
-	var state strings.Builder
-	for _, p := range c.Pods(namespace, workloadName) {
-		fmt.Fprintf(&state, "\n%s: %s", p.Name, p.Status())
+	var pods strings.Builder
+	for _, p := range c.Pods(namespace, name) {
+		fmt.Fprintf(&pods, "\n%s: %s", p.Name, p.Status())
 	}
-	c.t.Fatalf("podrun: %s is not ready after %v:%s", w.key, c.config.ReadyTimeout, &state)
+	c.t.Fatalf("podrun: %s/%s is not %s after %v:%s", namespace, name, state, c.config.ReadyTimeout, &pods)
+	return nil
 }
 
 // Ready returns how many pods of a workload are ready, on any template.
@@ -172,6 +190,9 @@ func (c *Cluster) mustFindWorkload(namespace, name string) *workload {
 func (c *Cluster) printLogs() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.host != nil && c.host.failure != nil {
+		c.t.Logf("podrun: following the host: %v", c.host.failure)
+	}
 	for _, p := range c.podHistory {
 		for _, ctr := range p.containers {
 			lines := strings.Split(strings.TrimSpace(ctr.logs()), "\n")

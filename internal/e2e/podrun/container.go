@@ -9,17 +9,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
-	"strings"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 )
 
@@ -27,35 +29,46 @@ const (
 	firstBackOff    = 250 * time.Millisecond
 	maxBackOff      = 2 * time.Second
 	maxGraceSeconds = 10
+	cannotStart     = "cannot start: "
+	// maxTerminationMessage is how many bytes of a log the kubelet quotes.
+	maxTerminationMessage = 2048
+)
+
+// role is the part that a container plays in its pod.
+type role int
+
+const (
+	mainRole role = iota
+	initRole
+	sidecarRole // An init container with restartPolicy Always.
 )
 
 type container struct {
 	pod  *Pod
 	spec *corev1.Container
+	role role
 
 	// Guarded by cluster.mu.
-	state  string
-	starts int
-	health health
+	state     string
+	starts    int
+	health    health
+	startedAt *metav1.Time                     // Nil unless it runs.
+	exit      *corev1.ContainerStateTerminated // Of its last run.
+	done      bool                             // It will not be restarted.
 }
 
-// keepRunning restarts the container until its pod is terminated.
-func (ctr *container) keepRunning(terminated, killed context.Context, networkNamespace *os.File) {
-	for backOff := firstBackOff; terminated.Err() == nil; backOff = min(2*backOff, maxBackOff) {
-		outcome := ctr.runOnce(terminated, killed, networkNamespace)
-		ctr.pod.cluster.locked(func() { ctr.state, ctr.health = outcome, health{} })
-		sleep(terminated, backOff)
-	}
-}
-
-// runOnce runs the container to its end and says how that came.
-func (ctr *container) runOnce(terminated, killed context.Context, networkNamespace *os.File) string {
+// runOnce runs the container to its end and says how that came, or returns nil if it cannot start.
+func (ctr *container) runOnce(terminated, killed context.Context, networkNamespace *os.File) *corev1.ContainerStateTerminated {
+	c := ctr.pod.cluster
+	logged := len(ctr.logs())
 	cmd, err := ctr.start(terminated, networkNamespace)
 	if err != nil {
-		return "cannot start: " + err.Error()
+		c.locked(func() { ctr.state = cannotStart + err.Error() })
+		return nil
 	}
-	ctr.pod.cluster.locked(func() {
-		ctr.state = "running"
+	startedAt := metav1.Now()
+	c.locked(func() {
+		ctr.state, ctr.startedAt = "running", &startedAt
 		ctr.starts++
 	})
 	stopKiller := context.AfterFunc(killed, func() { _ = cmd.Process.Kill() })
@@ -67,16 +80,25 @@ func (ctr *container) runOnce(terminated, killed context.Context, networkNamespa
 	_ = cmd.Wait() // ProcessState tells the outcome.
 	stopProbes()
 	probes.Wait()
-	return "ended with " + cmd.ProcessState.String()
+
+	exit := &corev1.ContainerStateTerminated{Reason: "Completed", StartedAt: startedAt, FinishedAt: metav1.Now()}
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		exit.Reason, exit.ExitCode = "Error", 128+int32(status.Signal())
+	} else if status.ExitStatus() != 0 {
+		exit.Reason, exit.ExitCode = "Error", int32(status.ExitStatus())
+	}
+	if exit.ExitCode != 0 && ctr.spec.TerminationMessagePolicy == corev1.TerminationMessageFallbackToLogsOnError {
+		output := ctr.logs()[logged:]
+		exit.Message = output[max(0, len(output)-maxTerminationMessage):]
+	}
+	c.locked(func() {
+		ctr.state, ctr.health, ctr.startedAt, ctr.exit = "ended with "+cmd.ProcessState.String(), health{}, nil, exit
+	})
+	return exit
 }
 
-// start returns once the init step has become the container's program.
 func (ctr *container) start(terminated context.Context, networkNamespace *os.File) (*exec.Cmd, error) {
 	plan, err := ctr.plan()
-	if err != nil {
-		return nil, err
-	}
-	encodedPlan, err := json.Marshal(plan)
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +107,15 @@ func (ctr *container) start(terminated context.Context, networkNamespace *os.Fil
 		return nil, err
 	}
 	defer func() { _ = log.Close() }()
+	return ctr.launch(terminated, plan, networkNamespace, log, log)
+}
+
+// launch returns once the init step has become the container's program.
+func (ctr *container) launch(terminated context.Context, plan *initPlan, network *os.File, stdout, stderr io.Writer) (*exec.Cmd, error) {
+	encodedPlan, err := json.Marshal(plan)
+	if err != nil {
+		return nil, err
+	}
 	failureReader, failureWriter, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -93,8 +124,8 @@ func (ctr *container) start(terminated context.Context, networkNamespace *os.Fil
 
 	cmd := exec.CommandContext(terminated, selfExecutable)
 	cmd.Args = []string{initName}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(encodedPlan), log, log
-	cmd.ExtraFiles = []*os.File{networkNamespace, failureWriter}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(encodedPlan), stdout, stderr
+	cmd.ExtraFiles = []*os.File{network, failureWriter}
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags: unix.CLONE_NEWNS | unix.CLONE_NEWUTS | unix.CLONE_NEWPID,
 		Setsid:     true,
@@ -122,7 +153,7 @@ func (ctr *container) plan() (*initPlan, error) {
 	defer p.cluster.mu.Unlock()
 
 	name := programName(ctr.spec)
-	binary, err := p.cluster.findBinary(name)
+	binary, err := p.cluster.findBinary(ctr.spec)
 	if err != nil {
 		return nil, err
 	}
@@ -135,47 +166,29 @@ func (ctr *container) plan() (*initPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	mounts, err := p.resolveMounts(ctr.spec.VolumeMounts)
+	mounts, err := p.resolveMounts(ctr.spec.VolumeMounts, variables)
 	if err != nil {
 		return nil, err
 	}
-	program := path.Join(programDir, name)
+	program, files := path.Join(programDir, name), p.resolverFiles()
+	hostFiles, hostVariables := p.inClusterConfig()
+	maps.Copy(files, hostFiles)
+	fileMounts, err := p.mountFiles(files)
+	if err != nil {
+		return nil, err
+	}
 	return &initPlan{
 		Hostname:   p.Name,
 		Program:    program,
 		Args:       commandLine(ctr.spec, variables),
-		Env:        environment(p.Name, variables),
+		Env:        environment(p.Name, hostVariables, variables),
 		Privileges: privileges,
 		Root: rootFilesystem{
 			MountPoint: p.rootMountPoint(),
-			Files:      p.resolverFiles(),
-			Mounts:     append(mounts, bindMount{Source: binary, Target: program, ReadOnly: true}),
+			Mounts:     slices.Concat(fileMounts, mounts, []bindMount{{Source: binary, Target: program, ReadOnly: true}}),
 			ReadOnly:   ptr.Deref(security.ReadOnlyRootFilesystem, false),
 		},
 	}, nil
-}
-
-// programName returns the name under which a container's binary is looked up.
-func programName(spec *corev1.Container) string {
-	if len(spec.Command) > 0 {
-		return path.Base(spec.Command[0])
-	}
-	image, _, _ := strings.Cut(spec.Image, "@")
-	name, _, _ := strings.Cut(path.Base(image), ":")
-	return name
-}
-
-func (c *Cluster) findBinary(name string) (string, error) {
-	if binary, ok := c.config.Binaries[name]; ok {
-		if _, err := os.Stat(binary); err != nil {
-			return "", fmt.Errorf("program %q: %w", name, err)
-		}
-		return filepath.Abs(binary)
-	}
-	if builtinPrograms[name] != nil {
-		return os.Executable()
-	}
-	return "", fmt.Errorf("program %q is neither in Config.Binaries nor given to Main", name)
 }
 
 func (ctr *container) logPath() string {

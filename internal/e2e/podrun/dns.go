@@ -4,7 +4,6 @@ package podrun
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -115,33 +114,4 @@ func (p *Pod) resolverFiles() map[string]string {
 		"/etc/resolv.conf": fmt.Sprintf("search %[1]s.svc.%[2]s svc.%[2]s %[2]s\nnameserver %[3]s\noptions ndots:5\n",
 			p.Namespace, c.config.Domain, c.network.gateway.Addr()),
 	}
-}
-
-// DialContext connects to an IP address, to localhost, or to a cluster name in
-// any of the forms name.ns, name.ns.svc and name.ns.svc.domain. A gRPC target
-// needs the passthrough scheme for its name to get here.
-func (c *Cluster) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
-	host, port, err := net.SplitHostPort(address)
-	if err != nil {
-		return nil, err
-	}
-	var dialer net.Dialer
-	if _, err := netip.ParseAddr(host); err == nil || host == "localhost" {
-		return dialer.DialContext(ctx, network, address)
-	}
-	candidates := []string{dns.CanonicalName(host), dns.CanonicalName(host + "." + c.config.Domain), dns.CanonicalName(host + ".svc." + c.config.Domain)}
-	var failures []error
-	for _, r := range c.records() {
-		if slices.Contains(candidates, r.name) {
-			conn, err := dialer.DialContext(ctx, network, net.JoinHostPort(r.address.String(), port))
-			if err == nil {
-				return conn, nil
-			}
-			failures = append(failures, err)
-		}
-	}
-	if len(failures) == 0 {
-		return nil, &net.DNSError{Err: "no such host", Name: host, IsNotFound: true}
-	}
-	return nil, errors.Join(failures...)
 }

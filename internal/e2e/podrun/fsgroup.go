@@ -3,6 +3,7 @@
 package podrun
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,6 +23,9 @@ func grantToGroup(root string, fsGroup *int64, access fs.FileMode) error {
 		return nil
 	}
 	return filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil // Another pod on the same claim has removed it.
+		}
 		if err != nil || info.Mode()&fs.ModeSymlink != 0 {
 			return err
 		}

@@ -18,7 +18,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	Main(m, map[string]func(){"inspector": runInspector, "greeter": runGreeter})
+	Main(m, map[string]func(){"inspector": runInspector, "greeter": runGreeter, "task": runTask})
 }
 
 // runGreeter is a sidecar that answers on the pod's loopback with its arguments.
@@ -28,10 +28,24 @@ func runGreeter() {
 	})))
 }
 
+// runTask performs the operation that its arguments name, prints the result and exits.
+func runTask() {
+	result, err := inspect(os.Args[1], os.Args[2])
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result)
+}
+
 // runInspector serves /OPERATION?arg=..., so that a test can act from inside a pod.
 func runInspector() {
 	fmt.Println("inspector started")
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/client" {
+			client, _, _ := net.SplitHostPort(r.RemoteAddr)
+			_, _ = fmt.Fprint(w, client)
+			return
+		}
 		result, err := inspect(r.URL.Path[1:], r.FormValue("arg"))
 		if err != nil {
 			w.WriteHeader(http.StatusInternalServerError)

@@ -81,6 +81,7 @@ func (n *network) addServiceAddress() (netip.Addr, error) {
 type podLink struct {
 	namespace *os.File
 	veth      *netlink.Veth
+	openings  []opening // Of the filter in force. Guarded by cluster.mu.
 }
 
 func (n *network) attach(address netip.Addr) (*podLink, error) {

@@ -6,13 +6,16 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
-	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 )
 
@@ -28,9 +31,13 @@ type Pod struct {
 	workload   *workload
 	ordinal    int
 	template   *corev1.PodTemplateSpec
+	revision   string
+	labels     labels.Set
+	spec       *corev1.PodSpec
+	createdAt  metav1.Time
 	address    netip.Addr
 	dir        string
-	containers []*container
+	containers []*container // Init containers first.
 
 	terminate context.CancelFunc // Sends SIGTERM, and SIGKILL after the grace period.
 	kill      context.CancelFunc
@@ -39,9 +46,16 @@ type Pod struct {
 	gone      chan struct{} // Closed when the workload has forgotten the pod.
 
 	// Guarded by cluster.mu.
-	deleted bool
-	pending error // Why no container has been started.
-	volumes map[string]*volume
+	deleted   bool
+	deletedAt metav1.Time
+	result    corev1.PodPhase // Of a Job's pod that has ended.
+	link      *podLink
+	pending   error // Why no container has been started.
+	volumes   map[string]*volume
+	// For a workload that comes from a host.
+	hostUID     types.UID
+	hostRefusal error
+	token       string
 }
 
 // Ready reports whether all containers run and pass their readiness probes.
@@ -55,11 +69,7 @@ func (p *Pod) Ready() bool {
 func (p *Pod) Restarts() int {
 	p.cluster.mu.Lock()
 	defer p.cluster.mu.Unlock()
-	total := 0
-	for _, ctr := range p.containers {
-		total += max(0, ctr.starts-1)
-	}
-	return total
+	return p.restarts()
 }
 
 // Status describes the pod's state, with the reason if it is not ready.
@@ -81,11 +91,16 @@ func (p *Pod) Logs(container string) string {
 	return ""
 }
 
+// startPod does nothing while an earlier pod has the name, or a claim of the pod is being deleted.
 func (c *Cluster) startPod(w *workload, ordinal int) {
+	name := fmt.Sprintf("%s-%d", w.key.Name, ordinal)
+	if c.podNamed(types.NamespacedName{Namespace: w.key.Namespace, Name: name}) != nil || !c.createMemberClaims(w, name) {
+		return
+	}
 	address := c.network.nextPodAddress()
 	p := &Pod{
 		Namespace: w.key.Namespace,
-		Name:      fmt.Sprintf("%s-%d", w.key.Name, ordinal),
+		Name:      name,
 		UID:       fmt.Sprintf("%d-%d", c.network.serial, len(c.podHistory)),
 		IP:        address.String(),
 		cluster:   c,
@@ -93,14 +108,16 @@ func (c *Cluster) startPod(w *workload, ordinal int) {
 		ordinal:   ordinal,
 		template:  w.template,
 		address:   address,
+		createdAt: metav1.Now(),
 		release:   make(chan struct{}),
 		exited:    make(chan struct{}),
 		gone:      make(chan struct{}),
 	}
-	p.dir = filepath.Join(c.dir, "pods", p.UID)
-	for i := range p.template.Spec.Containers {
-		p.containers = append(p.containers, &container{pod: p, spec: &p.template.Spec.Containers[i], state: "not started"})
+	if ordinal < w.partition {
+		p.template = w.settled
 	}
+	p.dir = filepath.Join(c.dir, "pods", p.UID)
+	p.instantiate()
 	killed, kill := context.WithCancel(c.ctx)
 	terminated, terminate := context.WithCancel(killed)
 	p.kill, p.terminate = kill, terminate
@@ -111,47 +128,32 @@ func (c *Cluster) startPod(w *workload, ordinal int) {
 	c.tasks.Go(func() { p.run(terminated, killed) })
 }
 
-// run takes the pod from its creation to its removal.
-func (p *Pod) run(terminated, killed context.Context) {
-	c := p.cluster
-	link, err := c.network.attach(p.address)
-	if err != nil {
-		c.t.Errorf("podrun: pod %s/%s: %v", p.Namespace, p.Name, err)
-	} else if p.waitForVolumes(terminated) {
-		var running sync.WaitGroup
-		for _, ctr := range p.containers {
-			running.Go(func() { ctr.keepRunning(terminated, killed, link.namespace) })
-		}
-		running.Wait()
+// instantiate derives the pod's labels, spec and containers from its template.
+func (p *Pod) instantiate() {
+	w := p.workload
+	p.revision, p.labels, p.spec = w.revision(p.template), p.template.Labels, p.template.Spec.DeepCopy()
+	if w.fixed.Kind == "StatefulSet" {
+		p.spec.Hostname, p.spec.Subdomain = p.Name, w.fixed.ServiceName
+		p.labels = labels.Merge(p.labels, labels.Set{
+			appsv1.StatefulSetRevisionLabel: p.revision,
+			appsv1.StatefulSetPodNameLabel:  p.Name,
+			appsv1.PodIndexLabel:            strconv.Itoa(p.ordinal),
+		})
 	}
-	close(p.exited)
-
-	select {
-	case <-p.release:
-	case <-c.ctx.Done():
+	for _, claim := range w.fixed.Claims {
+		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim.Name + "-" + p.Name}}
+		p.spec.Volumes = slices.DeleteFunc(p.spec.Volumes, func(v corev1.Volume) bool { return v.Name == claim.Name })
+		p.spec.Volumes = append(p.spec.Volumes, corev1.Volume{Name: claim.Name, VolumeSource: source})
 	}
-	if link != nil {
-		if err := link.close(); err != nil {
-			c.t.Errorf("podrun: pod %s/%s: %v", p.Namespace, p.Name, err)
+	for i, spec := range slices.Concat(p.spec.InitContainers, p.spec.Containers) {
+		ctr := &container{pod: p, spec: &spec, state: "not started"}
+		if i < len(p.spec.InitContainers) {
+			ctr.role = initRole
+			if spec.RestartPolicy != nil {
+				ctr.role = sidecarRole
+			}
 		}
-	}
-	c.locked(func() { delete(p.workload.pods, p.ordinal) })
-	_ = os.RemoveAll(p.volumesDir()) // Only saves space; the test's clean-up removes the rest.
-	close(p.gone)
-}
-
-func (p *Pod) waitForVolumes(ctx context.Context) bool {
-	for {
-		p.cluster.mu.Lock()
-		err := p.setUpVolumes()
-		p.pending = err
-		p.cluster.mu.Unlock()
-		if err == nil {
-			return true
-		}
-		if !sleep(ctx, pollInterval) {
-			return false
-		}
+		p.containers = append(p.containers, ctr)
 	}
 }
 
@@ -163,19 +165,26 @@ func (p *Pod) securityContext() corev1.PodSecurityContext {
 
 func (p *Pod) delete() {
 	if !p.deleted {
-		p.deleted = true
+		p.deleted, p.deletedAt = true, metav1.Now()
 		p.terminate()
 		close(p.release)
 	}
 }
 
+func (p *Pod) restarts() (total int) {
+	for _, ctr := range p.containers {
+		total += max(0, ctr.starts-1)
+	}
+	return total
+}
+
 func (p *Pod) outdated() bool {
-	return p.template != p.workload.template && !equality.Semantic.DeepEqual(p.template, p.workload.template)
+	return p.revision != p.workload.revision(p.workload.template)
 }
 
 func (p *Pod) ready() bool {
 	for _, ctr := range p.containers {
-		if !ctr.health.ready {
+		if ctr.role != initRole && !ctr.health.ready {
 			return false
 		}
 	}
@@ -184,7 +193,7 @@ func (p *Pod) ready() bool {
 
 func (p *Pod) provedLive() bool {
 	for _, ctr := range p.containers {
-		if !ctr.health.live {
+		if ctr.role != initRole && !ctr.health.live {
 			return false
 		}
 	}

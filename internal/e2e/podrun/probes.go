@@ -34,8 +34,9 @@ var probeClient = &http.Client{Transport: &http.Transport{
 
 // health is what the probes have found since the container last started.
 type health struct {
-	ready bool
-	live  bool // The startup and liveness probes have each passed once.
+	started bool // The startup probe has passed.
+	ready   bool
+	live    bool // The startup and liveness probes have each passed once.
 
 	startupFailure, livenessFailure, readinessFailure error
 }
@@ -45,6 +46,7 @@ func (ctr *container) runProbes(ctx context.Context) {
 	if !ctr.awaitProbe(ctx, "startup", ctr.spec.StartupProbe, &ctr.health.startupFailure) {
 		return
 	}
+	ctr.pod.cluster.locked(func() { ctr.health.started = true })
 	var liveness sync.WaitGroup
 	defer liveness.Wait()
 	liveness.Go(func() {

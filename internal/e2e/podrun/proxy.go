@@ -69,13 +69,14 @@ func (p *proxy) nextBackend() (address string, found bool) {
 	return backends[p.turn%len(backends)], true
 }
 
+// forward dials from the client's own network, so that the backend and its filter see the true client.
 func (p *proxy) forward(client *net.TCPConn) {
 	address, found := p.nextBackend()
 	if !found {
 		reset(client)
 		return
 	}
-	conn, err := new(net.Dialer).DialContext(p.cluster.ctx, "tcp", address)
+	conn, err := p.cluster.dialerFor(client)(p.cluster.ctx, "tcp", address)
 	if err != nil {
 		reset(client)
 		return

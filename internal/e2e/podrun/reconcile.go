@@ -2,20 +2,34 @@
 
 package podrun
 
-import "slices"
+import (
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+)
 
 // reconcile moves each workload one step towards its spec.
 func (c *Cluster) reconcile() {
 	if c.ctx.Err() != nil {
 		return
 	}
+	c.releaseClaims()
 	for _, w := range c.workloads {
-		if w.fixed.Stateful {
-			c.reconcileStatefulSet(w)
-		} else {
+		switch object := w.object.(type) {
+		case *appsv1.Deployment:
 			c.reconcileDeployment(w)
+		case *appsv1.StatefulSet:
+			c.reconcileStatefulSet(w)
+		case *batchv1.Job:
+			c.reconcileJob(w, &object.Spec)
+		}
+		// Kubernetes never moves a StatefulSet's current revision on under OnDelete.
+		if (w.rolling || w.fixed.Kind == "Deployment") && w.partition == 0 && w.rolledOut() {
+			w.settled = w.template
 		}
 	}
+	c.enforcePolicies()
 }
 
 func (c *Cluster) reconcileDeployment(w *workload) {
@@ -56,10 +70,11 @@ func (c *Cluster) reconcileStatefulSet(w *workload) {
 		if w.pods[ordinal] == nil {
 			c.startPod(w, ordinal)
 		}
-		if !w.fixed.Parallel && !w.pods[ordinal].ready() {
+		if p := w.pods[ordinal]; !w.fixed.Parallel && (p == nil || !p.ready()) {
 			return
 		}
 	}
+	next := w.replicas - 1 // A missing member holds up the rollout, as an unready one does.
 	for _, p := range slices.Backward(w.sortedPods()) {
 		switch {
 		case p.ordinal >= w.replicas:
@@ -67,11 +82,15 @@ func (c *Cluster) reconcileStatefulSet(w *workload) {
 			if !w.fixed.Parallel {
 				return
 			}
+		case p.ordinal != next, p.ordinal < w.partition:
+			return
 		case w.rolling && p.outdated():
 			p.delete()
 			return
 		case !p.ready():
 			return
+		default:
+			next--
 		}
 	}
 }

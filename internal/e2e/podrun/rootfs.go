@@ -28,8 +28,7 @@ var (
 
 // rootFilesystem describes what a container sees.
 type rootFilesystem struct {
-	MountPoint string            // A directory to build the root in.
-	Files      map[string]string // Contents by path.
+	MountPoint string // A directory to build the root in.
 	Mounts     []bindMount
 	ReadOnly   bool
 }
@@ -92,11 +91,6 @@ func (r rootFilesystem) addBaseImage() error {
 	root := r.MountPoint
 	for dir, mode := range map[string]fs.FileMode{"/dev": 0o755, "/etc": 0o755, "/proc": 0o755, "/tmp": 0o777 | fs.ModeSticky} {
 		if err := makeDir(root+dir, mode); err != nil {
-			return err
-		}
-	}
-	for name, content := range r.Files {
-		if err := os.WriteFile(root+name, []byte(content), 0o644); err != nil {
 			return err
 		}
 	}

@@ -48,6 +48,15 @@ func (c *Cluster) storeService(object *corev1.Service) error {
 	return c.syncProxies(s)
 }
 
+func (c *Cluster) removeService(key types.NamespacedName) {
+	if s := c.services[key]; s != nil {
+		for _, p := range s.proxies {
+			p.stopListening()
+		}
+		delete(c.services, key)
+	}
+}
+
 // syncProxies leaves the listeners of unchanged ports, and all connections, alone.
 func (c *Cluster) syncProxies(s *service) error {
 	for number, p := range s.proxies {
@@ -76,9 +85,9 @@ func (c *Cluster) endpoints(s *service) []*Pod {
 	}
 	selector := labels.SelectorFromSet(s.spec.Selector)
 	return slices.DeleteFunc(c.livePods(), func(p *Pod) bool {
-		selected := p.Namespace == s.key.Namespace && selector.Matches(labels.Set(p.template.Labels))
+		selected := p.Namespace == s.key.Namespace && selector.Matches(p.labels)
 		// A pod that waits for its volumes has no address yet in Kubernetes.
-		published := p.ready() || s.spec.PublishNotReadyAddresses && p.volumes != nil
+		published := p.ready() || s.spec.PublishNotReadyAddresses && p.volumes != nil && p.result == ""
 		return !selected || !published
 	})
 }

@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 )
 
 // volume is a directory on the node that containers can mount.
 type volume struct {
-	dir string
+	dir      string
+	readOnly bool
 	// Set for secret, configMap and projected volumes, which are always read-only.
 	projection *corev1.ProjectedVolumeSource
 	files      map[string]projectedFile
@@ -24,31 +24,27 @@ type volume struct {
 func (p *Pod) volumesDir() string     { return filepath.Join(p.dir, "volumes") }
 func (p *Pod) rootMountPoint() string { return filepath.Join(p.dir, "root") }
 
-// setUpVolumes fails while a Secret or ConfigMap is missing, and can be retried.
+// setUpVolumes fails while a Secret, ConfigMap or claim is missing, and can be retried.
 func (p *Pod) setUpVolumes() error {
 	if err := os.MkdirAll(p.rootMountPoint(), 0o755); err != nil {
 		return err
 	}
 	volumes := map[string]*volume{}
-	for _, spec := range p.template.Spec.Volumes {
+	for _, spec := range p.spec.Volumes {
 		v, err := p.setUpVolume(spec)
 		if err != nil {
 			return fmt.Errorf("volume %s: %w", spec.Name, err)
 		}
 		volumes[spec.Name] = v
 	}
-	for _, claim := range p.workload.fixed.Claims {
-		v, err := p.setUpClaim(claim.Name)
-		if err != nil {
-			return fmt.Errorf("claim %s: %w", claim.Name, err)
-		}
-		volumes[claim.Name] = v
-	}
 	p.volumes = volumes
 	return nil
 }
 
 func (p *Pod) setUpVolume(spec corev1.Volume) (*volume, error) {
+	if spec.PersistentVolumeClaim != nil {
+		return p.setUpClaim(spec.PersistentVolumeClaim)
+	}
 	if spec.HostPath != nil {
 		// Cleaning from "/" first keeps ".." inside the cluster's directory.
 		dir := filepath.Join(p.cluster.dir, "host", filepath.Join("/", spec.HostPath.Path))
@@ -69,19 +65,6 @@ func (p *Pod) setUpVolume(spec corev1.Volume) (*volume, error) {
 	return v, v.publish(files, fsGroup)
 }
 
-// setUpClaim finds or makes the directory that outlives pods of this name.
-func (p *Pod) setUpClaim(name string) (*volume, error) {
-	v := &volume{dir: filepath.Join(p.cluster.dir, "claims", p.Namespace, name+"-"+p.Name)}
-	if err := makeDir(v.dir, 0o755); err != nil {
-		return nil, err
-	}
-	security := p.securityContext()
-	if ptr.Deref(security.FSGroupChangePolicy, "") == corev1.FSGroupChangeOnRootMismatch && grantedToGroup(v.dir, security.FSGroup) {
-		return v, nil
-	}
-	return v, grantToGroup(v.dir, security.FSGroup, groupReadWrite)
-}
-
 // refreshVolumes brings changed Secrets and ConfigMaps into a running pod.
 func (p *Pod) refreshVolumes() error {
 	for name, v := range p.volumes {
@@ -99,10 +82,13 @@ func (p *Pod) refreshVolumes() error {
 	return nil
 }
 
-func (p *Pod) resolveMounts(specs []corev1.VolumeMount) ([]bindMount, error) {
+func (p *Pod) resolveMounts(specs []corev1.VolumeMount, variables map[string]string) ([]bindMount, error) {
 	var mounts []bindMount
 	for _, spec := range specs {
 		v := p.volumes[spec.Name]
+		if spec.SubPathExpr != "" {
+			spec.SubPath = expand(spec.SubPathExpr, variables)
+		}
 		if spec.SubPath != "" && !filepath.IsLocal(spec.SubPath) {
 			return nil, fmt.Errorf("subPath %q leaves its volume", spec.SubPath)
 		}
@@ -118,8 +104,23 @@ func (p *Pod) resolveMounts(specs []corev1.VolumeMount) ([]bindMount, error) {
 		mounts = append(mounts, bindMount{
 			Source:   source,
 			Target:   filepath.Join("/", spec.MountPath),
-			ReadOnly: spec.ReadOnly || v.projection != nil,
+			ReadOnly: spec.ReadOnly || v.readOnly || v.projection != nil,
 		})
+	}
+	return mounts, nil
+}
+
+// mountFiles lays files over the container's root and its volumes alike, as the kubelet does with /etc/hosts.
+func (p *Pod) mountFiles(contents map[string]string) (mounts []bindMount, _ error) {
+	for target, content := range contents {
+		source := filepath.Join(p.dir, "files", target)
+		if _, err := os.Stat(source); err != nil {
+			err := errors.Join(makeDir(filepath.Dir(source), 0o755), os.WriteFile(source, []byte(content), 0o644), os.Chmod(source, 0o644))
+			if err != nil {
+				return nil, err
+			}
+		}
+		mounts = append(mounts, bindMount{Source: source, Target: target, ReadOnly: true})
 	}
 	return mounts, nil
 }

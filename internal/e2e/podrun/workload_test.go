@@ -127,19 +127,19 @@ func TestApplyRefusesWhatItCannotRun(t *testing.T) {
 	mismatched := deployment("app", "", "")
 	mismatched.Spec.Template.Labels = nil
 	for part, objects := range map[string][]runtime.Object{
-		"kind is not emulated":    {&corev1.Pod{}},
-		"spec.hostNetwork=true":   {deployment("app", "hostNetwork: true", "")},
-		"spec.initContainers":     {deployment("app", "initContainers: [{name: init}]", "")},
-		"volumes.downwardAPI":     {deployment("app", "volumes: [{name: v, downwardAPI: {}}]", "")},
-		"livenessProbe.exec":      {deployment("app", "", "livenessProbe: {exec: {command: [x]}}")},
-		"fieldPath=spec.nodeName": {deployment("app", "", "env: [{name: A, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]")},
-		"capability SYS_ADMIN":    {deployment("app", "", "securityContext: {capabilities: {add: [SYS_ADMIN]}}")},
-		`program "other"`:         {deployment("app", "", "command: [/bin/other]")},
-		`no volume "v"`:           {deployment("app", "", "volumeMounts: [{name: v, mountPath: /v}]")},
-		"selector does not match": {mismatched},
-		"ports.protocol=UDP":      {serviceFor("app", "ports: [{port: 53, protocol: UDP}]")},
-		"clusterIP is immutable":  {serviceFor("app", ""), serviceFor("app", "clusterIP: None")},
-		"are immutable":           {deployment("app", "", ""), statefulSet("app", 1, "", "")},
+		"kind is not emulated":     {&corev1.Pod{}},
+		"spec.hostNetwork=true":    {deployment("app", "hostNetwork: true", "")},
+		"containers.restartPolicy": {deployment("app", "", "restartPolicy: Always")},
+		"volumes.downwardAPI":      {deployment("app", "volumes: [{name: v, downwardAPI: {}}]", "")},
+		"livenessProbe.exec":       {deployment("app", "", "livenessProbe: {exec: {command: [x]}}")},
+		"fieldPath=spec.nodeName":  {deployment("app", "", "env: [{name: A, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]")},
+		"capability SYS_ADMIN":     {deployment("app", "", "securityContext: {capabilities: {add: [SYS_ADMIN]}}")},
+		`program "other"`:          {deployment("app", "", "command: [/bin/other]")},
+		`no volume "v"`:            {deployment("app", "", "volumeMounts: [{name: v, mountPath: /v}]")},
+		"selector does not match":  {mismatched},
+		"ports.protocol=UDP":       {serviceFor("app", "ports: [{port: 53, protocol: UDP}]")},
+		"clusterIP is immutable":   {serviceFor("app", ""), serviceFor("app", "clusterIP: None")},
+		"are immutable":            {deployment("app", "", ""), statefulSet("app", 1, "", "")},
 	} {
 		expectFatal(t, Config{}, part, func(c *Cluster) { c.Apply(objects...) })
 	}
