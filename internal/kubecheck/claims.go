@@ -20,7 +20,8 @@ func (c *Checker) Claim(at *field.Path, template *corev1.PersistentVolumeClaimTe
 		c.Add(field.Required(at.Child("accessModes"), "add one, usually ReadWriteOnce"))
 	}
 	for i, mode := range spec.AccessModes {
-		OneOf(c, at.Child("accessModes").Index(i), mode, corev1.ReadWriteOnce, corev1.ReadWriteOncePod, corev1.ReadWriteMany, corev1.ReadOnlyMany)
+		OneOf(c, at.Child("accessModes").Index(i), mode,
+			corev1.ReadWriteOnce, corev1.ReadWriteOncePod, corev1.ReadWriteMany, corev1.ReadOnlyMany)
 	}
 	if modes := slices.Compact(slices.Clone(spec.AccessModes)); len(modes) > 1 && slices.Contains(modes, corev1.ReadWriteOncePod) {
 		c.Refuse(at.Child("accessModes"), "ReadWriteOncePod must stand alone")

@@ -16,33 +16,74 @@ func (c *Checker) Containers(at *field.Path, containers []corev1.Container, volu
 	hostPorts := map[string]bool{}
 	for i := range containers {
 		container, at := &containers[i], at.Index(i)
-		if c.Require(at.Child("name"), container.Name) {
-			c.Format(at.Child("name"), container.Name, content.IsDNS1123Label)
-		}
-		if c.Require(at.Child("image"), container.Image) && strings.TrimSpace(container.Image) != container.Image {
-			c.Refuse(at.Child("image"), "has space around it: remove that")
-		}
-		c.PullPolicy(at.Child("imagePullPolicy"), container.ImagePullPolicy)
-		OneOf(c, at.Child("terminationMessagePolicy"), container.TerminationMessagePolicy, "", "File", "FallbackToLogsOnError")
+		c.container(at, container, volumes, hostPorts)
 		if container.RestartPolicy != nil || len(container.RestartPolicyRules) > 0 {
 			c.Refuse(at.Child("restartPolicy"), "sidecars run as ordinary containers, which always restart: remove it and its rules")
 		}
-		resized := map[string]bool{}
-		for j, policy := range container.ResizePolicy {
-			at := at.Child("resizePolicy").Index(j)
-			OneOf(c, at.Child("resourceName"), policy.ResourceName, corev1.ResourceCPU, corev1.ResourceMemory)
-			OneOf(c, at.Child("restartPolicy"), policy.RestartPolicy, corev1.NotRequired, corev1.RestartContainer)
-			c.unique(at, string(policy.ResourceName), resized)
+	}
+}
+
+// InitContainers is [Checker.Containers] for those that start first.
+func (c *Checker) InitContainers(at *field.Path, containers []corev1.Container, volumes Volumes) {
+	for i := range containers {
+		container, at := &containers[i], at.Index(i)
+		// They start one at a time, so two may name the same host port.
+		c.container(at, container, volumes, map[string]bool{})
+		optionalOneOf(c, at.Child("restartPolicy"), container.RestartPolicy, corev1.ContainerRestartPolicyAlways)
+		if len(container.RestartPolicyRules) > 0 {
+			c.Refuse(at.Child("restartPolicyRules"), "is not stable in Kubernetes yet, and many clusters drop it: remove it")
 		}
-		c.ports(at.Child("ports"), container.Ports, hostPorts)
-		c.environment(at, container)
-		c.Resources(at.Child("resources"), container.Resources)
-		c.Mounts(at.Child("volumeMounts"), container.VolumeMounts, volumes, container.SecurityContext)
-		c.devices(at.Child("volumeDevices"), container, volumes)
-		c.probes(at, container)
-		if container.SecurityContext != nil {
-			c.Security(at.Child("securityContext"), container.SecurityContext)
+		if container.RestartPolicy == nil {
+			c.runsOnce(at, container)
 		}
+	}
+}
+
+// runsOnce refuses what only a container that keeps running may have.
+func (c *Checker) runsOnce(at *field.Path, container *corev1.Container) {
+	const advice = "is only for a container that keeps running: remove it, or set restartPolicy: Always"
+	set := map[string]bool{
+		"lifecycle":      container.Lifecycle != nil,
+		"livenessProbe":  container.LivenessProbe != nil,
+		"readinessProbe": container.ReadinessProbe != nil,
+		"startupProbe":   container.StartupProbe != nil,
+	}
+	for _, name := range SortedKeys(set) {
+		if set[name] {
+			c.Refuse(at.Child(name), advice)
+		}
+	}
+	for i, policy := range container.ResizePolicy {
+		if policy.RestartPolicy == corev1.RestartContainer {
+			c.Refuse(at.Child("resizePolicy").Index(i), advice)
+		}
+	}
+}
+
+func (c *Checker) container(at *field.Path, container *corev1.Container, volumes Volumes, hostPorts map[string]bool) {
+	if c.Require(at.Child("name"), container.Name) {
+		c.Format(at.Child("name"), container.Name, content.IsDNS1123Label)
+	}
+	if c.Require(at.Child("image"), container.Image) && strings.TrimSpace(container.Image) != container.Image {
+		c.Refuse(at.Child("image"), "has space around it: remove that")
+	}
+	c.PullPolicy(at.Child("imagePullPolicy"), container.ImagePullPolicy)
+	OneOf(c, at.Child("terminationMessagePolicy"), container.TerminationMessagePolicy, "", "File", "FallbackToLogsOnError")
+	resized := map[string]bool{}
+	for i, policy := range container.ResizePolicy {
+		at := at.Child("resizePolicy").Index(i)
+		OneOf(c, at.Child("resourceName"), policy.ResourceName, corev1.ResourceCPU, corev1.ResourceMemory)
+		OneOf(c, at.Child("restartPolicy"), policy.RestartPolicy, corev1.NotRequired, corev1.RestartContainer)
+		c.unique(at, string(policy.ResourceName), resized)
+	}
+	c.ports(at.Child("ports"), container.Ports, hostPorts)
+	c.Environment(at, container.Env, container.EnvFrom)
+	c.Resources(at.Child("resources"), container.Resources)
+	c.Mounts(at.Child("volumeMounts"), container.VolumeMounts, volumes, container.SecurityContext)
+	c.devices(at.Child("volumeDevices"), container, volumes)
+	c.probes(at, container)
+	if container.SecurityContext != nil {
+		c.Security(at.Child("securityContext"), container.SecurityContext)
 	}
 }
 
@@ -96,7 +137,8 @@ func (c *Checker) Mounts(at *field.Path, mounts []corev1.VolumeMount, volumes Vo
 			c.Refuse(at.Child("mountPropagation"), "Bidirectional needs a privileged container")
 		}
 		optionalOneOf(c, at.Child("recursiveReadOnly"), m.RecursiveReadOnly, "Disabled", "IfPossible", "Enabled")
-		if r := m.RecursiveReadOnly; r != nil && *r != corev1.RecursiveReadOnlyDisabled && (!m.ReadOnly || propagation != corev1.MountPropagationNone) {
+		recursive := m.RecursiveReadOnly != nil && *m.RecursiveReadOnly != corev1.RecursiveReadOnlyDisabled
+		if recursive && (!m.ReadOnly || propagation != corev1.MountPropagationNone) {
 			c.Refuse(at.Child("recursiveReadOnly"), "needs readOnly: true and no mountPropagation")
 		}
 	}

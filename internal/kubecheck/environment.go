@@ -9,8 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-func (c *Checker) environment(at *field.Path, container *corev1.Container) {
-	for i, env := range container.Env {
+// Environment checks the env and envFrom of the container at a path.
+func (c *Checker) Environment(at *field.Path, variables []corev1.EnvVar, sources []corev1.EnvFromSource) {
+	for i, env := range variables {
 		at := at.Child("env").Index(i)
 		if c.Require(at.Child("name"), env.Name) {
 			c.variableName(at.Child("name"), env.Name)
@@ -23,7 +24,7 @@ func (c *Checker) environment(at *field.Path, container *corev1.Container) {
 		}
 		c.variableSource(at.Child("valueFrom"), env.ValueFrom)
 	}
-	for i, from := range container.EnvFrom {
+	for i, from := range sources {
 		at := at.Child("envFrom").Index(i)
 		if from.Prefix != "" {
 			c.variableName(at.Child("prefix"), from.Prefix)
@@ -49,7 +50,7 @@ func (c *Checker) variableSource(at *field.Path, s *corev1.EnvVarSource) {
 	c.exactlyOne(at, "fieldRef, resourceFieldRef, configMapKeyRef and secretKeyRef",
 		s.FieldRef != nil, s.ResourceFieldRef != nil, s.ConfigMapKeyRef != nil, s.SecretKeyRef != nil)
 	if s.FileKeyRef != nil {
-		c.Refuse(at.Child("fileKeyRef"), "needs an init container to write the file, and the pod has none")
+		c.Refuse(at.Child("fileKeyRef"), "is not stable in Kubernetes yet, and many clusters drop it: use a Secret or a ConfigMap")
 	}
 	c.fieldRef(at.Child("fieldRef"), s.FieldRef,
 		"spec.nodeName", "spec.serviceAccountName", "status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs")

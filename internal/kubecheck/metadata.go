@@ -52,12 +52,27 @@ func (c *Checker) ServiceAnnotations(at *field.Path, annotations map[string]stri
 	}
 }
 
+// SourceRanges checks the addresses that a Service's load balancer admits.
+func (c *Checker) SourceRanges(at *field.Path, ranges []string, kind corev1.ServiceType) {
+	if len(ranges) > 0 && kind != corev1.ServiceTypeLoadBalancer {
+		c.Refuse(at, "needs serviceType: LoadBalancer")
+	}
+	for i, text := range ranges {
+		// Kubernetes 1.36 refuses host bits, which earlier releases ignore.
+		subnet, err := netip.ParsePrefix(strings.TrimSpace(text))
+		if err != nil || subnet.Addr().Is4In6() || subnet != subnet.Masked() {
+			c.Add(field.Invalid(at.Index(i), text, "must be a CIDR without host bits, such as 192.0.2.0/24 or 192.0.2.7/32"))
+		}
+	}
+}
+
 func (c *Checker) selector(at *field.Path, s *metav1.LabelSelector) {
 	if s == nil {
 		return
 	}
 	c.Labels(at.Child("matchLabels"), s.MatchLabels)
 	for i, e := range s.MatchExpressions {
-		c.Add(metavalidation.ValidateLabelSelectorRequirement(e, metavalidation.LabelSelectorValidationOptions{}, at.Child("matchExpressions").Index(i))...)
+		at := at.Child("matchExpressions").Index(i)
+		c.Add(metavalidation.ValidateLabelSelectorRequirement(e, metavalidation.LabelSelectorValidationOptions{}, at)...)
 	}
 }

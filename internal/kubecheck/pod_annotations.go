@@ -14,7 +14,9 @@ const localProfile = "localhost/"
 
 // PodAnnotations checks the annotations that an API server interprets on a pod,
 // given the security contexts of the pod and of each container, by name.
-func (c *Checker) PodAnnotations(at *field.Path, annotations map[string]string, pod *corev1.PodSecurityContext, containers map[string]*corev1.SecurityContext) {
+func (c *Checker) PodAnnotations(
+	at *field.Path, annotations map[string]string, pod *corev1.PodSecurityContext, containers map[string]*corev1.SecurityContext,
+) {
 	for _, key := range SortedKeys(annotations) {
 		value, at := annotations[key], at.Key(key)
 		_, name, _ := strings.Cut(key, "/")

@@ -37,7 +37,8 @@ func (c *Checker) Resources(at *field.Path, r corev1.ResourceRequirements) {
 	for _, name := range SortedKeys(r.Requests) {
 		at, request := at.Child("requests").Key(string(name)), r.Requests[name]
 		limit, limited := r.Limits[name]
-		if exact := isExtended(string(name)) || isHugePages(string(name)); exact && (!limited || request.Cmp(limit) != 0) {
+		exact := isExtended(string(name)) || isHugePages(string(name))
+		if exact && (!limited || request.Cmp(limit) != 0) {
 			c.Add(field.Invalid(at, request.String(), "cannot be overcommitted: set an equal limit"))
 		} else if limited && request.Cmp(limit) > 0 {
 			c.Add(field.Invalid(at, request.String(), "must not exceed the limit of "+limit.String()))

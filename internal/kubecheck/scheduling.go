@@ -30,7 +30,8 @@ func (c *Checker) Tolerations(at *field.Path, tolerations []corev1.Toleration) {
 			c.Refuse(at.Child("value"), "must be empty with the operator Exists")
 		}
 		c.Format(at.Child("value"), t.Value, content.IsLabelValue)
-		OneOf(c, at.Child("effect"), t.Effect, "", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute)
+		OneOf(c, at.Child("effect"), t.Effect,
+			"", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute)
 		if t.TolerationSeconds != nil && t.Effect != corev1.TaintEffectNoExecute {
 			c.Refuse(at.Child("effect"), "must be NoExecute when tolerationSeconds is set")
 		}
@@ -138,7 +139,8 @@ func (c *Checker) labelKeys(at *field.Path, keys []string, s *metav1.LabelSelect
 
 // matchKeys are merged into the selector when a pod is made, and must not repeat a key there.
 func (c *Checker) matchKeys(at *field.Path, keys []string, s *metav1.LabelSelector) {
-	if c.labelKeys(at, keys, s); s == nil || len(keys) == 0 {
+	c.labelKeys(at, keys, s)
+	if s == nil || len(keys) == 0 {
 		return
 	}
 	used := map[string]bool{}
@@ -171,7 +173,8 @@ func (c *Checker) Spread(at *field.Path, constraints []corev1.TopologySpreadCons
 		}
 		optionalOneOf(c, at.Child("nodeAffinityPolicy"), s.NodeAffinityPolicy, "Honor", "Ignore")
 		optionalOneOf(c, at.Child("nodeTaintsPolicy"), s.NodeTaintsPolicy, "Honor", "Ignore")
-		if c.selector(at.Child("labelSelector"), s.LabelSelector); s.LabelSelector == nil {
+		c.selector(at.Child("labelSelector"), s.LabelSelector)
+		if s.LabelSelector == nil {
 			s.LabelSelector = own
 		}
 		c.matchKeys(at.Child("matchLabelKeys"), s.MatchLabelKeys, s.LabelSelector)

@@ -43,13 +43,17 @@ func (c *Checker) Security(at *field.Path, s *corev1.SecurityContext) {
 	// Unmasked needs hostUsers: false, which a spec cannot set.
 	optionalOneOf(c, at.Child("procMount"), s.ProcMount, corev1.DefaultProcMount)
 	if p := s.SeccompProfile; p != nil {
-		if at := at.Child("seccompProfile"); c.profile(at, string(p.Type), p.LocalhostProfile) {
+		at := at.Child("seccompProfile")
+		local := c.profile(at, string(p.Type), p.LocalhostProfile)
+		if local {
 			c.relativePath(at.Child("localhostProfile"), *p.LocalhostProfile)
 		}
 	}
 	if p := s.AppArmorProfile; p != nil {
 		at := at.Child("appArmorProfile")
-		if name := p.LocalhostProfile; c.profile(at, string(p.Type), name) && (*name == "" || len(*name) > 4095 || strings.TrimSpace(*name) != *name) {
+		name := p.LocalhostProfile
+		local := c.profile(at, string(p.Type), name)
+		if local && (*name == "" || len(*name) > 4095 || strings.TrimSpace(*name) != *name) {
 			c.Refuse(at.Child("localhostProfile"), "must be a profile's name, with no space around it")
 		}
 	}

@@ -88,7 +88,8 @@ func (c *Checker) EmptyDir(at *field.Path, e *corev1.EmptyDirVolumeSource) {
 // HostPath checks a hostPath, apart from whether it has a path.
 func (c *Checker) HostPath(at *field.Path, h *corev1.HostPathVolumeSource) {
 	c.noBackstep(at.Child("path"), h.Path)
-	optionalOneOf(c, at.Child("type"), h.Type, "", "DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice")
+	optionalOneOf(c, at.Child("type"), h.Type,
+		"", "DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice")
 }
 
 func (c *Checker) csi(at *field.Path, s *corev1.CSIVolumeSource) {
@@ -113,7 +114,8 @@ func (c *Checker) file(at *field.Path, name string, taken map[string]bool) {
 	if !c.Require(at, name) {
 		return
 	}
-	if c.relativePath(at, name); strings.HasPrefix(name, "..") && !strings.HasPrefix(name+"/", "../") {
+	c.relativePath(at, name)
+	if strings.HasPrefix(name, "..") && !strings.HasPrefix(name+"/", "../") {
 		c.Add(field.Invalid(at, name, "must not start with '..'"))
 	}
 	if taken != nil {
@@ -163,7 +165,8 @@ func (c *Checker) projected(at *field.Path, p *corev1.ProjectedVolumeSource) {
 			c.downwardItems(at.Child("downwardAPI", "items"), s.DownwardAPI.Items, taken)
 		case s.ServiceAccountToken != nil:
 			c.file(at.Child("serviceAccountToken", "path"), s.ServiceAccountToken.Path, nil)
-			optionalRange(c, at.Child("serviceAccountToken", "expirationSeconds"), s.ServiceAccountToken.ExpirationSeconds, 600, math.MaxUint32+1)
+			lifetime := s.ServiceAccountToken.ExpirationSeconds
+			optionalRange(c, at.Child("serviceAccountToken", "expirationSeconds"), lifetime, 600, math.MaxUint32+1)
 		}
 	}
 }
