@@ -13,6 +13,7 @@ package apiserver
 
 import (
 	"maps"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -62,6 +63,8 @@ func service(p *plane.Plane, program *plane.Program) *corev1.Service {
 	settings := p.Spec.Components.KarmadaAPIServer
 	service.Annotations = maps.Clone(settings.ServiceAnnotations)
 	service.Spec.Type = settings.ServiceType
+	service.Spec.ExternalTrafficPolicy = settings.ExternalTrafficPolicy
+	service.Spec.LoadBalancerSourceRanges = slices.Clone(settings.LoadBalancerSourceRanges)
 	service.Spec.Ports[0].Name = "client"
 	if settings.NodePort != nil {
 		service.Spec.Ports[0].NodePort = *settings.NodePort

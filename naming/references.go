@@ -19,7 +19,7 @@ type Reference struct {
 	Keys []string
 	// Optional means that pods start without the Secret or its keys.
 	Optional bool
-	// PassedThrough marks an extra volume or a sidecar's variable, which may
+	// PassedThrough marks an extra volume or a container's variable, which may
 	// name a generated Secret on purpose.
 	PassedThrough bool
 }
@@ -66,18 +66,34 @@ func references(k *v1alpha1.Karmada) []Reference {
 	}
 	for _, c := range k.Enabled() {
 		if settings := k.Settings(c); settings != nil {
-			for i := range settings.ExtraVolumes {
-				l.addVolume(&settings.ExtraVolumes[i].VolumeSource, c.Path().Child("extraVolumes").Index(i))
-			}
+			l.addSettings(settings, c.Path())
 		}
 	}
 	if k.Settings(v1alpha1.ComponentAPIServer) != nil {
-		sidecars := k.Spec.Components.KarmadaAPIServer.SidecarContainers
-		for i := range sidecars {
-			l.addEnvironment(&sidecars[i], v1alpha1.ComponentAPIServer.Path().Child("sidecarContainers").Index(i))
-		}
+		l.addContainers(k.Spec.Components.KarmadaAPIServer.SidecarContainers, v1alpha1.ComponentAPIServer.Path().Child("sidecarContainers"))
+	}
+	for i := range k.Spec.SchedulerEstimators {
+		estimator, path := &k.Spec.SchedulerEstimators[i], v1alpha1.ComponentSchedulerEstimator.Path().Index(i)
+		// A pod mounts from its own namespace, whatever the reference says.
+		ref := estimator.KubeconfigSecretRef
+		l.add(Reference{Name: ref.Name, Keys: []string{cmp.Or(ref.Key, "kubeconfig")}, Path: path.Child("kubeconfigSecretRef", "name")})
+		l.addSettings(&estimator.CommonSettings, path)
 	}
 	return l.found
+}
+
+func (l *referenceList) addSettings(settings *v1alpha1.CommonSettings, path *field.Path) {
+	for i := range settings.ExtraVolumes {
+		l.addVolume(&settings.ExtraVolumes[i].VolumeSource, path.Child("extraVolumes").Index(i))
+	}
+	l.addEnvironment(&corev1.Container{Env: settings.Env, EnvFrom: settings.EnvFrom}, path)
+	l.addContainers(settings.InitContainers, path.Child("initContainers"))
+}
+
+func (l *referenceList) addContainers(containers []corev1.Container, path *field.Path) {
+	for i := range containers {
+		l.addEnvironment(&containers[i], path.Index(i))
+	}
 }
 
 func (l *referenceList) addVolume(v *corev1.VolumeSource, path *field.Path) {

@@ -7,8 +7,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
 )
 
@@ -20,6 +23,9 @@ func (v *verdict) apiServer() {
 	annotations := serverPath.Child("serviceAnnotations")
 	v.ServiceAnnotations(annotations, s.ServiceAnnotations, s.ServiceType)
 	v.annotationPlaceholders(annotations, s.ServiceAnnotations)
+	v.lastApplied(annotations, s.ServiceAnnotations, func() runtime.Object {
+		return &corev1.Service{ObjectMeta: metav1.ObjectMeta{Annotations: s.ServiceAnnotations}}
+	})
 	if s.LoadBalancerClass != nil {
 		at := serverPath.Child("loadBalancerClass")
 		v.Format(at, *s.LoadBalancerClass, content.IsLabelKey)
@@ -36,7 +42,26 @@ func (v *verdict) apiServer() {
 			v.Warn(at, "%d is outside 30000-32767, so the host cluster refuses it unless its node port range was widened", port)
 		}
 	}
+	v.outsideTraffic(s)
 	v.subnets(serverPath.Child("serviceSubnet"), *s.ServiceSubnet)
+}
+
+func (v *verdict) outsideTraffic(s *v1alpha1.KarmadaAPIServer) {
+	if len(s.LoadBalancerSourceRanges) > 0 {
+		at := serverPath.Child("loadBalancerSourceRanges")
+		v.SourceRanges(at, s.LoadBalancerSourceRanges, s.ServiceType)
+		if _, set := s.ServiceAnnotations[corev1.AnnotationLoadBalancerSourceRangesKey]; set {
+			v.Warn(at, "wins over the annotation %s: keep one", corev1.AnnotationLoadBalancerSourceRangesKey)
+		}
+	}
+	if s.ExternalTrafficPolicy != "" {
+		at := serverPath.Child("externalTrafficPolicy")
+		kubecheck.OneOf(&v.Checker, at, s.ExternalTrafficPolicy,
+			corev1.ServiceExternalTrafficPolicyCluster, corev1.ServiceExternalTrafficPolicyLocal)
+		if s.ServiceType == corev1.ServiceTypeClusterIP {
+			v.Refuse(at, "needs serviceType: NodePort or LoadBalancer")
+		}
+	}
 }
 
 func (v *verdict) subnets(at *field.Path, list string) {

@@ -3,10 +3,10 @@ package validation
 import (
 	"regexp"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
-	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
 // Decoding lets {{...}} through where it may be a template for another program.
@@ -25,17 +25,14 @@ func (v *verdict) annotationPlaceholders(at *field.Path, annotations map[string]
 	}
 }
 
-func (v *verdict) sidecarPlaceholders(at *field.Path, program *plane.Program) {
-	for i := range program.Sidecars {
-		sidecar, at := &program.Sidecars[i], at.Index(i)
-		for j, text := range sidecar.Command {
-			v.placeholder(at.Child("command").Index(j), text)
-		}
-		for j, text := range sidecar.Args {
-			v.placeholder(at.Child("args").Index(j), text)
-		}
-		for j, env := range sidecar.Env {
-			v.placeholder(at.Child("env").Index(j).Child("value"), env.Value)
-		}
+func (v *verdict) containerPlaceholders(at *field.Path, container *corev1.Container) {
+	for i, text := range container.Command {
+		v.placeholder(at.Child("command").Index(i), text)
+	}
+	for i, text := range container.Args {
+		v.placeholder(at.Child("args").Index(i), text)
+	}
+	for i, env := range container.Env {
+		v.placeholder(at.Child("env").Index(i).Child("value"), env.Value)
 	}
 }

@@ -17,15 +17,19 @@ import (
 
 // programs checks the settings that every component has.
 func (v *verdict) programs() {
+	if class := v.plane.Spec.PriorityClassName; class != "" {
+		v.ObjectName(specPath.Child("priorityClassName"), class)
+	}
 	for i := range v.plane.Programs {
 		program := &v.plane.Programs[i]
-		at := program.Component.Path()
+		at := program.Path
 		v.image(at, program)
 		v.replicas(at, program)
 		v.metadata(at, program)
 		v.placement(at, program)
 		v.security(at, program)
-		v.volumesAndSidecars(at, program)
+		v.volumesAndContainers(at, program)
+		v.environment(at, program)
 		v.extraArgs(at, program)
 	}
 }
@@ -61,7 +65,7 @@ func (v *verdict) metadata(at *field.Path, program *plane.Program) {
 	if len(program.Labels) > 0 {
 		at := at.Child("labels")
 		v.Labels(at, program.Labels)
-		selector := naming.Selector(v.plane.Karmada, program.Component)
+		selector := program.Selector
 		for _, key := range kubecheck.SortedKeys(selector) {
 			if value, set := program.Labels[key]; set && value != selector[key] {
 				v.Add(field.Invalid(at.Key(key), value, "is part of the selector, which needs it to be "+selector[key]+": remove it"))
@@ -72,23 +76,17 @@ func (v *verdict) metadata(at *field.Path, program *plane.Program) {
 		}
 	}
 	if len(program.Annotations) > 0 {
-		const checksumRoom = 128
-		at := at.Child("annotations")
-		v.Annotations(at, program.Annotations, checksumRoom)
-		v.annotationPlaceholders(at, program.Annotations)
-		containers := map[string]*corev1.SecurityContext{program.Container: program.Security()}
-		for i := range program.Sidecars {
-			containers[program.Sidecars[i].Name] = program.SidecarSecurity(&program.Sidecars[i])
-		}
-		v.PodAnnotations(at, program.Annotations, v.plane.PodSecurity(program), containers)
-		if _, set := program.Annotations[naming.AnnotationChecksum]; set {
-			v.Refuse(at.Key(naming.AnnotationChecksum), "is set by the render: remove it")
-		}
+		v.podAnnotations(at.Child("annotations"), program)
 	}
 }
 
 func (v *verdict) placement(at *field.Path, program *plane.Program) {
-	v.ObjectName(at.Child("priorityClassName"), program.PriorityClassName)
+	if program.PriorityClassName != v.plane.Spec.PriorityClassName {
+		v.ObjectName(at.Child("priorityClassName"), program.PriorityClassName)
+	}
+	if program.ServiceAccountName != "" {
+		v.ObjectName(at.Child("serviceAccountName"), program.ServiceAccountName)
+	}
 	v.Resources(at.Child("resources"), program.Resources)
 	v.Tolerations(at.Child("tolerations"), program.Tolerations)
 	v.Labels(at.Child("nodeSelector"), program.NodeSelector)
@@ -113,10 +111,12 @@ func (v *verdict) security(at *field.Path, program *plane.Program) {
 		v.Security(culprit, program.SecurityContext)
 	}
 	if program.LacksBind(program.SecurityContext) {
-		v.Warn(culprit.Child("capabilities"), "NET_BIND_SERVICE is added back: without it the kube-apiserver of the official image cannot be executed")
+		v.Warn(culprit.Child("capabilities"),
+			"NET_BIND_SERVICE is added back: without it the kube-apiserver of the official image cannot be executed")
 	}
 	if v.startsAsUser(culprit, program, program.Security()) {
-		v.Warn(culprit, "has runAsNonRoot but no runAsUser, and the image runs as root: the pod starts only where the platform assigns a user, as OpenShift does")
+		v.Warn(culprit, "has runAsNonRoot but no runAsUser, and the image runs as root: "+
+			"the pod starts only where the platform assigns a user, as OpenShift does")
 	}
 }
 

@@ -2,7 +2,6 @@ package validation
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,8 +11,8 @@ import (
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
-func (v *verdict) volumesAndSidecars(at *field.Path, program *plane.Program) {
-	if len(program.ExtraVolumes)+len(program.ExtraVolumeMounts)+len(program.Sidecars) == 0 {
+func (v *verdict) volumesAndContainers(at *field.Path, program *plane.Program) {
+	if len(program.ExtraVolumes)+len(program.ExtraVolumeMounts)+len(program.InitContainers)+len(program.Sidecars) == 0 {
 		return
 	}
 	volumes := kubecheck.Volumes{}
@@ -22,6 +21,9 @@ func (v *verdict) volumesAndSidecars(at *field.Path, program *plane.Program) {
 	}
 	if program.Data != "" {
 		volumes[plane.DataVolume] = &corev1.VolumeSource{}
+	}
+	if v.plane.NeedsEtcVolume(program) {
+		volumes[plane.EtcVolume] = &corev1.VolumeSource{}
 	}
 	for i := range program.ExtraVolumes {
 		volume, at := &program.ExtraVolumes[i], at.Child("extraVolumes").Index(i)
@@ -33,7 +35,7 @@ func (v *verdict) volumesAndSidecars(at *field.Path, program *plane.Program) {
 	}
 	v.Mounts(at.Child("extraVolumeMounts"), program.ExtraVolumeMounts, volumes, program.SecurityContext)
 	v.mountPaths(at.Child("extraVolumeMounts"), program)
-	v.sidecars(at.Child("sidecarContainers"), program, volumes)
+	v.containers(at, program, volumes)
 }
 
 // mountPaths refuses mounts that hide something the program needs.
@@ -69,27 +71,6 @@ func (v *verdict) mountPaths(at *field.Path, program *plane.Program) {
 	}
 }
 
-func (v *verdict) sidecars(at *field.Path, program *plane.Program, volumes kubecheck.Volumes) {
-	v.Containers(at, program.Sidecars, volumes)
-	v.sidecarPlaceholders(at, program)
-	names := map[string]bool{program.Container: true}
-	for i := range program.Sidecars {
-		sidecar, at := &program.Sidecars[i], at.Index(i)
-		if names[sidecar.Name] {
-			v.Add(field.Invalid(at.Child("name"), sidecar.Name, "the pod already has a container of this name: choose another"))
-		}
-		names[sidecar.Name] = true
-		v.wholeImage(at.Child("image"), sidecar.Image)
-		v.startsAsUser(at.Child("securityContext"), program, program.SidecarSecurity(sidecar))
-		for j, port := range sidecar.Ports {
-			tcp := port.Protocol == "" || port.Protocol == corev1.ProtocolTCP
-			if tcp && slices.ContainsFunc(program.Ports, func(own plane.Port) bool { return own.Number == port.ContainerPort }) {
-				v.Add(field.Invalid(at.Child("ports").Index(j).Child("containerPort"), port.ContainerPort, program.Container+" listens there: choose another port"))
-			}
-		}
-	}
-}
-
 // within reports whether a clean path is dir or lies under it.
 func within(file, dir string) bool {
 	return file == dir || strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/")
@@ -98,24 +79,41 @@ func within(file, dir string) bool {
 // maxPath is Linux's limit.
 const maxPath = 4096
 
-// mountTable maps each of a program's mount points to its files, or to nil if they are not known.
-type mountTable map[string][]string
+// contents holds the relative path of each file and folder in a volume. It is nil if they are not known.
+type contents map[string]bool
+
+func contentsOf(files []string) contents {
+	if len(files) == 0 {
+		return nil
+	}
+	all := contents{".": true}
+	for _, file := range files {
+		for name := path.Join(".", file); !all[name] && len(name) <= maxPath; name = path.Dir(name) {
+			all[name] = true
+		}
+	}
+	return all
+}
+
+// mountTable maps each of a program's mount points to what is there.
+type mountTable map[string]contents
 
 func mountsOf(program *plane.Program) mountTable {
-	table, listed := mountTable{}, map[string][]string{}
+	table, volumes := mountTable{}, map[string]contents{}
 	for _, m := range program.Mounts {
-		table[m.Path] = m.Keys
+		table[m.Path] = contentsOf(m.Keys)
 	}
 	if program.Data != "" {
 		table[program.Data] = nil
 	}
 	for i := range program.ExtraVolumes {
-		listed[program.ExtraVolumes[i].Name] = listedFiles(&program.ExtraVolumes[i])
+		volumes[program.ExtraVolumes[i].Name] = contentsOf(listedFiles(&program.ExtraVolumes[i]))
 	}
 	for _, m := range program.ExtraVolumeMounts {
 		dir := path.Join("/", m.MountPath)
-		if table[dir] = nil; m.SubPath+m.SubPathExpr == "" {
-			table[dir] = listed[m.Name]
+		table[dir] = nil
+		if m.SubPath+m.SubPathExpr == "" {
+			table[dir] = volumes[m.Name]
 		}
 	}
 	return table
@@ -125,20 +123,20 @@ func mountsOf(program *plane.Program) mountTable {
 func (t mountTable) holds(file string) bool {
 	file = path.Join("/", file)
 	for dir := file; dir != "/" && len(file) <= maxPath; dir = path.Dir(dir) {
-		if files, mounted := t[dir]; mounted {
-			return files == nil || slices.ContainsFunc(files, func(name string) bool { return within(path.Join(dir, name), file) })
+		if there, mounted := t[dir]; mounted {
+			return there == nil || there[path.Join(".", file[len(dir):])]
 		}
 	}
 	return false
 }
 
 // listedFiles is nil unless the volume says which files it holds.
-func listedFiles(v *corev1.Volume) (files []string) {
+func listedFiles(volume *corev1.Volume) (files []string) {
 	var items []corev1.KeyToPath
-	if v.Secret != nil {
-		items = v.Secret.Items
-	} else if v.ConfigMap != nil {
-		items = v.ConfigMap.Items
+	if volume.Secret != nil {
+		items = volume.Secret.Items
+	} else if volume.ConfigMap != nil {
+		items = volume.ConfigMap.Items
 	}
 	for _, item := range items {
 		files = append(files, item.Path)

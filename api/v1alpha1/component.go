@@ -6,13 +6,20 @@ import (
 	"github.com/karmadagen/karmadagen/internal/component"
 )
 
-// Component is one of the ten programs. Its value is its key under spec.components.
+// Component is one of the programs. Its value is its key under spec.components.
 type Component string
+
+// ComponentSchedulerEstimator stands for every entry of spec.schedulerEstimators.
+// [Karmada.Enabled] never lists it, and it has no [Karmada.Settings].
+const ComponentSchedulerEstimator Component = "schedulerEstimators"
 
 // Path is where the component's settings are in a spec.
 func (c Component) Path() *field.Path {
-	if c == ComponentEtcd {
+	switch c {
+	case ComponentEtcd:
 		return field.NewPath("spec", "components", "etcd", "local")
+	case ComponentSchedulerEstimator:
+		return field.NewPath("spec", string(c))
 	}
 	return field.NewPath("spec", "components", string(c))
 }

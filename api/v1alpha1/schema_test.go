@@ -40,6 +40,8 @@ var specialTypes = map[string]jsonSchema{
 	"PullPolicy":        {Enum: []string{"Always", "IfNotPresent", "Never"}},
 	"ServiceType":       {Enum: []string{"ClusterIP", "NodePort", "LoadBalancer"}},
 	"CRDDownloadPolicy": {Enum: []string{string(DownloadAlways), string(DownloadIfNotPresent)}},
+
+	"ServiceExternalTrafficPolicy": {Enum: []string{"Cluster", "Local"}},
 }
 
 type schemaBuilder struct {
@@ -115,7 +117,8 @@ func fieldComments(t *testing.T) map[string]string {
 func TestSchemaIsUpToDate(t *testing.T) {
 	b := schemaBuilder{fieldComments(t), map[string]*jsonSchema{}}
 	root := b.object(reflect.TypeFor[Karmada]())
-	root.Schema, root.Definitions, root.Required = "http://json-schema.org/draft-07/schema#", b.definitions, []string{"apiVersion", "kind", "metadata"}
+	root.Schema, root.Definitions = "http://json-schema.org/draft-07/schema#", b.definitions
+	root.Required = []string{"apiVersion", "kind", "metadata"}
 	root.Properties["apiVersion"].Enum, root.Properties["kind"].Enum = []string{APIVersion}, []string{Kind}
 	want, err := json.MarshalIndent(root, "", " ")
 	if err != nil {

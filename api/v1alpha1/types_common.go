@@ -5,45 +5,90 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
+// The markers serve a CRD that embeds the spec. Kubernetes' own types are stored
+// as they are given: spelt out for every component, they would fill a megabyte.
+
 // CommonSettings are the settings that every component has.
 type CommonSettings struct {
 	Image `json:",inline"`
 
-	// ImagePullPolicy defaults to IfNotPresent.
+	// ImagePullPolicy says when the kubelet pulls the image. The default is IfNotPresent.
+	// +kubebuilder:validation:Enum=Always;IfNotPresent;Never
 	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
-	// Replicas defaults to 1, and to 2 for the metrics adapter.
+	// Replicas is the number of pods. The default is 1, and 2 for the metrics adapter.
+	// +kubebuilder:validation:Minimum=0
 	Replicas *int32 `json:"replicas,omitempty"`
 	// Labels go on the workload and its pods.
 	Labels map[string]string `json:"labels,omitempty"`
 	// Annotations go on the workload and its pods.
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// Resources are those of the component's own container.
+	// Resources are the requests and limits of the component's own container.
+	// +optional
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
-	// PriorityClassName defaults to system-node-critical.
+	// PriorityClassName is the pods' priority class, or "none" for no class. The
+	// default is spec.priorityClassName.
 	PriorityClassName string `json:"priorityClassName,omitempty"`
 	// PodDisruptionBudgetConfig adds a disruption budget.
 	PodDisruptionBudgetConfig *PodDisruptionBudgetConfig `json:"podDisruptionBudgetConfig,omitempty"`
 	// Tolerations take the place of the default ones.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
 	// Affinity places the pods. Unless it has a podAntiAffinity, replicas also
 	// prefer different nodes.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
 	Affinity *corev1.Affinity `json:"affinity,omitempty"`
 	// NodeSelector restricts the pods to nodes with these labels. karmadagen only.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 	// TopologySpreadConstraints spread the pods. One with no labelSelector
 	// counts this component's pods. karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
 	// SecurityContext replaces the container's hardened default as a whole. karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
 	SecurityContext *corev1.SecurityContext `json:"securityContext,omitempty"`
 	// PodSecurityContext replaces the pod's hardened default as a whole. karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
 	PodSecurityContext *corev1.PodSecurityContext `json:"podSecurityContext,omitempty"`
+	// ServiceAccountName is the pods' account in the host cluster, as for a cloud
+	// identity. Its API token is not mounted. karmadagen only.
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 	// ExtraArgs adds or overrides flags, named without dashes in front. The
 	// kubelet expands $(VAR) in the values. On etcd, karmadagen only.
 	ExtraArgs map[string]string `json:"extraArgs,omitempty"`
+	// RepeatedArgs is like extraArgs, but passes a flag once for each value. karmadagen only.
+	RepeatedArgs map[string][]string `json:"repeatedArgs,omitempty"`
+	// Env adds variables to the component's own container. karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Env []corev1.EnvVar `json:"env,omitempty"`
+	// EnvFrom adds all of a Secret's or a ConfigMap's keys as variables. karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	EnvFrom []corev1.EnvFromSource `json:"envFrom,omitempty"`
+	// InitContainers run before the component. One with restartPolicy: Always
+	// stays beside it. karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	InitContainers []corev1.Container `json:"initContainers,omitempty"`
 	// ExtraVolumes join the pod's own. Except on the API server, karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
 	ExtraVolumes []corev1.Volume `json:"extraVolumes,omitempty"`
 	// ExtraVolumeMounts join those of the component's container. Except on the
 	// API server, karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
 	ExtraVolumeMounts []corev1.VolumeMount `json:"extraVolumeMounts,omitempty"`
 }
 

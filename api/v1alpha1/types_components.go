@@ -77,13 +77,22 @@ type KarmadaAPIServer struct {
 	// ServiceSubnet is one CIDR, or one of each family joined by a comma, for
 	// Services stored in this control plane. The default is 10.96.0.0/12.
 	ServiceSubnet *string `json:"serviceSubnet,omitempty"`
-	// ServiceType defaults to ClusterIP.
+	// ServiceType says from where the Service can be reached. The default is ClusterIP.
 	// +kubebuilder:validation:Enum=ClusterIP;NodePort;LoadBalancer
 	ServiceType corev1.ServiceType `json:"serviceType,omitempty"`
 	// NodePort fixes the node port of a NodePort or LoadBalancer Service. karmadagen only.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=65535
 	NodePort *int32 `json:"nodePort,omitempty"`
 	// LoadBalancerClass picks the balancer behind a LoadBalancer Service.
 	LoadBalancerClass *string `json:"loadBalancerClass,omitempty"`
+	// LoadBalancerSourceRanges are the CIDRs that a LoadBalancer Service admits.
+	// The default is all. karmadagen only.
+	LoadBalancerSourceRanges []string `json:"loadBalancerSourceRanges,omitempty"`
+	// ExternalTrafficPolicy, if Local, keeps the callers' addresses on a NodePort
+	// or LoadBalancer Service. The default is Cluster. karmadagen only.
+	// +kubebuilder:validation:Enum=Cluster;Local
+	ExternalTrafficPolicy corev1.ServiceExternalTrafficPolicy `json:"externalTrafficPolicy,omitempty"`
 	// ServiceAnnotations go on the Service.
 	ServiceAnnotations map[string]string `json:"serviceAnnotations,omitempty"`
 	// ExternalURL is the API server's address from outside the host cluster, such
@@ -95,6 +104,8 @@ type KarmadaAPIServer struct {
 	// FeatureGates are Kubernetes' gates for this program.
 	FeatureGates map[string]bool `json:"featureGates,omitempty"`
 	// SidecarContainers run beside kube-apiserver, as a KMS plugin does.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
 	SidecarContainers []corev1.Container `json:"sidecarContainers,omitempty"`
 }
 

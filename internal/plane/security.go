@@ -54,8 +54,8 @@ func (program *Program) LacksBind(context *corev1.SecurityContext) bool {
 	return slices.Contains(c.Drop, capabilityAll) && !slices.Contains(c.Add, capabilityBind)
 }
 
-// SidecarSecurity returns a new copy of a sidecar's security context. The
-// default leaves the root writable: nothing tells what a sidecar writes.
+// SidecarSecurity returns a new copy of the security context of a sidecar or an init
+// container. The default leaves the root writable: nothing tells what it writes.
 func (program *Program) SidecarSecurity(sidecar *corev1.Container) *corev1.SecurityContext {
 	return program.containerSecurity(sidecar.SecurityContext)
 }

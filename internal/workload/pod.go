@@ -2,6 +2,7 @@ package workload
 
 import (
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -16,17 +17,15 @@ func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 	pod := corev1.PodSpec{
 		AutomountServiceAccountToken: new(false),
 		Affinity:                     affinity(p, program),
-		Containers:                   append(make([]corev1.Container, 0, 1+len(program.Sidecars)), container(program)),
+		Containers:                   append([]corev1.Container{container(program)}, usersContainers(program, program.Sidecars)...),
 		ImagePullSecrets:             appendCopies(nil, p.Spec.ImagePullSecrets),
+		InitContainers:               usersContainers(program, program.InitContainers),
 		NodeSelector:                 maps.Clone(program.NodeSelector),
-		PriorityClassName:            program.PriorityClassName,
+		PriorityClassName:            program.PriorityClass(),
 		SecurityContext:              p.PodSecurity(program),
+		ServiceAccountName:           program.ServiceAccountName,
 		Tolerations:                  appendCopies(nil, program.Tolerations),
 		TopologySpreadConstraints:    appendCopies(nil, program.TopologySpreadConstraints),
-	}
-	pod.Containers = appendCopies(pod.Containers, program.Sidecars)
-	for i := range program.Sidecars {
-		pod.Containers[1+i].SecurityContext = program.SidecarSecurity(&program.Sidecars[i])
 	}
 	if len(pod.Tolerations) == 0 && program.TolerateMaster {
 		pod.Tolerations = []corev1.Toleration{{Key: "node-role.kubernetes.io/master", Operator: corev1.TolerationOpExists}}
@@ -48,10 +47,34 @@ func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 		pod.Volumes[i] = Volume(mount, mode)
 	}
 	pod.Volumes = appendCopies(pod.Volumes, program.ExtraVolumes)
+	if p.NeedsEtcVolume(program) {
+		addEtcVolume(&pod)
+	}
 
 	return corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Labels: podLabels(p, program), Annotations: maps.Clone(program.Annotations)},
 		Spec:       pod,
+	}
+}
+
+func usersContainers(program *plane.Program, given []corev1.Container) []corev1.Container {
+	containers := appendCopies(nil, given)
+	for i := range containers {
+		containers[i].SecurityContext = program.SidecarSecurity(&given[i])
+	}
+	return containers
+}
+
+// addEtcVolume makes /etc writable. The volume is in memory because it will hold credentials.
+func addEtcVolume(pod *corev1.PodSpec) {
+	const caVariable = "SSL_CERT_DIR"
+	pod.Volumes = append(pod.Volumes, corev1.Volume{
+		Name: plane.EtcVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}},
+	})
+	c := &pod.Containers[0]
+	c.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.EtcVolume, MountPath: plane.EtcDir}}, c.VolumeMounts...)
+	if !slices.ContainsFunc(c.Env, func(variable corev1.EnvVar) bool { return variable.Name == caVariable }) {
+		c.Env = append(c.Env, corev1.EnvVar{Name: caVariable, Value: plane.PublicCADir})
 	}
 }
 
@@ -89,8 +112,8 @@ func container(program *plane.Program) corev1.Container {
 		Image:           program.Reference(),
 		ImagePullPolicy: program.ImagePullPolicy,
 		Command:         program.Flags.Command(program.Binary),
-		// No flag of ours uses it, but users' extraArgs do.
-		Env:             []corev1.EnvVar{FieldVariable("POD_IP", "status.podIP")},
+		Env:             appendCopies([]corev1.EnvVar{FieldVariable(plane.AddressVariable, "status.podIP")}, program.Env),
+		EnvFrom:         appendCopies(nil, program.EnvFrom),
 		Ports:           make([]corev1.ContainerPort, len(program.Ports)),
 		VolumeMounts:    make([]corev1.VolumeMount, len(program.Mounts), len(program.Mounts)+len(program.ExtraVolumeMounts)),
 		SecurityContext: program.Security(),

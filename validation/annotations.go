@@ -1,0 +1,53 @@
+package validation
+
+import (
+	"encoding/json"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/workload"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+func (v *verdict) podAnnotations(at *field.Path, program *plane.Program) {
+	const checksumRoom = 128
+	v.Annotations(at, program.Annotations, checksumRoom)
+	v.annotationPlaceholders(at, program.Annotations)
+	containers := map[string]*corev1.SecurityContext{program.Container: program.Security()}
+	for _, container := range slices.Concat(program.InitContainers, program.Sidecars) {
+		containers[container.Name] = program.SidecarSecurity(&container)
+	}
+	v.PodAnnotations(at, program.Annotations, v.plane.PodSecurity(program), containers)
+	if _, set := program.Annotations[naming.AnnotationChecksum]; set {
+		v.Refuse(at.Key(naming.AnnotationChecksum), "is set by the render: remove it")
+	}
+	v.lastApplied(at, program.Annotations, func() runtime.Object { return workload.Deployment(v.plane, program) })
+}
+
+// lastApplied warns if a client-side kubectl apply would fail. That copies the
+// whole object, as JSON, into one more annotation, and all share one limit.
+func (v *verdict) lastApplied(at *field.Path, annotations map[string]string, build func() runtime.Object) {
+	const (
+		limit = apivalidation.TotalAnnotationSizeLimitB
+		// Below this nothing is worth building: two copies, each escaped to six times its size, leave room.
+		harmless = limit / 16
+		// later covers what a render adds to the object that build returns.
+		later = 1024
+	)
+	size := 0
+	for key, value := range annotations {
+		size += len(key) + len(value)
+	}
+	if size < harmless || size > limit {
+		return
+	}
+	if copied, err := json.Marshal(build()); err == nil && size+len(copied)+later > limit {
+		v.Warn(at, "would overflow the %d KiB that annotations may take once kubectl apply adds its copy of the object: "+
+			"shorten them, or apply with --server-side", limit/1024)
+	}
+}
