@@ -64,7 +64,7 @@
   says: listens there
 
 - {name: bad-account, components: {karmadaAPIServer: {serviceAccountName: KMS}}, error: serviceAccountName, says: lowercase}
-- {name: bad-class-for-all, spec: {priorityClassName: High}, error: spec.priorityClassName, says: lowercase, hides: components}
+- {name: bad-class-for-all, spec: {priorityClassName: High}, error: spec.priorityClassName, says: lowercase, hides: karmadaScheduler}
 
 - {name: ranges-without-balancer, components: {karmadaAPIServer: {loadBalancerSourceRanges: [192.0.2.0/24]}}, error: SourceRanges, says: LoadBalancer}
 - name: range-without-length
