@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/supplied"
@@ -55,7 +56,7 @@ func (k knownSecrets) supplied(namespace, name string) map[string][]byte {
 // key pasted beside them never reaches output that is meant for Git.
 func (k knownSecrets) rootCA() []byte {
 	root, _ := k.plane.Secrets.Slot(naming.RoleRoot)
-	if bundle := pemfile.OnlyCertificates(k.data(root.Name())["ca.crt"]); bundle != nil {
+	if bundle := pemfile.OnlyCertificates(k.data(root.Name())[credential.RootCA.CertFile()]); bundle != nil {
 		return bundle
 	}
 	if ref := k.plane.Spec.CustomCertificate.APIServerCACert; ref != nil {

@@ -16,10 +16,12 @@ import (
 // Certificate describes a certificate in a Secret.
 type Certificate struct {
 	// Key is where the Secret holds it.
-	Key             string
+	Key string
+	// Subject and Issuer are distinguished names, as in RFC 2253.
 	Subject, Issuer string
 	// Names are its host names and addresses.
-	Names               []string
+	Names []string
+	// NotBefore and NotAfter bound its life.
 	NotBefore, NotAfter time.Time
 	// RenewAt is when two thirds of its life have passed.
 	RenewAt time.Time
@@ -42,7 +44,7 @@ func Inspect(secret *corev1.Secret) []Certificate {
 		for _, cert := range certs {
 			found = append(found, Certificate{
 				Key: key, Subject: cert.Subject.String(), Issuer: cert.Issuer.String(), Names: names(cert),
-				NotBefore: cert.NotBefore.UTC(), NotAfter: cert.NotAfter.UTC(), RenewAt: renewalTime(cert),
+				NotBefore: cert.NotBefore.UTC(), NotAfter: cert.NotAfter.UTC(), RenewAt: renewalTime(cert.NotBefore, cert.NotAfter),
 			})
 		}
 	}

@@ -1,104 +1,152 @@
 package pki
 
 import (
+	"bytes"
 	"crypto/x509"
+	"crypto/x509/pkix"
+	"fmt"
+	"net/netip"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/endpoint"
-	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/kubeconfig"
+	"github.com/karmadagen/karmadagen/internal/pemfile"
 )
 
-// leaf is a wanted certificate.
+// leaf is a certificate that the spec wants, and what becomes of it.
 type leaf struct {
-	secret naming.Role
-	// stem names its two keys, STEM.crt and STEM.key. A kubeconfig's leaf has none.
-	stem       string
-	issuer     string
-	commonName string
-	groups     []string
-	usages     []x509.ExtKeyUsage
-	names      []string // normal, sorted and unique
+	*credential.Credential
+	in     *secret
+	issuer *root
+	groups []string
+	// hosts are normal, sorted and unique.
+	hosts []string
+
+	// stored is what the Secret holds. Only a kubeconfig has a server, a user and a CA.
+	stored kubeconfig.Config
+	// cert is the stored certificate, or nil if it is missing or damaged.
+	cert *x509.Certificate
+	// signed means that the issuer's signing key signed cert.
+	signed bool
+	// reason says why it is to be issued. It is empty if the stored one stays.
+	reason Reason
+	// end is when it will expire.
+	end time.Time
 }
 
-var (
-	serving = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}
-	client  = []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}
-	both    = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth}
+func (p *plan) decideLeaf(row *credential.Credential) *leaf {
+	l := &leaf{Credential: row, in: p.secret(row.Secret), issuer: p.rootOf(row.Issuer), groups: p.plane.Groups(row)}
+	l.hosts = hostsOf(row, namer{plane: p.plane, outside: append(strings.Fields(string(p.root.data[adoptedNames])), p.serverHost)})
+	l.reason = p.judge(l, l.read())
 
-	masters  = []string{"system:masters"}
-	loopback = []string{"localhost", "127.0.0.1", "::1"}
-)
-
-func (r *run) wantedLeaves() []leaf {
-	k := r.plane.Karmada
-	// One certificate serves all three, search included when it is off, so that
-	// turning search on rolls nothing else.
-	var aggregated []string
-	for _, c := range []v1alpha1.Component{v1alpha1.ComponentAggregatedAPIServer, v1alpha1.ComponentMetricsAdapter, v1alpha1.ComponentSearch} {
-		name := naming.Name(k, c)
-		aggregated = append(aggregated, name+"."+naming.SystemNamespace+".svc", name+"."+k.Namespace+".svc", naming.Host(k, name))
+	start, ca := p.now.Add(-backdate), l.issuer.signer
+	if l.reason == "" {
+		start, l.end = l.cert.NotBefore, l.cert.NotAfter
+		p.checkClock(l.in, l.CertFile(), l.cert)
+	} else if l.end = p.daysFromNow(p.leafDays()); l.end.After(ca.end) {
+		l.end = ca.end
 	}
-	leaves := []leaf{
-		{naming.RoleRoot, "apiserver", rootCA, "karmada-apiserver", nil, serving, r.apiServerNames(r.serverHost)},
-		{naming.RoleRoot, "karmada", rootCA, "karmada-aggregated-apiserver", nil, serving, nameSet(aggregated, k.Spec.Components.KarmadaAggregatedAPIServer.CertSANs)},
-		{naming.RoleRoot, "estimator-client", rootCA, "karmada-estimator-client", nil, client, nil},
-		{naming.RoleRoot, "front-proxy-client", frontProxyCA, "front-proxy-client", nil, client, nil},
-		{naming.RoleWebhook, "tls", rootCA, "karmada-webhook", nil, serving, nameSet(r.serviceNames(naming.Name(k, v1alpha1.ComponentWebhook)))},
+	if l.end.Before(ca.end) {
+		p.renewBy(renewalTime(start, l.end))
 	}
-	local := r.plane.Etcd.Local
-	if local == nil {
-		return leaves
-	}
-	// A member checks a caller's address against the forward lookup of each plain
-	// name. The headless Service's own name passes that without reverse DNS.
-	headless := naming.Host(k, naming.Name(k, v1alpha1.ComponentEtcd))
-	members := []string{headless, "*." + headless}
-	return append(leaves,
-		// etcd's JSON gateway dials the server with the server's own certificate.
-		leaf{naming.RoleLocalEtcd, "etcd-server", etcdCA, "karmada-etcd-server", nil, both, nameSet(loopback, members, r.serviceNames(naming.EtcdClientService(k)), local.ServerCertSANs)},
-		leaf{naming.RoleLocalEtcd, "etcd-peer", etcdCA, "karmada-etcd-peer", nil, both, nameSet(members, local.PeerCertSANs)},
-		leaf{naming.RoleLocalEtcd, "etcd-client", etcdCA, "karmada-etcd-client", nil, client, nil},
-	)
+	return l
 }
 
-func (r *run) apiServerNames(outside string) []string {
-	k := r.plane.Karmada
-	return nameSet(
-		loopback,
-		[]string{"kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc." + naming.Domain(k), outside},
-		r.serviceNames(naming.Name(k, v1alpha1.ComponentAPIServer)),
-		k.Spec.Components.KarmadaAPIServer.CertSANs,
-		strings.Fields(string(r.root.data[adoptedNames])),
-	)
-}
-
-func (r *run) serviceNames(service string) []string {
-	qualified := service + "." + r.plane.Namespace
-	return []string{service, qualified, qualified + ".svc", naming.Host(r.plane.Karmada, service)}
-}
-
-func nameSet(lists ...[]string) []string {
-	set := slices.Concat(lists...)
-	for i, name := range set {
-		set[i], _ = endpoint.SAN(name)
+// read fills in what the Secret holds, and returns the number of certificates in the leaf's file.
+func (l *leaf) read() (certificates int) {
+	l.stored = kubeconfig.Config{Cert: l.in.data[l.CertFile()], Key: l.in.data[l.KeyFile()]}
+	if l.Kind == credential.Kubeconfig && len(l.stored.Cert) > 0 {
+		l.stored = kubeconfig.Parse(l.stored.Cert)
 	}
-	slices.Sort(set)
-	return slices.DeleteFunc(slices.Compact(set), func(name string) bool { return name == "" })
+	certs, err := pemfile.Certificates(l.stored.Cert)
+	if err != nil {
+		return 0
+	}
+	if key, err := pemfile.Key(l.stored.Key); err == nil && pemfile.Matches(certs[0], key) {
+		ca := l.issuer.signer
+		l.cert, l.signed = certs[0], ca.key != nil && pemfile.Issued(ca.chain[0], certs[0])
+	}
+	return len(certs)
 }
 
-func (r *run) leaves() error {
-	if days := *r.plane.Spec.CustomCertificate.LeafCertValidityDays; days > caDays {
-		r.warn("spec.customCertificate.leafCertValidityDays", "%d is more than a generated CA's %d days, and a leaf never outlives its CA", days, caDays)
+// judge gives the first reason to replace a leaf, read from the certificate alone.
+func (p *plan) judge(l *leaf, certificates int) Reason {
+	cert, ca := l.cert, l.issuer.signer
+	if len(l.in.data[l.CertFile()])+len(l.in.data[l.KeyFile()]) == 0 {
+		return ReasonNew
+	} else if cert == nil {
+		return ReasonDamaged
 	}
-	for _, l := range r.wantedLeaves() {
-		d, crt, key := r.draft(l.secret), l.stem+".crt", l.stem+".key"
-		kept, _, err := r.ensure(d, crt, l, pair{d.data[crt], d.data[key]})
-		if err != nil {
+	chain := ca.intermediates()
+	// A leaf that ends with its CA is as long as it can be. To renew it would loop.
+	capped := cert.NotAfter.Equal(ca.end)
+	excess := cert.NotAfter.Unix() - cert.NotBefore.Add(backdate).Unix() - p.leafDays()*day
+	switch {
+	case !l.signed, !bytes.HasSuffix(l.stored.Cert, chain), certificates > 1 && chain == nil:
+		return ReasonIssuer
+	case p.now.After(cert.NotAfter), !capped && !p.now.Before(renewalTime(cert.NotBefore, cert.NotAfter)):
+		return p.age(cert)
+	case cert.Subject.CommonName != l.CommonName, !slices.Equal(cert.Subject.Organization, l.groups), !slices.Equal(names(cert), l.hosts):
+		return ReasonNames
+	case cert.IsCA, !slices.Equal(cert.ExtKeyUsage, l.Usages):
+		return ReasonUsages
+	case cert.NotAfter.After(ca.end), excess > day/2, excess < -day/2 && !capped:
+		return ReasonValidity
+	}
+	return ""
+}
+
+func (w *writer) writeLeaf(l *leaf) error {
+	cert, key := l.stored.Cert, l.stored.Key
+	if l.reason != "" {
+		var err error
+		if cert, key, err = w.issue(l); err != nil {
 			return err
 		}
-		d.data[crt], d.data[key] = kept.cert, kept.key
+		w.changed(l.in, l.CertFile(), l.reason)
+	}
+	if l.Kind == credential.Kubeconfig {
+		w.writeKubeconfig(l, cert, key)
+	} else {
+		l.in.data[l.CertFile()], l.in.data[l.KeyFile()] = cert, key
 	}
 	return nil
+}
+
+// issue returns a new certificate with a new key.
+func (w *writer) issue(l *leaf) (certPEM, keyPEM []byte, err error) {
+	key, keyPEM, err := w.newKey(l.Secret+"/"+l.Name, l.stored.Cert)
+	if err != nil {
+		return nil, nil, err
+	}
+	template := &x509.Certificate{
+		SerialNumber:          serial(keyPEM, w.now),
+		Subject:               pkix.Name{CommonName: l.CommonName, Organization: l.groups},
+		NotBefore:             w.now.Add(-backdate),
+		NotAfter:              l.end,
+		KeyUsage:              x509.KeyUsageDigitalSignature,
+		ExtKeyUsage:           l.Usages,
+		BasicConstraintsValid: true,
+	}
+	for _, host := range l.hosts {
+		if address, err := netip.ParseAddr(host); err == nil {
+			template.IPAddresses = append(template.IPAddresses, address.AsSlice())
+		} else {
+			template.DNSNames = append(template.DNSNames, host)
+		}
+	}
+	ca := l.issuer.signer
+	der, err := x509.CreateCertificate(nil, template, ca.chain[0], key.Public(), ca.key)
+	if err == nil && ca.foreign {
+		var cert *x509.Certificate
+		if cert, err = x509.ParseCertificate(der); err == nil {
+			err = l.issuer.permits(cert)
+		}
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("issuing the certificate of %s: %w", l.CommonName, err)
+	}
+	return append(pemfile.EncodeCertificate(der), ca.intermediates()...), keyPEM, nil
 }

@@ -2,6 +2,10 @@
 // Secrets. [Secrets] is a pure function of the spec, the existing Secrets and
 // the time: it issues what is missing, keeps what is good byte for byte, and
 // renews what is due.
+//
+// It works in three steps. load finds the existing Secrets and makes sure that
+// they are ours. decide says for each credential whether to keep it, issue it or
+// refuse, and why; it needs no seed. write derives the keys and signs.
 package pki
 
 import (
@@ -48,7 +52,8 @@ type Result struct {
 	// Secrets are in apply order. The first holds every root.
 	Secrets []*corev1.Secret
 	// Changes say what differs from the existing Secrets, and why.
-	Changes  []Change
+	Changes []Change
+	// Warnings read "path: text".
 	Warnings []string
 	// RenewAt is the first time at which the same inputs give another result.
 	RenewAt time.Time
@@ -58,7 +63,8 @@ type Result struct {
 type Change struct {
 	// Secret is the Secret's name, and Key the certificate, key or kubeconfig in it.
 	Secret, Key string
-	Reason      Reason
+	// Reason says why.
+	Reason Reason
 }
 
 // String reads like "demo-karmada-cert/apiserver.crt: due for renewal".
@@ -69,15 +75,24 @@ type Reason string
 
 // The reasons.
 const (
-	ReasonNew      Reason = "new"
-	ReasonDamaged  Reason = "damaged"
-	ReasonExpired  Reason = "expired"
-	ReasonDue      Reason = "due for renewal"
-	ReasonNames    Reason = "names changed"
-	ReasonUsages   Reason = "usages changed"
+	// ReasonNew means that it did not exist.
+	ReasonNew Reason = "new"
+	// ReasonDamaged means that it did not parse, or that its key did not match.
+	ReasonDamaged Reason = "damaged"
+	// ReasonExpired means that it was past its end.
+	ReasonExpired Reason = "expired"
+	// ReasonDue means that two thirds of its life had passed.
+	ReasonDue Reason = "due for renewal"
+	// ReasonNames means that its subject, groups or host names were not the wanted ones.
+	ReasonNames Reason = "names changed"
+	// ReasonUsages means that its key usages were not the wanted ones.
+	ReasonUsages Reason = "usages changed"
+	// ReasonValidity means that its lifetime was not the wanted one.
 	ReasonValidity Reason = "validity changed"
-	ReasonIssuer   Reason = "issuer changed"
-	ReasonAdopted  Reason = "adopted"
+	// ReasonIssuer means that another CA had signed it, or that its chain was out of date.
+	ReasonIssuer Reason = "issuer changed"
+	// ReasonAdopted means that it was carried over from the Secrets of Karmada's operator.
+	ReasonAdopted Reason = "adopted"
 	// ReasonUpdated means that no key was issued: a copy, or the server or CA in
 	// a kubeconfig, was brought up to date.
 	ReasonUpdated Reason = "updated"
@@ -89,18 +104,13 @@ func Secrets(s *validation.Spec, o Options) (*Result, error) {
 	if p == nil {
 		return nil, errors.New("the spec must come from validation.Accept")
 	}
-	r, err := newRun(p, o)
+	found, err := load(p, o)
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{r.load, r.authorities, r.serviceAccountKey, r.leaves, r.kubeconfigs} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	decided, err := decide(found)
+	if err != nil {
+		return nil, err
 	}
-	r.copies()
-	for _, secret := range r.secrets {
-		r.result.Secrets = append(r.result.Secrets, secret.slot.Secret(r.ManagedBy, secret.data))
-	}
-	return &r.result, nil
+	return write(decided, o.Seed)
 }

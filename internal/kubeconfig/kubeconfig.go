@@ -3,8 +3,6 @@
 package kubeconfig
 
 import (
-	"bytes"
-	"encoding/base64"
 	"encoding/json"
 
 	"sigs.k8s.io/yaml"
@@ -56,37 +54,21 @@ func (c Config) Marshal() []byte {
 		APIVersion: "v1", Kind: "Config", CurrentContext: context.Name,
 		Clusters: entries[0:1], Contexts: entries[1:2], Users: entries[2:3],
 	})
-	return blockyaml.Append(make([]byte, 0, len(encoded)+len(encoded)/8), encoded)
+	return blockyaml.Append(nil, encoded)
 }
 
 // Parse reads the server and the credentials, and leaves empty what it cannot find.
 func Parse(data []byte) Config {
-	// A YAML parser would triple the cost of a steady render, so it is kept for
-	// files that are not laid out as ours and kubectl's are.
-	c := Config{
-		Server: string(lineValue(data, " server: ")),
-		CA:     lineBytes(data, " certificate-authority-data: "),
-		Cert:   lineBytes(data, " client-certificate-data: "),
-		Key:    lineBytes(data, " client-key-data: "),
-	}
 	var f file
-	if len(data) == 0 || c.Cert != nil && c.Key != nil || yaml.Unmarshal(data, &f) != nil || len(f.Clusters) == 0 || len(f.Users) == 0 {
-		return c
+	if yaml.Unmarshal(data, &f) != nil {
+		return Config{}
 	}
-	cluster, user := f.Clusters[0].Cluster, f.Users[0].User
-	return Config{Server: cluster.Server, CA: cluster.CA, Cert: user.Cert, Key: user.Key}
-}
-
-func lineValue(data []byte, label string) []byte {
-	_, rest, _ := bytes.Cut(data, []byte(label))
-	value, _, _ := bytes.Cut(rest, []byte("\n"))
-	return bytes.TrimSpace(value)
-}
-
-func lineBytes(data []byte, label string) []byte {
-	decoded, err := base64.StdEncoding.AppendDecode(nil, lineValue(data, label))
-	if err != nil {
-		return nil
+	var c Config
+	if len(f.Clusters) > 0 {
+		c.Server, c.CA = f.Clusters[0].Cluster.Server, f.Clusters[0].Cluster.CA
 	}
-	return decoded
+	if len(f.Users) > 0 {
+		c.User, c.Cert, c.Key = f.Users[0].Name, f.Users[0].User.Cert, f.Users[0].User.Key
+	}
+	return c
 }

@@ -90,17 +90,9 @@ func Matches(cert *x509.Certificate, key crypto.Signer) bool {
 // EncodeCertificate wraps a DER certificate.
 func EncodeCertificate(der []byte) []byte { return Encode(certificateType, der) }
 
-// Encode writes one block into a buffer of the right size. pem.EncodeToMemory
-// gives the same bytes with several times the allocations.
+// Encode writes one block.
 func Encode(blockType string, der []byte) []byte {
-	const perLine = 48
-	out := make([]byte, 0, 2*len(blockType)+base64.StdEncoding.EncodedLen(len(der))+len(der)/perLine+40)
-	out = append(append(append(out, "-----BEGIN "...), blockType...), "-----\n"...)
-	for len(der) > 0 {
-		n := min(perLine, len(der))
-		out, der = append(base64.StdEncoding.AppendEncode(out, der[:n]), '\n'), der[n:]
-	}
-	return append(append(append(out, "-----END "...), blockType...), "-----\n"...)
+	return pem.EncodeToMemory(&pem.Block{Type: blockType, Bytes: der})
 }
 
 // OnlyCertificates returns a file's certificates without anything beside them.

@@ -1,0 +1,112 @@
+package pki
+
+import (
+	"crypto"
+	"crypto/x509"
+	"slices"
+	"time"
+
+	"github.com/karmadagen/karmadagen/internal/credential"
+)
+
+const (
+	// backdate lets a node whose clock is behind accept a fresh certificate.
+	backdate = 10 * time.Minute
+	// Lifetimes are counted in seconds: a time.Duration ends at 292 years.
+	day    = 24 * 60 * 60
+	caDays = 3650
+)
+
+// plan says what becomes of each credential.
+type plan struct {
+	*state
+	roots   []*root
+	leaves  []*leaf
+	renewAt time.Time
+}
+
+// root is a CA or the token key.
+type root struct {
+	*credential.Credential
+	signer *generation
+}
+
+// generation is one key of a root, with its certificate if the root is a CA.
+type generation struct {
+	// key is nil until a new one is written.
+	key    crypto.Signer
+	keyPEM []byte
+	// chain starts with the CA's own certificate.
+	chain []*x509.Certificate
+	// foreign marks a CA that is not ours to sign again.
+	foreign bool
+	// reason says why its certificate is to be signed. It is empty if the certificate stays.
+	reason Reason
+	// end is when the first certificate of the chain will expire.
+	end time.Time
+}
+
+// decide keeps, issues or refuses each credential. It makes no key, so it needs no seed.
+func decide(s *state) (*plan, error) {
+	p := &plan{state: s}
+	for _, row := range credential.Roots {
+		if !slices.Contains(s.plane.Credentials, row) {
+			continue
+		}
+		r, decideRoot := &root{Credential: row}, p.decideAuthority
+		if row.Kind == credential.TokenKey {
+			decideRoot = p.decideTokenKey
+		}
+		if err := decideRoot(r); err != nil {
+			return nil, err
+		}
+		p.roots = append(p.roots, r)
+	}
+	if days := p.leafDays(); days > caDays {
+		p.warn("spec.customCertificate.leafCertValidityDays",
+			"%d is more than a generated CA's %d days, and a leaf never outlives its CA", days, caDays)
+	}
+	for _, row := range s.plane.Credentials {
+		if row.Issuer != nil {
+			p.leaves = append(p.leaves, p.decideLeaf(row))
+		}
+	}
+	p.warnOfEndingAuthorities()
+	return p, p.checkForStrayRoots()
+}
+
+func (p *plan) rootOf(row *credential.Credential) *root {
+	return p.roots[slices.IndexFunc(p.roots, func(r *root) bool { return r.Credential == row })]
+}
+
+func (p *plan) renewBy(t time.Time) {
+	if p.renewAt.IsZero() || t.Before(p.renewAt) {
+		p.renewAt = t.UTC()
+	}
+}
+
+func (p *plan) checkClock(in *secret, key string, cert *x509.Certificate) {
+	if p.now.Before(cert.NotBefore) {
+		p.warn("Now", "%s/%s is not valid before %s: either this clock is behind, "+
+			"or the one that issued it was ahead and the Secrets from before that must be restored", in.slot.Name(), key, moment(cert.NotBefore))
+	}
+}
+
+// age is the reason to replace a certificate that is past its renewal time.
+func (p *plan) age(cert *x509.Certificate) Reason {
+	if p.now.After(cert.NotAfter) {
+		return ReasonExpired
+	}
+	return ReasonDue
+}
+
+func (s *state) leafDays() int64 { return int64(*s.plane.Spec.CustomCertificate.LeafCertValidityDays) }
+
+func (s *state) daysFromNow(days int64) time.Time { return time.Unix(s.now.Unix()+days*day, 0).UTC() }
+
+// renewalTime is when two thirds of a certificate's life have passed.
+func renewalTime(start, end time.Time) time.Time {
+	return time.Unix(start.Unix()+(end.Unix()-start.Unix())*2/3, 0).UTC()
+}
+
+func moment(t time.Time) string { return t.UTC().Format(time.RFC3339) }

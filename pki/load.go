@@ -1,0 +1,119 @@
+package pki
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/supplied"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// state is the control plane's Secrets as they were found.
+type state struct {
+	plane     *plane.Plane
+	now       time.Time
+	existing  []corev1.Secret
+	managedBy string
+	adopt     bool
+	// server is the outside address, and serverHost its host. Both may be empty.
+	server, serverHost string
+
+	secrets []*secret
+	root    *secret
+	// carried are the keys that adoption added to the root Secret.
+	carried  []string
+	warnings []string
+}
+
+// secret is one generated Secret.
+type secret struct {
+	slot naming.Slot
+	// found is nil if the cluster does not hold it.
+	found *supplied.Secret
+	// data starts with all existing keys, so that none is lost.
+	data map[string][]byte
+	// fromOperator marks one that is being adopted from Karmada's operator.
+	fromOperator bool
+}
+
+// load finds the existing Secret of each slot, and makes sure that it is ours to write.
+func load(p *plane.Plane, o Options) (*state, error) {
+	s, err := newState(p, o)
+	if err != nil {
+		return nil, err
+	}
+	var survivor *secret
+	for _, slot := range p.Secrets.Generated() {
+		found, err := supplied.Find(o.Existing, slot.Namespace(), slot.Namespace(), slot.Name())
+		if err != nil {
+			return nil, err
+		}
+		stored := &secret{slot: slot, found: found, data: map[string][]byte{}}
+		s.secrets = append(s.secrets, stored)
+		if found == nil {
+			continue
+		}
+		maps.Copy(stored.data, found.Data)
+		if err := s.claim(stored); err != nil {
+			return nil, err
+		}
+		survivor = stored
+	}
+	s.root = s.secret(credential.RootSecret)
+	switch {
+	case s.root.found == nil && survivor != nil:
+		// The root is applied first, so this is no install that was cut off.
+		return nil, fmt.Errorf("%w: the Secret %s is missing, but %s survives: restore it from a backup, "+
+			"or, to start over with a new CA, delete all the control plane's generated Secrets", ErrDamaged, s.root.slot, survivor.slot)
+	case s.root.found == nil && s.adopt:
+		return nil, fmt.Errorf("there is nothing to adopt: supply the Secret %s and the others that the operator made", s.root.slot)
+	case s.root.fromOperator && s.root.data[credential.ServiceAccount.KeyFile()] == nil:
+		return s, s.adoptRoot()
+	}
+	return s, nil
+}
+
+func newState(p *plane.Plane, o Options) (*state, error) {
+	s := &state{
+		plane: p, existing: o.Existing, adopt: o.Adopt, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy),
+		// Certificates hold whole seconds, and years of four digits.
+		now: o.Now.UTC().Truncate(time.Second),
+	}
+	if year := s.now.Year(); year < 1970 || year > 9000 {
+		return nil, errors.New("the option Now is unset or out of range: pass the current time")
+	}
+	if o.Server != "" {
+		var err error
+		if s.server, s.serverHost, err = endpoint.Server(o.Server); err != nil {
+			return nil, fmt.Errorf("the option Server %w", err)
+		}
+	}
+	return s, plane.CheckManagedBy(s.managedBy)
+}
+
+// secret finds a Secret by the end of its name. It is nil if the spec has no such Secret.
+func (s *state) secret(role string) *secret {
+	for _, stored := range s.secrets {
+		if string(stored.slot.Role()) == role {
+			return stored
+		}
+	}
+	return nil
+}
+
+func (s *state) warn(path, format string, args ...any) {
+	s.warnings = append(s.warnings, path+": "+fmt.Sprintf(format, args...))
+}
+
+// damaged refuses because of the root Secret. what is the part to restore.
+func (s *state) damaged(cause error, what string) error {
+	return fmt.Errorf("%w: in the Secret %s, %w: restore %s from a backup", ErrDamaged, s.root.slot, cause, what)
+}
