@@ -10,9 +10,10 @@ import (
 
 // listOpener calls visit with every object of a document, inside Lists too.
 type listOpener struct {
-	found    *faults
-	visit    func(object map[string]any)
-	specKind string // a list of this kind must hold objects, as a plain List must
+	found     *faults
+	visit     func(object map[string]any)
+	visitList func(list map[string]any) // optional; called before the items
+	specKind  string                    // a list of this kind must hold objects, as a plain List must
 }
 
 func (o listOpener) document(value any) { o.open(value, nil) }
@@ -36,6 +37,9 @@ func (o listOpener) open(value any, list map[string]any) {
 		switch kind, _ := value["kind"].(string); {
 		case o.found.fatal > fatalBefore:
 		case strings.HasSuffix(kind, "List") && value["spec"] == nil:
+			if o.visitList != nil {
+				o.visitList(value)
+			}
 			o.open(value["items"], value)
 		default:
 			o.visit(value)

@@ -8,12 +8,9 @@ import (
 // Limits on a file, all far above real use.
 const (
 	maxSpecDocument = 4 << 20
-	// One List from kubectl may hold the Secrets of a whole fleet.
+	// A List from kubectl is one document. A larger one is read in [Pieces].
 	maxObjectDocument = 256 << 20
 	maxDepth          = 100
-	// Aliases may add this many bytes, and aliasFactor times the size of the file.
-	aliasAllowance = 4 << 20
-	aliasFactor    = 16
 )
 
 var errTooDeep = fmt.Errorf("the document is nested more than %d levels deep", maxDepth)
@@ -45,19 +42,34 @@ func parse(data []byte, maxDocument int, visit func(document any)) error {
 	return parseYAML(text, visit)
 }
 
-// checkYAMLSize runs before the parser: a marker at the start of a line always ends a document.
+// checkYAMLSize refuses the documents that would cost too much to parse.
 func checkYAMLSize(text []byte, limit int) error {
-	size := 0
-	for line := range bytes.Lines(text) {
-		if rest, ok := bytes.CutPrefix(line, []byte("---")); ok && (len(rest) == 0 || rest[0] <= ' ') {
-			size = 0
-		}
-		size += len(line)
-		if size > limit {
+	check := func(document []byte) error {
+		if len(document) > limit {
 			return errTooLarge(limit)
 		}
+		return checkDensity(document)
 	}
-	return nil
+	if len(text) <= min(limit, maxAnchoredValues) {
+		return nil
+	}
+	start, end := 0, 0
+	for line := range bytes.Lines(text) {
+		if startsDocument(line) {
+			if err := check(text[start:end]); err != nil {
+				return err
+			}
+			start = end
+		}
+		end += len(line)
+	}
+	return check(text[start:])
+}
+
+// startsDocument needs no parser: a marker at the start of a line always ends a document.
+func startsDocument(line []byte) bool {
+	rest, marked := bytes.CutPrefix(line, []byte("---"))
+	return marked && (len(rest) == 0 || rest[0] <= ' ')
 }
 
 func errTooLarge(limit int) error {

@@ -13,10 +13,9 @@ import (
 
 const flawNumber flaw = "is a number out of range: if it is text, put it in quotes"
 
-var errAliases = errors.New("the file's aliases expand to far more than its own size: repeat less through anchors")
-
 func parseYAML(text []byte, visit func(document any)) error {
-	reader := yamlReader{budget: aliasAllowance + aliasFactor*len(text)}
+	var reader yamlReader
+	budget := newAliasBudget(len(text))
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -25,6 +24,9 @@ func parseYAML(text []byte, visit func(document any)) error {
 			return syntaxError(err, text)
 		}
 		for _, root := range document.Content {
+			if err := budget.spend(root); err != nil {
+				return err
+			}
 			value := reader.value(root, 0)
 			if reader.err != nil {
 				return reader.err
@@ -70,18 +72,13 @@ func syntaxError(err error, text []byte) error {
 	return fmt.Errorf("not valid YAML or JSON: %s", message)
 }
 
-// yamlReader turns nodes into a tree, expanding aliases within a budget.
+// yamlReader turns nodes into a tree, expanding aliases.
 type yamlReader struct {
-	budget int
-	err    error
+	err error
 }
 
 func (r *yamlReader) value(node *yaml.Node, depth int) any {
-	const nodeCost = 8
-	r.budget -= nodeCost + len(node.Value)
-	if r.budget < 0 {
-		r.err = errAliases
-	} else if depth > maxDepth {
+	if depth > maxDepth {
 		r.err = errTooDeep
 	}
 	if r.err != nil {
@@ -114,7 +111,6 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) any {
 			// {{name}} is a mapping whose key is a mapping.
 			return flawPlaceholder
 		}
-		r.budget -= len(key.Value)
 		value := r.value(node.Content[i+1], depth+1)
 		if key.Tag == "!!merge" {
 			if list, ok := value.([]any); merged != nil {

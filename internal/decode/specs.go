@@ -16,6 +16,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
+// ErrNoSpec matches the error for a sound file that holds only other kinds, or nothing.
+var ErrNoSpec = errors.New("the file holds no spec")
+
 // Specs reads every object of the wanted type from a file. Those whose only
 // faults are unknown fields come back beside the error.
 func Specs[Spec any](data []byte, wanted schema.GroupVersionKind) ([]*Spec, error) {
@@ -33,8 +36,7 @@ func Specs[Spec any](data []byte, wanted schema.GroupVersionKind) ([]*Spec, erro
 		return nil, err
 	}
 	if len(specs) == 0 && found.err() == nil {
-		return nil, fmt.Errorf("the file holds no spec: expected a document with apiVersion: %s and kind: %s",
-			wanted.GroupVersion(), wanted.Kind)
+		return nil, fmt.Errorf("%w: expected a document with apiVersion: %s and kind: %s", ErrNoSpec, wanted.GroupVersion(), wanted.Kind)
 	}
 	return specs, found.err()
 }
