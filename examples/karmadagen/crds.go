@@ -40,33 +40,33 @@ func readCRDs(source string) ([]*unstructured.Unstructured, error) {
 	if err != nil {
 		return nil, err
 	}
-	var r crdReader
+	var c crdReader
 	if info.IsDir() {
-		err = r.folder(source)
+		err = c.folder(source)
 	} else {
-		err = r.file(source)
+		err = c.file(source)
 	}
-	if err == nil && len(r.crds) == 0 {
+	if err == nil && len(c.crds) == 0 {
 		err = errors.New("holds no CustomResourceDefinition: pass a release's crds.tar.gz, or the folder that it unpacks to")
 	}
-	return r.crds, err
+	return c.crds, err
 }
 
 // wanted skips hidden files, as macOS adds, and a release's patches, which the library applies itself.
 func wanted(name string) bool {
 	skipped := func(part string) bool { return part == "patches" || strings.HasPrefix(part, ".") }
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) &&
-		!slices.ContainsFunc(strings.Split(name, "/"), skipped)
+	return isManifest(name) && !slices.ContainsFunc(strings.Split(name, "/"), skipped)
 }
 
-func (r *crdReader) count(size int) error {
-	if r.entries, r.bytes = r.entries+1, r.bytes+size; r.entries > maxCRDEntries || r.bytes > maxCRDTotal {
+func (c *crdReader) count(size int) error {
+	c.entries, c.bytes = c.entries+1, c.bytes+size
+	if c.entries > maxCRDEntries || c.bytes > maxCRDTotal {
 		return errCRDsTooLarge
 	}
 	return nil
 }
 
-func (r *crdReader) folder(dir string) error {
+func (c *crdReader) folder(dir string) error {
 	// A root refuses links that lead out of the folder.
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -80,7 +80,7 @@ func (r *crdReader) folder(dir string) error {
 		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
 		case entry.IsDir() || !wanted(name):
-			return r.count(0)
+			return c.count(0)
 		}
 		info, err := root.Stat(name)
 		if err != nil {
@@ -89,55 +89,56 @@ func (r *crdReader) folder(dir string) error {
 		if !info.Mode().IsRegular() {
 			return fmt.Errorf("%s: is not a regular file", name)
 		}
-		f, err := root.Open(name)
+		opened, err := root.Open(name)
 		if err != nil {
 			return err
 		}
-		defer func() { _ = f.Close() }()
-		if err := r.count(int(min(info.Size(), maxCRDFile))); err != nil {
+		defer func() { _ = opened.Close() }()
+		if err := c.count(int(min(info.Size(), maxCRDFile))); err != nil {
 			return err
 		}
-		return r.manifest(name, f)
+		return c.manifest(name, opened)
 	})
 }
 
 // file reads a tarball, gzipped or not, or a single manifest.
-func (r *crdReader) file(name string) error {
-	f, err := os.Open(name)
+func (c *crdReader) file(name string) error {
+	opened, err := os.Open(name)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = f.Close() }()
+	defer func() { _ = opened.Close() }()
 	const tarMagicAt = 257
-	stream := bufio.NewReader(f)
+	stream := bufio.NewReader(opened)
 	switch head, _ := stream.Peek(tarMagicAt + len("ustar")); {
 	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
 		unzipped, err := gzip.NewReader(stream)
 		if err != nil {
 			return err
 		}
-		return r.tarball(unzipped)
+		return c.tarball(unzipped)
 	case bytes.HasSuffix(head, []byte("ustar")):
-		return r.tarball(stream)
+		return c.tarball(stream)
 	}
-	return r.manifest(filepath.Base(name), stream)
+	return c.manifest(filepath.Base(name), stream)
 }
 
-func (r *crdReader) tarball(stream io.Reader) error {
+func (c *crdReader) tarball(stream io.Reader) error {
 	// The limit also bounds headers, which no entry's size counts.
-	limited := io.LimitReader(stream, 2*maxCRDTotal)
+	limited := &io.LimitedReader{R: stream, N: 2 * maxCRDTotal}
 	for archive := tar.NewReader(limited); ; {
+		if _, err := io.Copy(io.Discard, archive); err != nil {
+			return notWhole(err)
+		}
+		afterEntry := limited.N
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
-			// gzip's checksum comes after the last entry.
-			if _, err = io.Copy(io.Discard, limited); err == nil {
-				return nil
-			}
+			return checkArchiveEnd(afterEntry-limited.N, limited)
 		}
 		if err != nil {
-			return fmt.Errorf("is not a whole tar archive: %w", err)
+			return notWhole(err)
 		}
-		if err := r.count(int(min(header.Size, maxCRDTotal+1))); err != nil {
+		if err := c.count(int(min(header.Size, maxCRDTotal+1))); err != nil {
 			return err
 		}
 		switch name := path.Clean(header.Name); {
@@ -147,14 +148,36 @@ func (r *crdReader) tarball(stream io.Reader) error {
 		case header.Typeflag != tar.TypeReg:
 			return fmt.Errorf("%s: is not a regular file", name)
 		default:
-			if err := r.manifest(name, archive); err != nil {
+			if err := c.manifest(name, archive); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-func (r *crdReader) manifest(name string, content io.Reader) error {
+func notWhole(cause error) error {
+	return fmt.Errorf("is not a whole tar archive (%w): download it again", cause)
+}
+
+// checkArchiveEnd catches what package tar passes over: an archive that stops
+// between two entries, and one with a second behind it.
+func checkArchiveEnd(markerSize int64, rest io.Reader) error {
+	const endMarker = 2 * 512 // two blocks of zeros
+	if markerSize < endMarker {
+		return notWhole(errors.New("it has no end marker"))
+	}
+	// Reading to the end also checks gzip's checksum.
+	padding, err := io.ReadAll(rest)
+	if len(bytes.Trim(padding, "\x00")) > 0 {
+		return errors.New("goes on after the end of its archive, as when two are joined: pass each with a --crds of its own")
+	}
+	if err != nil {
+		return notWhole(err)
+	}
+	return nil
+}
+
+func (c *crdReader) manifest(name string, content io.Reader) error {
 	data, err := readAtMost(content, maxCRDFile)
 	var objects []*unstructured.Unstructured
 	if err == nil {
@@ -163,6 +186,6 @@ func (r *crdReader) manifest(name string, content io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	r.crds = append(r.crds, objects...)
+	c.crds = append(c.crds, objects...)
 	return nil
 }

@@ -6,11 +6,8 @@ package main
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/karmadagen/karmadagen/naming"
@@ -28,9 +25,15 @@ type invocation struct {
 	stdout    io.Writer
 	stdinUsed bool
 
-	files, existing []string
+	files, existing fileList
+	recursive       bool
 	namespace       string
 	now             time.Time
+
+	// given holds the flags on the command line, with their last values.
+	given map[string]string
+	// readFolder and usedNamespace show whether -R and -n had anything to do.
+	readFolder, usedNamespace bool
 }
 
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
@@ -40,72 +43,73 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	cmd, help, err := in.parse(args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		help(stdout)
-		return 0
+		in.print(help.long)
 	case err != nil:
 		in.error(nil, err.Error())
-		help(stderr)
+		_, _ = io.WriteString(stderr, help.short)
 		return exitUsage
+	default:
+		cmd.run(in)
+		in.reportIdleFlags()
 	}
-	if cmd.run(in); in.errors > 0 {
+	if in.errors > 0 {
 		return exitFailure
 	}
 	return 0
 }
 
-func (in *invocation) parse(args []string) (cmd command, help func(io.Writer), err error) {
-	help = func(w io.Writer) {
-		_, _ = io.WriteString(w, "Usage: karmadagen COMMAND [FLAGS]\n\nCommands:\n")
-		for _, v := range verbs {
-			_, _ = fmt.Fprintf(w, "  %-12s %s\n", v.name, v.summary)
-		}
+func (in *invocation) parse(args []string) (command, help, error) {
+	chosen, args, err := findVerb(args)
+	if err != nil {
+		return nil, toolHelp(), err
 	}
-	if len(args) == 0 {
-		return nil, help, errors.New("no command given")
+	cmd := chosen.build()
+	flags := flag.NewFlagSet(chosen.name, flag.ContinueOnError)
+	if !chosen.readsNothing {
+		in.declare(flags)
 	}
-	if slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0]) {
-		return nil, help, flag.ErrHelp
-	}
-	at := slices.IndexFunc(verbs, func(v verb) bool { return strings.HasPrefix(strings.Join(args, " ")+" ", v.name+" ") })
-	if at < 0 {
-		return nil, help, fmt.Errorf("unknown command %q", args[0])
-	}
-	cmd = verbs[at].build()
-	args = append([]string{verbs[at].name}, args[len(strings.Fields(verbs[at].name)):]...)
-
-	flags := flag.NewFlagSet(args[0], flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.Func("f", "a `FILE` of specs; - is standard input (repeatable)", in.addFile(&in.files))
-	flags.Func("existing", "a `FILE` of the cluster's Secrets, as documents or a List (repeatable)", in.addFile(&in.existing))
-	flags.StringVar(&in.namespace, "n", naming.SystemNamespace, "the `NAMESPACE` of specs without one")
-	flags.Func("now", "the time, in `RFC3339`, instead of the clock's", func(text string) (err error) {
-		if in.now, err = time.Parse(time.RFC3339, text); err != nil {
-			return errors.New("write it like 2030-01-31T12:00:00Z")
-		}
-		return nil
-	})
 	cmd.declare(flags)
-	help = func(w io.Writer) {
-		_, _ = fmt.Fprintf(w, "Usage: karmadagen %s [FLAGS]\n", args[0])
-		flags.SetOutput(w)
-		flags.PrintDefaults()
-	}
-	if err := flags.Parse(args[1:]); err != nil {
+	help := verbHelp(chosen, flags)
+	if err := in.setFlags(flags, args); err != nil {
 		return nil, help, err
-	}
-	if flags.NArg() > 0 {
-		return nil, help, fmt.Errorf("unexpected argument %q: name files with -f", flags.Arg(0))
 	}
 	return cmd, help, cmd.check(in)
 }
 
-func (in *invocation) addFile(list *[]string) func(string) error {
-	return func(name string) error {
-		*list = append(*list, name)
-		return in.reserve(name)
+func (in *invocation) declare(flags *flag.FlagSet) {
+	flags.Var(&in.files, "f", "specs: `FILES` or folders; - is standard input")
+	flags.BoolVar(&in.recursive, "R", false, "read the folders inside folders too")
+	flags.Var(&in.existing, "existing", "what the cluster holds: `FILES` of Secrets, workloads and Services, as kubectl get writes them")
+	flags.StringVar(&in.namespace, "n", naming.SystemNamespace, "the `NAMESPACE` of specs without one")
+	flags.Func("now", "the time, in `RFC3339`, instead of the clock's", func(text string) (err error) {
+		in.now, err = time.Parse(time.RFC3339, text)
+		if err != nil {
+			return errors.New("write it like 2030-01-31T12:00:00Z")
+		}
+		return nil
+	})
+}
+
+func (in *invocation) reportIdleFlags() {
+	if in.errors > 0 {
+		return
+	}
+	if !in.readFolder {
+		in.idle("R", "no folder is named")
+	}
+	if !in.usedNamespace {
+		in.idle("n", "it is only for specs without a namespace")
 	}
 }
 
+// idle says that a flag does nothing, if it was given.
+func (in *invocation) idle(name, why string) {
+	if value, given := in.given[name]; given && value != "false" {
+		in.warning(nil, dashed(name)+": does nothing here: "+why)
+	}
+}
+
+// reserve claims standard input, if that is what file names.
 func (in *invocation) reserve(file string) error {
 	if file == "-" && in.stdinUsed {
 		return errors.New("standard input can be read only once")
@@ -119,4 +123,16 @@ func (in *invocation) needSpecs() error {
 		return errors.New("name at least one spec with -f")
 	}
 	return nil
+}
+
+// print writes to standard output, and fails the command if it cannot.
+func (in *invocation) print(text string) {
+	_, err := io.WriteString(in.stdout, text)
+	in.outputError(err)
+}
+
+func (in *invocation) outputError(err error) {
+	if err != nil {
+		in.error(nil, "writing the output: "+err.Error())
+	}
 }

@@ -6,13 +6,19 @@ import (
 	"compress/flate"
 	"encoding/json"
 	"io"
+	"sync"
 
 	"github.com/karmadagen/karmadagen"
 )
 
+const (
+	formatYAML = "yaml"
+	formatJSON = "json"
+)
+
 // encode gives YAML documents, or the items of a JSON List joined by commas.
 func encode(format string, objects []karmadagen.Object) ([]byte, error) {
-	if format == "yaml" {
+	if format == formatYAML {
 		return karmadagen.Marshal(objects)
 	}
 	items := make([][]byte, len(objects))
@@ -22,7 +28,8 @@ func encode(format string, objects []karmadagen.Object) ([]byte, error) {
 		if err == nil {
 			err = json.Unmarshal(encoded, &fields)
 		}
-		if delete(fields, "status"); err == nil {
+		if err == nil {
+			delete(fields, "status")
 			items[i], err = json.MarshalIndent(fields, "    ", "  ")
 		}
 		if err != nil {
@@ -48,31 +55,42 @@ type held struct {
 func hold(data []byte, fleetSize int) held {
 	const largeFleet = 100
 	if fleetSize < largeFleet {
-		return held{data, false}
+		return held{data: data}
 	}
-	// Nothing here fails: the level is valid, and the writer is memory.
+	// Nothing here fails: the writer is memory.
 	var packed bytes.Buffer
-	w, _ := flate.NewWriter(&packed, flate.BestSpeed)
-	_, _ = w.Write(data)
-	_ = w.Close()
-	return held{bytes.Clone(packed.Bytes()), true}
+	packer := packers.Get().(*flate.Writer)
+	defer packers.Put(packer)
+	packer.Reset(&packed)
+	_, _ = packer.Write(data)
+	_ = packer.Close()
+	return held{data: bytes.Clone(packed.Bytes()), compressed: true}
 }
 
-func write(to io.Writer, format string, outputs []held) error {
+// packers are reused because each has a megabyte of tables.
+var packers = sync.Pool{New: func() any {
+	packer, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
+	return packer
+}}
+
+func (h held) reader() io.Reader {
+	if h.compressed {
+		return flate.NewReader(bytes.NewReader(h.data))
+	}
+	return bytes.NewReader(h.data)
+}
+
+func write(to io.Writer, format string, results []rendered) error {
 	var before, between, after string
-	if format == "json" {
+	if format == formatJSON {
 		before, between, after = jsonOpening, jsonSeparator, jsonClosing
 	}
 	// A bufio.Writer keeps its first error for Flush.
 	w := bufio.NewWriterSize(to, 1<<16)
-	for _, output := range outputs {
+	for _, result := range results {
 		_, _ = w.WriteString(before)
 		before = between
-		var r io.Reader = bytes.NewReader(output.data)
-		if output.compressed {
-			r = flate.NewReader(r)
-		}
-		if _, err := io.Copy(w, r); err != nil {
+		if _, err := io.Copy(w, result.output.reader()); err != nil {
 			return err
 		}
 	}

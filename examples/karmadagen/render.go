@@ -1,134 +1,97 @@
 package main
 
 import (
-	"crypto/rand"
-	"encoding/hex"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
-	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/karmadagen/karmadagen"
-	"github.com/karmadagen/karmadagen/naming"
-	"github.com/karmadagen/karmadagen/pki"
 )
 
 type render struct {
-	options                        karmadagen.Options
-	init                           bool
-	seedFile, target, crds, format string
+	renderer
+	format, outDir string
 }
 
 func (r *render) declare(flags *flag.FlagSet) {
-	flags.BoolVar(&r.init, "init", false, "create the root CA of a control plane that --existing does not hold")
-	flags.BoolVar(&r.options.OmitSecrets, "no-secrets", false, "leave out the Secrets, for output that is safe to commit")
-	flags.BoolVar(&r.options.Adopt, "adopt", false, "take over the operator's Secrets in --existing")
-	flags.StringVar(&r.seedFile, "seed-file", "", "derive keys from the 64 hex digits in `FILE`; for tests")
-	flags.StringVar(&r.options.Server, "server", "", "the API server's outside `URL`, for the administrator's kubeconfig")
-	flags.StringVar(&r.target, "target", "host", "print the objects for the `host` cluster, or for the new karmada API server")
-	flags.StringVar(&r.crds, "crds", "", "Karmada's CRDs: a `DIR-OR-TARBALL`, such as a release's crds.tar.gz")
-	flags.StringVar(&r.format, "o", "yaml", "the format: `yaml`, or json for one List")
+	r.renderer.declare(flags)
+	r.declareSecrets(flags)
+	flags.StringVar(&r.format, "o", formatYAML, "the format: `yaml|json`; JSON is one List")
+	flags.StringVar(&r.outDir, "out-dir", "", "write a kustomization for each control plane under `DIR`; no keys, unless --only-secrets")
 }
 
 func (r *render) check(in *invocation) error {
+	_, toFolder := in.given["out-dir"]
 	switch {
-	case r.target != "host" && r.target != "karmada":
-		return errors.New("--target must be host or karmada")
-	case r.format != "yaml" && r.format != "json":
+	case r.format != formatYAML && r.format != formatJSON:
 		return errors.New("-o must be yaml or json")
+	case toFolder && (r.outDir == "" || r.outDir == "-"):
+		// An unset variable must not send the keys to standard output.
+		return errors.New("--out-dir needs the name of a folder")
+	case toFolder && r.format != formatYAML:
+		return errors.New("--out-dir writes only YAML")
 	}
-	return errors.Join(in.needSpecs(), in.reserve(r.seedFile))
+	return cmp.Or(in.needSpecs(), r.renderer.check(in))
 }
 
-// rendered is one plane's outcome. Nothing is printed until all have succeeded.
+// rendered is one plane's outcome. Nothing is written until all have succeeded.
 type rendered struct {
-	output   held
-	warnings []string
-	err      error
+	outcome
+	output held
+	files  []string // with --out-dir, a name for each document of the output
 }
 
 func (r *render) run(in *invocation) {
-	secrets, _ := in.secrets()
-	r.options.Now = in.now
-	if r.seedFile != "" {
-		in.fileError(r.seedFile, readSeed(in, r.seedFile, &r.options.Seed))
-	}
-	if r.crds != "" {
-		var err error
-		r.options.CRDs, err = readCRDs(r.crds)
-		in.fileError(r.crds, err)
-	}
-	inputsRead := in.errors == 0
 	specs := in.specs(in.files)
-	if !inputsRead {
+	if r.outDir != "" {
+		r.options.OmitSecrets = !r.onlySecrets
+	} else if r.target == targetKarmada {
+		in.one(specs, "--target karmada without --out-dir")
+	}
+	if !r.prepare(in, specs) {
 		return
 	}
-	in.fleet(specs)
-	results := eachSpec(in.stderr, specs, func(s *spec) rendered { return r.plane(s, secrets.of(s), len(specs)) })
-	outputs := make([]held, len(results))
+	results := eachSpec(in.stderr, specs, func(s *spec) rendered { return r.output(s, len(specs)) })
 	for i, result := range results {
-		in.findings(specs[i], result.warnings, nil)
-		if outputs[i] = result.output; result.err != nil {
-			in.failure(specs[i], result.err)
+		in.outcome(specs[i], result.outcome)
+	}
+	switch {
+	case in.errors > 0:
+	case r.outDir != "":
+		r.writeFolders(in, specs, results)
+	default:
+		in.outputError(write(in.stdout, r.format, results))
+	}
+	if in.errors == 0 && r.target == targetHost {
+		for i, result := range results {
+			reportIssued(in, specs[i], result.outcome)
 		}
 	}
-	if in.errors > 0 {
-		return
-	}
-	if err := write(in.stdout, r.format, outputs); err != nil {
-		in.error(nil, "writing the output: "+err.Error())
-	}
 }
 
-func (r *render) plane(s *spec, existing []corev1.Secret, fleetSize int) rendered {
-	options := r.options
-	options.Existing = existing
-	if r.seedFile == "" {
-		_, _ = rand.Read(options.Seed[:]) // it never fails
+func (r *render) output(s *spec, fleetSize int) rendered {
+	m, result := r.plane(s, r.held.live(s))
+	if m == nil {
+		return rendered{outcome: result}
 	}
-	m, err := karmadagen.Render(s.Karmada, options)
-	if err != nil {
-		return rendered{err: err}
+	objects := r.selected(m)
+	var encoded []byte
+	var files []string
+	encoded, result.err = encode(r.format, objects)
+	if r.outDir != "" {
+		files = fileNames(objects, s.Namespace)
 	}
-	root, created := createdRoot(s, m)
-	if created && !r.init {
-		return rendered{err: fmt.Errorf("the Secret %s is not in --existing, so this would create a new root CA: pass the live Secrets with --existing, or --init for a new control plane", root)}
+	if result.newCA {
+		result.changes = nil // everything is new
 	}
-
-	objects, warnings := m.Karmada, m.Warnings
-	if r.target == "host" {
-		objects = m.Host
-		warnings = slices.DeleteFunc(warnings, func(w string) bool { return strings.HasPrefix(w, "CRDs:") || strings.HasPrefix(w, "caBundle:") })
-	} else if created && r.seedFile == "" {
-		warnings = append(warnings, "caBundle: comes from a new CA that is not printed, so it matches no running control plane: render the host first, and pass that with --existing")
-	}
-	encoded, err := encode(r.format, objects)
-	return rendered{hold(encoded, fleetSize), warnings, err}
+	return rendered{outcome: result, output: hold(encoded, fleetSize), files: files}
 }
 
-// createdRoot reports whether the render began a control plane: only then is the service-account key new.
-func createdRoot(s *spec, m *karmadagen.Manifests) (naming.Slot, bool) {
-	plan, _ := naming.Secrets(s.Karmada)
-	root, _ := plan.Slot(naming.RoleRoot)
-	return root, slices.Contains(m.Changes, pki.Change{Secret: root.Name(), Key: "sa.key", Reason: pki.ReasonNew})
-}
-
-func readSeed(in *invocation, file string, seed *pki.Seed) error {
-	data, err := in.read(file)
-	if err != nil {
-		return err
+// reportIssued says which keys of the output the cluster does not have yet.
+func reportIssued(in *invocation, s *spec, result outcome) {
+	if result.newCA {
+		in.warning(s, fmt.Sprintf("has a new root CA, in the Secret %s, and so is a new control plane: back that Secret up", rootSlot(s)))
 	}
-	// Dropping marks and NULs also reads the digits as PowerShell saves them.
-	text := strings.NewReplacer("\ufeff", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "").Replace(string(data))
-	raw, err := hex.DecodeString(strings.TrimSpace(text))
-	if err != nil || len(raw) != len(seed) {
-		return errors.New("must hold 64 hex digits: make one with openssl rand -hex 32")
+	for _, change := range result.changes {
+		in.note(s, change.String())
 	}
-	if copy(seed[:], raw); *seed == (pki.Seed{}) {
-		return errors.New("is all zeros: make one with openssl rand -hex 32")
-	}
-	return nil
 }

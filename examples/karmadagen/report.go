@@ -19,6 +19,8 @@ import (
 type report struct {
 	stderr           io.Writer
 	errors, warnings int
+	// observe, if set, is also told of every line.
+	observe func(level string, about *spec, text string)
 }
 
 func (r *report) error(about *spec, text string) {
@@ -31,7 +33,13 @@ func (r *report) warning(about *spec, text string) {
 	r.line("warning", about, text)
 }
 
+// note tells of something that was done as asked, and so is no finding.
+func (r *report) note(about *spec, text string) { r.line("note", about, text) }
+
 func (r *report) line(level string, about *spec, text string) {
+	if r.observe != nil {
+		r.observe(level, about, text)
+	}
 	if about != nil {
 		text = about.String() + ": " + text
 	}
@@ -40,11 +48,11 @@ func (r *report) line(level string, about *spec, text string) {
 
 // oneLine keeps users' text from starting a line or steering the terminal.
 func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
+	return strings.Map(func(letter rune) rune {
+		if !unicode.IsPrint(letter) {
 			return '?'
 		}
-		return r
+		return letter
 	}, text)
 }
 
@@ -54,6 +62,13 @@ func (r *report) findings(about *spec, warnings []string, errs field.ErrorList) 
 	}
 	for _, err := range errs {
 		r.error(about, err.Error())
+	}
+}
+
+func (r *report) outcome(about *spec, result outcome) {
+	r.findings(about, result.warnings, nil)
+	if result.err != nil {
+		r.failure(about, result.err)
 	}
 }
 

@@ -17,7 +17,9 @@ type verb struct {
 	name     string   // one word, or two
 	summary  string   // what it does, for the list of commands
 	examples []string // whole command lines
-	build    func() command
+	// readsNothing leaves out the flags for specs and --existing.
+	readsNothing bool
+	build        func() command
 }
 
 // verbs are in the order of the help.
@@ -25,21 +27,40 @@ var verbs = []verb{
 	{
 		name:    "render",
 		summary: "print the objects of each control plane",
-		build:   func() command { return &render{} },
+		examples: []string{
+			"karmadagen render --init -f spec.yaml --existing live.yaml > host.yaml",
+			"karmadagen render -R -f tenants --existing live.yaml --out-dir rendered",
+		},
+		build: func() command { return &render{} },
 	},
 	{
 		name:    "validate",
 		summary: "check specs, alone, as a fleet and as an update",
-		build:   func() command { return &validate{} },
-	},
-	{
-		name:    "preflight",
-		summary: "ask an external etcd for its version and health",
-		build:   func() command { return &preflight{} },
+		examples: []string{
+			"karmadagen validate --strict -f tenants/*.yaml",
+			"karmadagen validate -f spec.yaml --old previous-spec.yaml --existing live.yaml",
+		},
+		build: func() command { return &validate{} },
 	},
 	{
 		name:    "certs",
 		summary: "list the certificates in --existing",
-		build:   func() command { return certs{} },
+		examples: []string{
+			"kubectl get secrets -n tenant-a -o yaml | karmadagen certs --existing -",
+			"karmadagen certs --check -o json -f spec.yaml --existing live.yaml",
+		},
+		build: func() command { return &certs{} },
+	},
+	{
+		name:     "fn",
+		summary:  "turn each Karmada of a ResourceList into its objects, for kustomize and kpt",
+		examples: []string{"karmadagen fn < resource-list.yaml"},
+		build:    func() command { return &function{} },
+	},
+	{
+		name:     "preflight",
+		summary:  "ask an external etcd for its version and health",
+		examples: []string{"karmadagen preflight -f spec.yaml --existing live.yaml"},
+		build:    func() command { return &preflight{} },
 	},
 }

@@ -42,6 +42,16 @@ func parse(data []byte, maxDocument int, visit func(document any)) error {
 	return parseYAML(text, visit)
 }
 
+// CountDocuments checks a file's syntax and limits, and counts the documents that are not empty.
+func CountDocuments(data []byte) (count int, err error) {
+	err = parse(data, maxObjectDocument, func(document any) {
+		if document != nil {
+			count++
+		}
+	})
+	return count, err
+}
+
 // checkYAMLSize refuses the documents that would cost too much to parse.
 func checkYAMLSize(text []byte, limit int) error {
 	check := func(document []byte) error {

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// stored is an object of --existing: a Secret, or the JSON of any other kind.
+// As trees, a fleet's workloads would take ten times the memory.
+type stored struct {
+	kind, namespace, name string
+	instance              string // its instance label
+	secret                *corev1.Secret
+	encoded               []byte
+}
+
+func (o *stored) object() *unstructured.Unstructured {
+	object := &unstructured.Unstructured{}
+	_ = kubejson.Unmarshal(o.encoded, &object.Object) // json.Marshal wrote it
+	return object
+}
+
+func compareNames(a, b *stored) int {
+	return cmp.Or(strings.Compare(a.namespace, b.namespace), strings.Compare(a.name, b.name))
+}
+
+// cluster is --existing, indexed so that a fleet is not searched for each of
+// its planes. An object without a namespace counts as being in any.
+type cluster struct {
+	sorted     []*stored
+	byInstance map[[2]string][]*stored // by namespace and instance label
+	// cutRoot is a root Secret without the type that every export ends it with.
+	// Its name or namespace may be incomplete, so it could be any plane's.
+	cutRoot *stored
+}
+
+func newCluster(objects []*stored) *cluster {
+	slices.SortStableFunc(objects, compareNames)
+	held := &cluster{sorted: objects, byInstance: map[[2]string][]*stored{}}
+	for _, object := range objects {
+		if secret := object.secret; secret != nil && secret.Type == "" && secret.Data["front-proxy-ca.crt"] != nil {
+			held.cutRoot = object
+		}
+		if object.instance != "" {
+			key := [2]string{object.namespace, object.instance}
+			held.byInstance[key] = append(held.byInstance[key], object)
+		}
+	}
+	return held
+}
+
+// from returns the run of objects that starts at a name and goes on while the names match.
+func (c *cluster) from(namespace, name string, matches func(name string) bool) (found []*stored) {
+	for _, namespace := range slices.Compact([]string{namespace, ""}) {
+		start, _ := slices.BinarySearchFunc(c.sorted, &stored{namespace: namespace, name: name}, compareNames)
+		for _, object := range c.sorted[start:] {
+			if object.namespace != namespace || !matches(object.name) {
+				break
+			}
+			found = append(found, object)
+		}
+	}
+	return found
+}
+
+func (c *cluster) called(namespace, name string) []*stored {
+	return c.from(namespace, name, func(other string) bool { return other == name })
+}
+
+// named returns an object of any kind but Secret, or nil.
+func (c *cluster) named(kind, namespace, name string) *unstructured.Unstructured {
+	for _, object := range c.called(namespace, name) {
+		if object.kind == kind && object.secret == nil {
+			return object.object()
+		}
+	}
+	return nil
+}
+
+// secrets returns the Secrets that a spec generates or references.
+func (c *cluster) secrets(s *spec) []corev1.Secret {
+	if len(c.sorted) == 0 {
+		return nil
+	}
+	var found []*stored
+	plan, _ := naming.Secrets(s.Karmada)
+	for _, slot := range plan.Generated() {
+		found = append(found, c.called(slot.Namespace(), slot.Name())...)
+	}
+	for _, reference := range plan.Referenced() {
+		found = append(found, c.called(reference.Namespace, reference.Name)...)
+	}
+	var secrets []corev1.Secret
+	for _, object := range distinct(found) {
+		if object.secret != nil {
+			secrets = append(secrets, *object.secret)
+		}
+	}
+	return secrets
+}
+
+// near returns what may belong to a plane, by its name or by its label. The
+// library picks from these, so some objects of another plane do no harm.
+func (c *cluster) near(s *spec) []*stored {
+	prefix := strings.TrimSuffix(naming.Name(s.Karmada, v1alpha1.ComponentEtcd), "etcd")
+	byName := c.from(s.Namespace, prefix, func(name string) bool { return strings.HasPrefix(name, prefix) })
+	return distinct(append(byName, c.byInstance[[2]string{s.Namespace, s.Name}]...))
+}
+
+// live returns a plane's objects other than its Secrets.
+func (c *cluster) live(s *spec) (live []karmadagen.Object) {
+	for _, object := range c.near(s) {
+		if object.secret == nil {
+			live = append(live, object.object())
+		}
+	}
+	return live
+}
+
+func distinct(objects []*stored) []*stored {
+	seen := make(map[*stored]bool, len(objects))
+	return slices.DeleteFunc(objects, func(object *stored) bool {
+		again := seen[object]
+		seen[object] = true
+		return again
+	})
+}
+
+type secretIndex = *cluster
+
+func (in *invocation) secrets() (*cluster, bool) { return in.cluster() }
+func (c *cluster) of(s *spec) []corev1.Secret    { return c.secrets(s) }

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kuberuntime "k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/karmadagen/karmadagen/internal/decode"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// cluster reads --existing. ok is false if any of it could not be read, and a
+// command must then stop: what is missing would pass for absent.
+func (in *invocation) cluster() (held *cluster, ok bool) {
+	var objects []*stored
+	errorsBefore := in.errors
+	for _, word := range in.existing {
+		files, _, err := in.filesOf(word)
+		in.fileError(word, err)
+		for _, file := range files {
+			if len(in.existing) > 1 && isKustomization(file) {
+				continue
+			}
+			more, err := in.readExport(file)
+			in.fileError(file, err)
+			objects = append(objects, more...)
+		}
+	}
+	return newCluster(objects), in.errors == errorsBefore
+}
+
+func (in *invocation) readExport(file string) ([]*stored, error) {
+	content, err := in.open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = content.Close() }()
+	return parseExport(content)
+}
+
+// parseExport parses a file's pieces on every core while it is being read.
+func parseExport(content io.Reader) (objects []*stored, err error) {
+	type parsed struct {
+		objects []*stored
+		err     error
+	}
+	var underway []chan parsed
+	empty := true
+	// collect waits for the oldest pieces, which keeps the file's order and bounds the memory.
+	collect := func(leave int) {
+		for ; len(underway) > leave; underway = underway[1:] {
+			if result := <-underway[0]; err == nil && !errors.Is(result.err, decode.ErrEmpty) {
+				objects, err, empty = append(objects, result.objects...), result.err, false
+			}
+		}
+	}
+	for piece, readErr := range decode.Pieces(content) {
+		result := make(chan parsed, 1)
+		underway = append(underway, result)
+		go func() {
+			if readErr != nil {
+				result <- parsed{err: readErr}
+				return
+			}
+			objects, err := storePiece(piece)
+			result <- parsed{objects: objects, err: err}
+		}()
+		collect(runtime.GOMAXPROCS(0))
+		if err != nil {
+			break
+		}
+	}
+	collect(0)
+	if empty {
+		return nil, decode.ErrEmpty
+	}
+	return objects, err
+}
+
+func storePiece(piece decode.Piece) ([]*stored, error) {
+	objects, err := piece.Objects(func(kind string) bool { return true })
+	kept := make([]*stored, len(objects))
+	for i, object := range objects {
+		var fault error
+		kept[i], fault = store(object)
+		err = errors.Join(err, fault)
+	}
+	return kept, err
+}
+
+// store keeps an object in a form that takes little memory, and without what no command reads.
+func store(object *unstructured.Unstructured) (kept *stored, err error) {
+	kept = &stored{kind: object.GetKind(), namespace: object.GetNamespace(), name: object.GetName()}
+	metadata, _ := object.Object["metadata"].(map[string]any)
+	for _, key := range []string{"name", "namespace"} {
+		if _, isText := metadata[key].(string); !isText && metadata[key] != nil {
+			return nil, fmt.Errorf("a %s: metadata.%s: is not text: put it in quotes", kept.kind, key)
+		}
+	}
+	delete(metadata, "managedFields")
+	// Another group may have a kind called Secret.
+	if strings.EqualFold(kept.kind, "Secret") && !strings.Contains(object.GetAPIVersion(), "/") {
+		kept.secret, err = toSecret(object)
+		return kept, err
+	}
+	kept.instance, _, _ = unstructured.NestedString(metadata, "labels", naming.LabelInstance)
+	kept.encoded, err = json.Marshal(object.Object)
+	return kept, err
+}
+
+func toSecret(object *unstructured.Unstructured) (*corev1.Secret, error) {
+	// The converter's own message may quote the data.
+	malformed := func() error {
+		return fmt.Errorf("%s: data: the Secret is malformed: each value must be base64, and each label text", object.GetName())
+	}
+	if object.GetKind() != "Secret" {
+		return nil, fmt.Errorf("%s: kind: must be Secret", object.GetName())
+	}
+	// kubectl's annotation is a second copy of every key.
+	unstructured.RemoveNestedField(object.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+	// The converter would take each value through JSON, at several times the cost.
+	values, isMap := object.Object["data"].(map[string]any)
+	secret := &corev1.Secret{}
+	if isMap {
+		delete(object.Object, "data")
+	}
+	if kuberuntime.DefaultUnstructuredConverter.FromUnstructured(object.Object, secret) != nil {
+		return nil, malformed()
+	}
+	secret.Data = make(map[string][]byte, len(values))
+	for key, value := range values {
+		text, isText := value.(string)
+		decoded, err := base64.StdEncoding.DecodeString(text)
+		if err != nil || !isText && value != nil {
+			return nil, malformed()
+		}
+		secret.Data[key] = decoded
+	}
+	return secret, nil
+}

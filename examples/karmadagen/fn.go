@@ -1,0 +1,127 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// localConfig marks an item that kustomize and kpt keep out of the cluster.
+const localConfig = "config.kubernetes.io/local-config"
+
+// function is a KRM function: it reads a ResourceList, and writes it back with
+// each Karmada turned into its objects, without the Secrets.
+type function struct{ renderer }
+
+func (f *function) check(in *invocation) error {
+	if len(in.files) > 0 {
+		return errors.New("fn takes its specs from the ResourceList on standard input, and not from -f")
+	}
+	return cmp.Or(in.reserve("-"), f.renderer.check(in))
+}
+
+func (f *function) run(in *invocation) {
+	data, err := in.read("-")
+	var list *resourceList
+	if err == nil {
+		list, err = parseResourceList(data)
+	}
+	if err != nil {
+		in.fileError("-", err)
+		return
+	}
+	in.observe = list.addResult
+	f.options.OmitSecrets = true
+	specs := takeSpecs(in, list)
+	if f.target == targetKarmada {
+		in.one(specs, "--target karmada")
+	}
+	if f.prepare(in, specs) {
+		f.generate(in, list, specs)
+	}
+	// kustomize and kpt leave everything as it was when a function fails.
+	if in.errors > 0 {
+		list.items = nil
+	}
+	in.outputError(list.write(in.stdout))
+}
+
+// takeSpecs decodes the specs among the items, and the function's own
+// configuration if that is one. It removes those that would reach a cluster.
+func takeSpecs(in *invocation, list *resourceList) (specs []*spec) {
+	list.items = slices.DeleteFunc(list.items, func(candidate item) bool {
+		s, isSpec := specOf(in, candidate)
+		if s != nil {
+			specs = append(specs, s)
+		}
+		// kpt writes the items back to their files, so it would delete a spec that is left out.
+		keep := s != nil && s.Annotations[localConfig] == "true"
+		if keep && s.ExternalEtcd() != nil && len(s.ExternalEtcd().KeyData) > 0 {
+			in.error(s, "spec.components.etcd.external.keyData: would be in the output, since the spec is local-config: use secretRef")
+		}
+		return isSpec && !keep
+	})
+	if list.config != nil {
+		s, _ := specOf(in, *list.config)
+		if s != nil && !slices.ContainsFunc(specs, func(other *spec) bool { return other.id() == s.id() }) {
+			specs = append(specs, s)
+		}
+	}
+	if len(specs) == 0 && in.errors == 0 {
+		in.warning(nil, "the ResourceList holds no "+v1alpha1.Kind+", so nothing is rendered")
+	}
+	return specs
+}
+
+func specOf(in *invocation, candidate item) (s *spec, isSpec bool) {
+	k, isSpec, err := candidate.spec()
+	in.fileError(candidate.file(), err)
+	if k == nil {
+		return nil, isSpec
+	}
+	_, namespaceGiven := in.given["n"]
+	unplaced := k.Namespace == "" && !namespaceGiven
+	s = in.newSpec(k, candidate.file())
+	if unplaced {
+		// The objects hold the namespace in DNS names, which kustomize would not rewrite.
+		in.error(s, "metadata.namespace: Required value: the objects cannot be moved to another namespace once they are rendered")
+	}
+	return s, true
+}
+
+func (f *function) generate(in *invocation, list *resourceList, specs []*spec) {
+	type generated struct {
+		outcome
+		items []item
+	}
+	results := eachSpec(in.stderr, specs, func(s *spec) (result generated) {
+		var m *karmadagen.Manifests
+		m, result.outcome = f.plane(s, f.held.live(s))
+		if m != nil {
+			result.items, result.err = toItems(f.selected(m))
+		}
+		return result
+	})
+	places := map[resourceRef]int{}
+	for i, existing := range list.items {
+		places[existing.ref()] = i
+	}
+	for i, result := range results {
+		in.outcome(specs[i], result.outcome)
+		for _, fresh := range result.items {
+			switch at, taken := places[fresh.ref()]; {
+			case !taken:
+				list.items = append(list.items, fresh)
+			case list.items[at].Metadata.Labels[naming.LabelManagedBy] == naming.DefaultManagedBy:
+				// kpt hands back what the last run generated.
+				list.items[at] = fresh
+			default:
+				in.error(specs[i], "metadata.name: generates the "+fresh.Kind+" "+fresh.Metadata.Name+", and the ResourceList has another of that name")
+			}
+		}
+	}
+}

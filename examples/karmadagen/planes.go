@@ -1,0 +1,187 @@
+package main
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/pki"
+)
+
+const (
+	targetHost    = "host"
+	targetKarmada = "karmada"
+)
+
+// renderer is what render, diff and fn share: the flags that shape a plane's
+// objects, the inputs that they name, and the call of the library.
+type renderer struct {
+	options           karmadagen.Options
+	init, onlySecrets bool
+	seedFile, target  string
+	old               fileList
+	crds              textList
+
+	held     *cluster
+	previous map[string]*v1alpha1.Karmada
+}
+
+func (r *renderer) declare(flags *flag.FlagSet) {
+	flags.Var(&r.old, "old", "`FILES` of the specs as they run now, to check the change from them")
+	flags.BoolVar(&r.options.Adopt, "adopt", false, "take over the operator's Secrets in --existing")
+	flags.StringVar(&r.target, "target", targetHost, "the objects for the `host|karmada`: the cluster that runs the pods, or the new API server")
+	flags.Var(&r.crds, "crds", "Karmada's CRDs: a `DIR-OR-TARBALL`, such as a release's crds.tar.gz")
+}
+
+// declareSecrets adds the flags of the commands that can make keys.
+func (r *renderer) declareSecrets(flags *flag.FlagSet) {
+	flags.BoolVar(&r.init, "init", false, "create the root CA of a control plane that --existing does not hold")
+	flags.BoolVar(&r.options.OmitSecrets, "no-secrets", false, "leave out the Secrets, for output that is safe to commit")
+	flags.BoolVar(&r.onlySecrets, "only-secrets", false, "leave out all but the Secrets")
+	flags.StringVar(&r.seedFile, "seed-file", "", "derive keys from the 64 hex digits in `FILE`; for tests")
+	flags.StringVar(&r.options.Server, "server", "", "the API server's outside `URL`, for one spec without an externalURL")
+}
+
+func (r *renderer) check(in *invocation) error {
+	switch {
+	case r.target != targetHost && r.target != targetKarmada:
+		return errors.New("--target must be host or karmada")
+	case r.onlySecrets && r.options.OmitSecrets:
+		return errors.New("--only-secrets with --no-secrets leaves nothing")
+	case r.onlySecrets && r.target == targetKarmada:
+		return errors.New("--only-secrets is for the host, which holds all the Secrets")
+	}
+	return in.reserve(r.seedFile)
+}
+
+// prepare reads every input but the specs. It returns false if no plane can be judged.
+func (r *renderer) prepare(in *invocation, specs []*spec) bool {
+	errorsBefore := in.errors
+	if r.options.Server != "" && len(specs) > 1 {
+		in.error(nil, fmt.Sprintf("--server is one address, but there are %d specs: "+
+			"give each its own, as spec.components.karmadaAPIServer.externalURL", len(specs)))
+	}
+	r.options.Now = in.now
+	r.held, _ = in.cluster()
+	r.previous = in.previous(r.old, specs)
+	if r.seedFile != "" {
+		in.fileError(r.seedFile, readSeed(in, r.seedFile, &r.options.Seed))
+	}
+	for _, source := range r.crds {
+		crds, err := readCRDs(source)
+		in.fileError(source, err)
+		r.options.CRDs = append(r.options.CRDs, crds...)
+	}
+	if r.target == targetHost {
+		in.idle("crds", "the CRDs go to the new API server, with --target karmada")
+		r.options.CRDs = nil
+	}
+	if r.options.OmitSecrets {
+		in.idle("init", "no Secrets are rendered")
+		in.idle("seed-file", "no Secrets are rendered")
+	}
+	if len(in.existing) == 0 {
+		in.idle("adopt", "the operator's Secrets come with --existing")
+	}
+	if in.errors > errorsBefore {
+		return false
+	}
+	in.fleet(specs)
+	return true
+}
+
+// outcome is what there is to say about one plane.
+type outcome struct {
+	warnings []string
+	err      error
+	newCA    bool
+	changes  []pki.Change
+}
+
+// plane renders one spec. The manifests are nil if it is refused.
+func (r *renderer) plane(s *spec, live []karmadagen.Object) (*karmadagen.Manifests, outcome) {
+	options := r.options
+	options.Existing = r.held.secrets(s)
+	if r.seedFile == "" {
+		_, _ = rand.Read(options.Seed[:]) // it never fails
+	}
+	m, err := karmadagen.Render(s.Karmada, options)
+	if err != nil {
+		return nil, outcome{err: err}
+	}
+	newCA := slices.Contains(m.Changes, pki.Change{Secret: rootSlot(s).Name(), Key: "sa.key", Reason: pki.ReasonNew})
+	if newCA {
+		if err := r.allowNewCA(s); err != nil {
+			return nil, outcome{err: err}
+		}
+	}
+	warnings := m.Warnings
+	if r.target == targetHost {
+		warnings = slices.DeleteFunc(warnings, func(w string) bool { return strings.HasPrefix(w, "CRDs:") || strings.HasPrefix(w, "caBundle:") })
+	} else if newCA && r.seedFile == "" {
+		warnings = append(warnings, "caBundle: comes from a new CA that is not printed, so it matches no running control plane: "+
+			"render the host first, and pass that with --existing")
+	}
+	return m, outcome{warnings: warnings, newCA: newCA, changes: m.Changes}
+}
+
+func (r *renderer) allowNewCA(s *spec) error {
+	if cut := r.held.cutRoot; cut != nil {
+		return fmt.Errorf("--existing has a root Secret called %q with no type, which comes last, so the file may have been cut off "+
+			"inside this control plane's: export it again", cut.name)
+	}
+	if !r.init {
+		return fmt.Errorf("the Secret %s is not in --existing, so this would create a new root CA: "+
+			"pass the live Secrets with --existing, or --init for a new control plane", rootSlot(s))
+	}
+	return nil
+}
+
+func rootSlot(s *spec) naming.Slot {
+	plan, _ := naming.Secrets(s.Karmada)
+	root, _ := plan.Slot(naming.RoleRoot)
+	return root
+}
+
+// selected returns the objects that the flags ask for.
+func (r *renderer) selected(m *karmadagen.Manifests) []karmadagen.Object {
+	switch {
+	case r.target == targetKarmada:
+		return m.Karmada
+	case r.onlySecrets:
+		return slices.DeleteFunc(slices.Clone(m.Host), func(object karmadagen.Object) bool { return !isSecret(object) })
+	}
+	return m.Host
+}
+
+func isSecret(object karmadagen.Object) bool {
+	_, secret := object.(*corev1.Secret)
+	return secret
+}
+
+func readSeed(in *invocation, file string, seed *pki.Seed) error {
+	data, err := in.read(file)
+	if err != nil {
+		return err
+	}
+	// Dropping marks and NULs also reads the digits as PowerShell saves them.
+	text := strings.NewReplacer("\ufeff", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "").Replace(string(data))
+	raw, err := hex.DecodeString(strings.TrimSpace(text))
+	if err != nil || len(raw) != len(seed) {
+		return errors.New("must hold 64 hex digits: make one with openssl rand -hex 32")
+	}
+	copy(seed[:], raw)
+	if *seed == (pki.Seed{}) {
+		return errors.New("is all zeros: make one with openssl rand -hex 32")
+	}
+	return nil
+}

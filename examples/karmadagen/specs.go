@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/decode"
+)
+
+// spec is a spec and where it came from.
+type spec struct {
+	*v1alpha1.Karmada
+	file string
+}
+
+func (s *spec) id() string     { return s.Namespace + "/" + s.Name }
+func (s *spec) String() string { return s.file + ": " + s.id() }
+
+// specs returns all that can be read, so that one run reports every fault.
+func (in *invocation) specs(words []string) []*spec {
+	var specs []*spec
+	holdsSpecs := map[string]bool{}
+	for _, word := range words {
+		files, found, err := in.filesOf(word)
+		in.fileError(word, err)
+		// A shell's *.yaml takes in a kustomization too.
+		mayLack := found || len(words) > 1 && isKustomization(word)
+		errorsBefore, fruitful := in.errors, false
+		for _, file := range files {
+			name := filepath.Clean(file)
+			if !holdsSpecs[name] {
+				more := in.specsOf(file, mayLack)
+				specs, holdsSpecs[name] = append(specs, more...), len(more) > 0
+			}
+			fruitful = fruitful || holdsSpecs[name]
+		}
+		if found && err == nil && !fruitful && in.errors == errorsBefore {
+			in.fileError(word, errors.New("none of its files holds a spec"+in.recursionHint()))
+		}
+	}
+	if len(words) > 0 && len(specs) == 0 && in.errors == 0 {
+		in.error(nil, "none of the files holds a spec")
+	}
+	return specs
+}
+
+func (in *invocation) specsOf(file string, mayLack bool) (specs []*spec) {
+	data, err := in.read(file)
+	var decoded []*v1alpha1.Karmada
+	if err == nil {
+		decoded, err = v1alpha1.Decode(data)
+	}
+	if !mayLack || !errors.Is(err, decode.ErrNoSpec) {
+		in.fileError(file, err)
+	}
+	for _, k := range decoded {
+		specs = append(specs, in.newSpec(k, displayName(file)))
+	}
+	return specs
+}
+
+func (in *invocation) newSpec(k *v1alpha1.Karmada, file string) *spec {
+	if k.Namespace == "" || k.Namespace == in.namespace {
+		k.Namespace, in.usedNamespace = in.namespace, true
+	}
+	return &spec{Karmada: k, file: file}
+}
+
+// one returns the only spec, and refuses several for what can serve only one.
+func (in *invocation) one(specs []*spec, what string) (*spec, bool) {
+	if len(specs) > 1 {
+		in.error(nil, fmt.Sprintf("%s is for one control plane, but there are %d specs: name only one with -f", what, len(specs)))
+	}
+	if len(specs) != 1 {
+		return nil, false
+	}
+	return specs[0], true
+}
+
+// previous reads the files of --old, and pairs specs with their old selves by namespace and name.
+func (in *invocation) previous(files []string, specs []*spec) map[string]*v1alpha1.Karmada {
+	old := in.specs(files)
+	// One against one is the same control plane, even if it was renamed.
+	if len(old) == 1 && len(specs) == 1 {
+		return map[string]*v1alpha1.Karmada{specs[0].id(): old[0].Karmada}
+	}
+	previous, kept := map[string]*v1alpha1.Karmada{}, map[string]bool{}
+	for _, s := range specs {
+		kept[s.id()] = true
+	}
+	for _, s := range old {
+		switch twin := previous[s.id()]; {
+		case twin != nil && !equality.Semantic.DeepEqual(twin.Spec, s.Spec):
+			in.error(s, "metadata.name: is in --old twice, with different specs: keep the one that runs")
+		case twin == nil && !kept[s.id()]:
+			in.warning(s, "metadata.name: is not among the new specs: if it was renamed or moved, the new one starts empty")
+		}
+		previous[s.id()] = s.Karmada
+	}
+	return previous
+}
