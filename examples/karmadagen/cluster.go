@@ -47,7 +47,7 @@ func newCluster(objects []*stored) *cluster {
 	slices.SortStableFunc(objects, compareNames)
 	held := &cluster{sorted: objects, byInstance: map[[2]string][]*stored{}}
 	for _, object := range objects {
-		if secret := object.secret; secret != nil && secret.Type == "" && secret.Data["front-proxy-ca.crt"] != nil {
+		if secret := object.secret; secret != nil && secret.Type == "" && secret.Data["apiserver.crt"] != nil && secret.Data["sa.key"] != nil {
 			held.cutRoot = object
 		}
 		if object.instance != "" {

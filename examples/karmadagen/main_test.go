@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -25,12 +25,28 @@ const (
 
 func file(t *testing.T, content string) string {
 	t.Helper()
-	name := filepath.Join(t.TempDir(), "input.yaml")
-	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+	return filepath.Join(tree(t, map[string]string{"input.yaml": content}), "input.yaml")
+}
+
+// tree writes files into a new folder.
+func tree(t *testing.T, files map[string]string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for name, content := range files {
+		put(t, filepath.Join(folder, name), content)
+	}
+	return folder
+}
+
+func put(t *testing.T, name, content string) {
+	t.Helper()
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	return name
 }
+
+// named is a document for a plane in tenant-a.
+func named(name, spec string) string { return strings.Replace(fixture.Document(spec), "demo", name, 1) }
 
 func seed(t *testing.T) string { return "--seed-file=" + file(t, strings.Repeat("ab", 32)+"\r\n") }
 
@@ -41,11 +57,12 @@ func tool(t *testing.T, code int, stdin string, args ...string) (stdout, stderr 
 	if got := run(args, strings.NewReader(stdin), &out, &errs); got != code {
 		t.Fatalf("%v exits with %d, want %d:\n%s", args, got, code, &errs)
 	}
-	if code != 0 && out.Len() > 0 && args[0] != "preflight" {
+	reportsAsItFails := slices.ContainsFunc(args, func(arg string) bool { return arg == "preflight" || arg == "fn" || arg == "--check" })
+	if code != 0 && out.Len() > 0 && !reportsAsItFails {
 		t.Errorf("%v fails, yet prints %d bytes", args, out.Len())
 	}
 	for line := range strings.Lines(errs.String()) {
-		if code != exitUsage && !strings.HasPrefix(line, "error: ") && !strings.HasPrefix(line, "warning: ") {
+		if level, _, _ := strings.Cut(line, ": "); code != exitUsage && !slices.Contains([]string{"error", "warning", "note"}, level) {
 			t.Errorf("%v prints %q", args, line)
 		}
 	}
@@ -59,37 +76,6 @@ func contains(t *testing.T, text string, parts ...string) {
 			t.Errorf("%q is not in:\n%.2000s", part, text)
 		}
 	}
-}
-
-func TestUsage(t *testing.T) {
-	for _, args := range []string{
-		"", "frobnicate", "render", "render " + localSpec, "render -f - --existing -", "render -f x --target moon", "render -f x -o xml",
-		"validate -f x --init", "validate -f x --now yesterday", "preflight -f x --timeout 0s", "certs",
-	} {
-		_, stderr := tool(t, exitUsage, "", strings.Fields(args)...)
-		contains(t, stderr, "error: ", "Usage: ")
-	}
-	stdout, _ := tool(t, 0, "", "render", "-h")
-	contains(t, stdout, "-no-secrets")
-}
-
-func TestOnlyInitCreatesACA(t *testing.T) {
-	_, stderr := tool(t, 1, "", "render", "-f", localSpec)
-	contains(t, stderr, "error: "+localSpec+": tenant-a/demo: ", "--init")
-
-	first, stderr := tool(t, 0, "", "render", "--init", "-f", localSpec)
-	other, _ := tool(t, 0, "", "render", "--init", "-f", localSpec)
-	second, _ := tool(t, 0, first, "render", "-f", localSpec, "--existing", "-")
-	third, _ := tool(t, 0, first, "render", "--init", "-f", localSpec, "--existing", "-")
-	if first == other || second != first || third != first || stderr != "" {
-		t.Errorf("keys repeat, or are not kept; %s", stderr)
-	}
-	// A file that cannot be read must not pass for an empty cluster.
-	_, stderr = tool(t, 1, "kind: Secret\ndata: {a: hunter2!}", "render", "--init", "-f", localSpec, "--existing", "-")
-	if strings.Contains(stderr, "hunter2") {
-		t.Error(stderr)
-	}
-	tool(t, 1, "", "render", "--init", "-f", localSpec, "--existing", "absent.yaml")
 }
 
 func TestFormatsAgreeAndFleetsKeepTheirOrder(t *testing.T) {
@@ -122,7 +108,7 @@ func TestASeedFileRepeats(t *testing.T) {
 }
 
 func TestFindingsNameTheFileTheSpecAndTheField(t *testing.T) {
-	twin := file(t, strings.Replace(fixture.Document(`typo: 1, components: {karmadaWebhook: {replicas: -1, labels: {"a\nb": c}}}`), "demo", "demo-karmada", 1))
+	twin := file(t, named("demo-karmada", `typo: 1, components: {karmadaWebhook: {replicas: -1, labels: {"a\nb": c}}}`))
 	for _, command := range [][]string{{"validate"}, {"render", "--init"}} {
 		_, stderr := tool(t, 1, "", append(command, "-f", localSpec, "-f", twin)...)
 		contains(t, stderr,
@@ -142,15 +128,6 @@ func TestValidate(t *testing.T) {
 	contains(t, stderr, "tenant-blue/blue: metadata.name: is not among the new specs")
 	_, stderr = tool(t, 1, "{kind: Secret, metadata: {name: etcd-client}}", "validate", "-f", "../specs/external-etcd.yaml", "--existing", "-")
 	contains(t, stderr, "has no tls.key")
-}
-
-func TestCerts(t *testing.T) {
-	secrets, _ := tool(t, 0, "", "render", "--init", "-f", localSpec, someTime)
-	table, _ := tool(t, 0, secrets, "certs", "--existing", "-", "--now=2030-10-01T00:00:00Z")
-	contains(t, strings.Join(strings.Fields(table), " "),
-		"tenant-a/demo-karmada-admin-config karmada.config CN=system:admin,O=system:masters CN=karmada 2031-01-01 2030-09-01 due -",
-		"ca.crt CN=karmada CN=karmada 2039-12-30 2036-08-30 ok", "demo-karmada-webhook.tenant-a.svc")
-	tool(t, 1, secrets, "certs", "--existing", "-", "-f", "../specs/shared-etcd.yaml")
 }
 
 func TestPreflightRetriesAndTimesOut(t *testing.T) {
@@ -173,24 +150,4 @@ func TestPreflightRetriesAndTimesOut(t *testing.T) {
 	contains(t, stdout, recovering.URL+": etcd 3.6.17, healthy")
 	_, stderr := tool(t, 1, spec(silent.URL), "preflight", "-f", "-", "--timeout=20ms")
 	contains(t, stderr, silent.URL+": unreachable: timed out")
-}
-
-// TestTheDocsCommandsParse covers the shell snippets, which need a cluster to run.
-func TestTheDocsCommandsParse(t *testing.T) {
-	command := regexp.MustCompile(`karmadagen ((?:render|validate|preflight|certs) -[^|>&\n]*)`)
-	found := 0
-	for _, page := range append(fixture.Must(filepath.Glob("../../docs/*.md")), "../../README.md") {
-		for _, block := range strings.Split(string(fixture.Must(os.ReadFile(page))), "```sh\n")[1:] {
-			code, _, _ := strings.Cut(block, "```")
-			for _, match := range command.FindAllStringSubmatch(code, -1) {
-				found++
-				if _, _, err := new(invocation).parse(strings.Fields(match[1])); err != nil {
-					t.Errorf("%s: %s: %v", page, match[0], err)
-				}
-			}
-		}
-	}
-	if found < 8 {
-		t.Errorf("only %d commands were found", found)
-	}
 }

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+)
+
+const emptyList = "apiVersion: v1\nitems: []\nkind: List\nmetadata:\n  resourceVersion: \"\"\n"
+
+// exportItems gives the objects of some kinds as kubectl get prints them in a List, after kubectl apply.
+func exportItems(manifests string, kinds ...string) []byte {
+	var items []map[string]any
+	for _, object := range fixture.Must(v1alpha1.DecodeObjects([]byte(manifests), kinds...)) {
+		applied := string(fixture.Must(json.Marshal(object))) + "\n"
+		annotations := object.GetAnnotations()
+		if annotations == nil {
+			annotations = map[string]string{}
+		}
+		annotations[corev1.LastAppliedConfigAnnotation] = applied
+		object.SetAnnotations(annotations)
+		object.SetResourceVersion("4711")
+		object.SetUID("0b5f6a0e-6c1d-4c0f-9d57-1f4d0c3a2b19")
+		object.Object["metadata"].(map[string]any)["creationTimestamp"] = "2030-01-01T00:00:00Z"
+		items = append(items, object.Object)
+	}
+	return fixture.Must(yaml.Marshal(items))
+}
+
+func export(manifests string, kinds ...string) string {
+	return strings.Replace(emptyList, " []\n", "\n"+string(exportItems(manifests, kinds...)), 1)
+}
+
+func TestOnlyInitCreatesACA(t *testing.T) {
+	_, stderr := tool(t, 1, "", "render", "-f", localSpec)
+	contains(t, stderr, "error: "+localSpec+": tenant-a/demo: ", "--init")
+
+	first, stderr := tool(t, 0, emptyList, "render", "--init", "-f", localSpec, "--existing", "-")
+	contains(t, stderr, "warning: "+localSpec+": tenant-a/demo: has a new root CA")
+	if other, _ := tool(t, 0, "", "render", "--init", "-f", localSpec); other == first {
+		t.Error("keys repeat")
+	}
+	asJSON := string(fixture.Must(yaml.YAMLToJSON([]byte(export(first, "Secret")))))
+	for _, live := range []string{first, export(first, "Secret"), asJSON} {
+		if again, stderr := tool(t, 0, live, "render", "--init", "-f", localSpec, "--existing", "-"); again != first || stderr != "" {
+			t.Errorf("keys are not kept; %s", stderr)
+		}
+	}
+}
+
+func TestARenewalIsAnnounced(t *testing.T) {
+	first, _ := tool(t, 0, "", "render", "--init", "-f", localSpec, someTime)
+	_, stderr := tool(t, 0, first, "render", "-f", localSpec, "--existing", "-", "--now=2030-10-01T00:00:00Z")
+	contains(t, stderr, "note: "+localSpec+": tenant-a/demo: demo-karmada-cert/apiserver.crt: due for renewal\n")
+}
+
+func TestWhatIsNoExportDoesNotPassForAnEmptyCluster(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                 "is empty",
+		"# nothing\n---\n": "is empty",
+		"null\n":           "is empty",
+		"No resources found in tenant-a namespace.\n":                    "not a Kubernetes object",
+		"error: You must be logged in to the server (Unauthorized)\n":    "has no kind",
+		"Error from server (Forbidden): secrets is forbidden: hunter2\n": "not valid YAML",
+		"<html><body>502 Bad Gateway</body></html>":                      "not a Kubernetes object",
+		`{"kind":"Status","apiVersion":"v1","metadata":{},"code":403}`:   "a request that failed",
+		`{"kind":"SecretList","metadata":{"continue":"x"},"items":[]}`:   "only one page",
+		`{"kind":"Table","metadata":{},"rows":[]}`:                       "leaves out",
+		"apiVersion: v1\nkind: List\n":                                   "has no items",
+		"apiVersion: v1\nkind: Config\nclusters: []\n":                   "no metadata.name",
+		"{kind: secret, metadata: {name: a}}":                            "must be Secret",
+		"{kind: Secret, metadata: {name: a, namespace: 2030}}":           "put it in quotes",
+		"{kind: Secret, metadata: {name: a}, data: {a: hunter2!}}":       "must be base64",
+	} {
+		_, stderr := tool(t, 1, text, "render", "--init", "-f", localSpec, "--existing", "-")
+		contains(t, stderr, "error: (standard input): ", want)
+		if strings.Contains(stderr, "hunter2") {
+			t.Error(stderr)
+		}
+	}
+	tool(t, 1, "", "render", "--init", "-f", localSpec, "--existing", "absent.yaml")
+	tool(t, 1, "", "render", "--init", "-f", localSpec, "--existing", t.TempDir())
+}
+
+func TestAnExportThatWasCutOffGivesNoNewCA(t *testing.T) {
+	first, _ := tool(t, 0, "", "render", "--init", "-f", localSpec)
+	list := export(first, "Secret")
+	for end := 0; end < strings.LastIndex(list, "kind: List"); end += len(list) / 39 {
+		tool(t, 1, list[:end], "render", "--init", "-f", localSpec, "--existing", "-")
+	}
+	// Documents have no closing line. The root Secret comes first, and is cut at each byte of its metadata.
+	for end := strings.Index(first, "kind: Secret"); end < strings.Index(first, "type: Opaque"); end++ {
+		var stderr strings.Builder
+		args := []string{"render", "--init", "-f", localSpec, "--existing", "-"}
+		run(args, strings.NewReader(first[:end]), &strings.Builder{}, &stderr)
+		if strings.Contains(stderr.String(), "has a new root CA") {
+			t.Errorf("cut after %q: %s", first[end-30:end], &stderr)
+		}
+	}
+}
+
+func TestWhatServesOnePlaneRefusesSeveral(t *testing.T) {
+	two := named("a", "") + "\n---\n" + named("b", "")
+	_, stderr := tool(t, 1, two, "render", "--init", "-f", "-", "--server", "https://karmada.example.com")
+	contains(t, stderr, "--server is one address", "externalURL")
+	_, stderr = tool(t, 1, two, "render", "--init", "-f", "-", "--target", "karmada")
+	contains(t, stderr, "--target karmada", "2 specs")
+}
+
+func TestEveryOldFileCounts(t *testing.T) {
+	oldA, oldB := file(t, named("a", "")), file(t, named("b", ""))
+	resized := named("a", "components: {etcd: {local: {replicas: 3}}}") + "\n---\n" + named("b", "")
+	for _, command := range [][]string{{"validate"}} {
+		_, stderr := tool(t, 1, resized, append(command, "-f", "-", "--old", oldA, "--old", oldB)...)
+		contains(t, stderr, "tenant-a/a: spec.components.etcd.local.replicas: ")
+		_, stderr = tool(t, 1, resized, append(command, "-f", "-", "--old", oldA, file(t, resized))...)
+		contains(t, stderr, "is in --old twice")
+	}
+}
