@@ -86,12 +86,14 @@ func parseExport(content io.Reader) (objects []*stored, err error) {
 }
 
 func storePiece(piece decode.Piece) ([]*stored, error) {
-	objects, err := piece.Objects(func(kind string) bool { return true })
-	kept := make([]*stored, len(objects))
-	for i, object := range objects {
-		var fault error
-		kept[i], fault = store(object)
-		err = errors.Join(err, fault)
+	objects, err := piece.Objects()
+	var kept []*stored
+	for _, object := range objects {
+		if next, fault := store(object); fault != nil {
+			err = errors.Join(err, fault)
+		} else {
+			kept = append(kept, next)
+		}
 	}
 	return kept, err
 }

@@ -11,20 +11,19 @@ import (
 // ErrEmpty is what [Piece.Objects] returns for a piece with no document. A whole export must have one.
 var ErrEmpty = errors.New("is empty, as when the command that wrote it failed: export it again (for no objects, kubectl writes an empty List)")
 
-// Objects returns the piece's objects of the kinds that are wanted. An export
-// stands for what a cluster holds, and an object that is overlooked passes for
-// one that does not exist. So it refuses whatever is not plainly an object or
-// a whole List.
-func (p Piece) Objects(wanted func(kind string) bool) ([]*unstructured.Unstructured, error) {
-	objects, err := p.objects(wanted, 0)
+// Objects returns the piece's objects. An export stands for what a cluster
+// holds, and an object that is overlooked passes for one that does not exist.
+// So it refuses whatever is not plainly an object or a whole List.
+func (p Piece) Objects() ([]*unstructured.Unstructured, error) {
+	objects, err := p.objects(0)
 	if err != nil && !errors.Is(err, ErrEmpty) && p.linesLeftOut > 0 {
 		// With blank lines for those left out, a message has the file's line numbers.
-		return p.objects(wanted, p.linesLeftOut)
+		return p.objects(p.linesLeftOut)
 	}
 	return objects, err
 }
 
-func (p Piece) objects(wanted func(kind string) bool, blankLines int) ([]*unstructured.Unstructured, error) {
+func (p Piece) objects(blankLines int) ([]*unstructured.Unstructured, error) {
 	var objects []*unstructured.Unstructured
 	var found faults
 	lists := listOpener{
@@ -32,10 +31,8 @@ func (p Piece) objects(wanted func(kind string) bool, blankLines int) ([]*unstru
 		visitList: func(list map[string]any) { checkWholeList(list, &found) },
 		visit: func(object map[string]any) {
 			checkExported(object, &found)
-			if kind, _ := object["kind"].(string); wanted(kind) {
-				reportFlaws(object, nil, &found)
-				objects = append(objects, &unstructured.Unstructured{Object: object})
-			}
+			reportFlaws(object, nil, &found)
+			objects = append(objects, &unstructured.Unstructured{Object: object})
 		},
 	}
 	text := p.text

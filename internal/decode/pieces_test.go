@@ -20,7 +20,7 @@ func readExport(file io.Reader) (objects []*unstructured.Unstructured, pieces in
 	for piece, err := range Pieces(file) {
 		var found []*unstructured.Unstructured
 		if err == nil {
-			found, err = piece.Objects(func(string) bool { return true })
+			found, err = piece.Objects()
 		}
 		if errors.Is(err, ErrEmpty) {
 			continue
