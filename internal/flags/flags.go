@@ -8,20 +8,57 @@ import (
 	"strings"
 )
 
-// Flag is a name without dashes, and a value as the kubelet will read it.
-type Flag struct{ Name, Value string }
+// Flag is one argument of a command line.
+type Flag struct {
+	// Name has no dashes in front.
+	Name string
+	// Value is as the kubelet will read it, before it expands variables.
+	Value string
+}
 
-// List is an ordered set of flags.
+// List is a command line's flags, in order. A name may be repeated.
 type List []Flag
 
-// Get returns a flag's value.
+// Get returns a flag's value. Of several it returns the last, which is the one
+// that a program keeps when the flag takes a single value.
 func (l List) Get(name string) (string, bool) {
-	for _, f := range l {
-		if f.Name == name {
-			return f.Value, true
+	for _, flag := range slices.Backward(l) {
+		if flag.Name == name {
+			return flag.Value, true
 		}
 	}
 	return "", false
+}
+
+// Values returns all that a flag is given, in order.
+func (l List) Values(name string) (values []string) {
+	for _, flag := range l {
+		if flag.Name == name {
+			values = append(values, flag.Value)
+		}
+	}
+	return values
+}
+
+// Items reads a flag that takes a list: each time that it is given adds its comma-separated items.
+func (l List) Items(name string) (items []string) {
+	for _, value := range l.Values(name) {
+		listed, _ := Split(value)
+		items = append(items, listed...)
+	}
+	return items
+}
+
+// Bool reports whether a flag is set and true, in any spelling that the programs read as true.
+func (l List) Bool(name string) bool {
+	value, _ := l.Get(name)
+	on, _ := strconv.ParseBool(value)
+	return on
+}
+
+// Without returns l less the named flags.
+func (l List) Without(names ...string) List {
+	return slices.DeleteFunc(slices.Clone(l), func(flag Flag) bool { return slices.Contains(names, flag.Name) })
 }
 
 // Override returns l with users' flags applied: in place where l has the flag,
@@ -31,13 +68,25 @@ func (l List) Override(extra map[string]string) List {
 		return l
 	}
 	l = slices.Clone(l)
-	managed := len(l)
 	for _, key := range slices.Sorted(maps.Keys(extra)) {
 		flag := Flag{Name: Normal(key), Value: extra[key]}
-		if i := slices.IndexFunc(l[:managed], func(f Flag) bool { return f.Name == flag.Name }); i >= 0 {
-			l[i] = flag
-		} else {
+		first := slices.IndexFunc(l, func(other Flag) bool { return other.Name == flag.Name })
+		if first < 0 {
 			l = append(l, flag)
+			continue
+		}
+		l = append(append(l[:first], flag), l[first+1:].Without(flag.Name)...)
+	}
+	return l
+}
+
+// Repeat returns l with each of the named flags replaced by one flag for each of
+// its values. They come last, sorted by name, and the values keep their order.
+func (l List) Repeat(repeated map[string][]string) List {
+	for _, key := range slices.Sorted(maps.Keys(repeated)) {
+		l = l.Without(Normal(key))
+		for _, value := range repeated[key] {
+			l = append(l, Flag{Name: Normal(key), Value: value})
 		}
 	}
 	return l
@@ -45,18 +94,15 @@ func (l List) Override(extra map[string]string) List {
 
 // Command returns the binary followed by each flag as --name=value.
 func (l List) Command(binary string) []string {
-	command := []string{binary}
-	for _, f := range l {
-		command = append(command, "--"+f.Name+"="+f.Value)
+	command := append(make([]string, 0, 1+len(l)), binary)
+	for _, flag := range l {
+		command = append(command, "--"+flag.Name+"="+flag.Value)
 	}
 	return command
 }
 
 // Normal is the flag that a key names: Kubernetes' programs read _ as -.
 func Normal(key string) string { return strings.ReplaceAll(key, "_", "-") }
-
-// Literal protects text from the kubelet's $(VAR) expansion.
-func Literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
 // Gates is the value of --feature-gates. Own gates win over shared ones.
 func Gates(shared, own map[string]bool) string {
