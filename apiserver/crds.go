@@ -7,11 +7,14 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 )
 
 // converted are the CRDs whose versions karmada-webhook converts between.
 var converted = []string{"resourcebindings." + work, "clusterresourcebindings." + work}
+
+var crdKind = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
 
 // appendCRDs adds copies of the caller's CRDs, sorted by name.
 func (b builder) appendCRDs(objects []object, crds []*unstructured.Unstructured) ([]object, error) {
@@ -20,7 +23,7 @@ func (b builder) appendCRDs(objects []object, crds []*unstructured.Unstructured)
 	}
 	byName := make(map[string]*unstructured.Unstructured, len(crds))
 	for i, given := range crds {
-		if given == nil || given.GetAPIVersion() != "apiextensions.k8s.io/v1" || given.GetKind() != "CustomResourceDefinition" || given.GetName() == "" {
+		if given == nil || given.GroupVersionKind() != crdKind || given.GetName() == "" {
 			return nil, fmt.Errorf("CRDs[%d]: is not a named CustomResourceDefinition of apiextensions.k8s.io/v1", i)
 		}
 		name := given.GetName()

@@ -6,6 +6,9 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 // hook is a webhook. Unless it says otherwise, it is called KIND.karmada.io, sees
@@ -47,15 +50,22 @@ var validatingHooks = []hook{
 	{kind: "clusterpropagationpolicy", group: policy, resource: "clusterpropagationpolicies", scope: cluster},
 	{kind: "overridepolicy", group: policy, resource: "overridepolicies"},
 	{kind: "clusteroverridepolicy", group: policy, resource: "clusteroverridepolicies", scope: cluster},
-	{kind: "resourceinterpreterwebhookconfiguration", group: config, resource: "resourceinterpreterwebhookconfigurations", scope: cluster, name: config},
+	{
+		kind: "resourceinterpreterwebhookconfiguration", group: config, resource: "resourceinterpreterwebhookconfigurations",
+		scope: cluster, name: config,
+	},
 	{kind: "resourceinterpretercustomization", group: config, resource: "resourceinterpretercustomizations", scope: cluster, seconds: 10},
 	{kind: "federatedresourcequota", group: policy, resource: "federatedresourcequotas"},
 	{kind: "multiclusteringress", group: networking, resource: "multiclusteringresses"},
 	{kind: "federatedhpa", group: autoscaling, resource: "federatedhpas"},
 	{kind: "cronfederatedhpa", group: autoscaling, resource: "cronfederatedhpas"},
 	{kind: "multiclusterservice", group: networking, resource: "multiclusterservices"},
-	{kind: "resourcedeletionprotection", group: "*", resource: "*", scope: admissionv1.AllScopes, only: admissionv1.Delete, label: "resourcetemplate.karmada.io/deletion-protected"},
+	{
+		kind: "resourcedeletionprotection", group: "*", resource: "*", scope: admissionv1.AllScopes,
+		only: admissionv1.Delete, label: "resourcetemplate.karmada.io/deletion-protected",
+	},
 	{kind: "resourcebinding", group: work, resource: "resourcebindings", sideEffects: admissionv1.SideEffectClassNoneOnDryRun},
+	{kind: "clustertaintpolicy", group: policy, resource: "clustertaintpolicies", scope: cluster},
 }
 
 const admissionVersion = admissionv1.GroupName + "/v1"
@@ -64,28 +74,34 @@ func (b builder) mutatingWebhooks() *admissionv1.MutatingWebhookConfiguration {
 	c := &admissionv1.MutatingWebhookConfiguration{
 		TypeMeta:   metav1.TypeMeta{APIVersion: admissionVersion, Kind: "MutatingWebhookConfiguration"},
 		ObjectMeta: b.meta("mutating-config", "app", "karmada-webhook"),
-		Webhooks:   make([]admissionv1.MutatingWebhook, len(mutatingHooks)),
 	}
-	for i, h := range mutatingHooks {
-		w := b.webhook("/mutate-", h)
-		c.Webhooks[i] = admissionv1.MutatingWebhook{
+	for _, w := range b.served("/mutate-", mutatingHooks) {
+		c.Webhooks = append(c.Webhooks, admissionv1.MutatingWebhook{
 			Name: w.Name, ClientConfig: w.ClientConfig, Rules: w.Rules, ObjectSelector: w.ObjectSelector, FailurePolicy: w.FailurePolicy,
 			SideEffects: w.SideEffects, TimeoutSeconds: w.TimeoutSeconds, AdmissionReviewVersions: w.AdmissionReviewVersions,
-		}
+		})
 	}
 	return c
 }
 
 func (b builder) validatingWebhooks() *admissionv1.ValidatingWebhookConfiguration {
-	c := &admissionv1.ValidatingWebhookConfiguration{
+	return &admissionv1.ValidatingWebhookConfiguration{
 		TypeMeta:   metav1.TypeMeta{APIVersion: admissionVersion, Kind: "ValidatingWebhookConfiguration"},
 		ObjectMeta: b.meta("validating-config", "app", "karmada-webhook"),
-		Webhooks:   make([]admissionv1.ValidatingWebhook, len(validatingHooks)),
+		Webhooks:   b.served("/validate-", validatingHooks),
 	}
-	for i, h := range validatingHooks {
-		c.Webhooks[i] = b.webhook("/validate-", h)
+}
+
+// served leaves out the hooks that the webhook's release lacks. Each fails closed, so one that nothing serves would stop all propagation.
+func (b builder) served(verb string, hooks []hook) []admissionv1.ValidatingWebhook {
+	pinned := b.plane.Release(b.plane.Program(v1alpha1.ComponentWebhook))
+	webhooks := make([]admissionv1.ValidatingWebhook, 0, len(hooks))
+	for _, h := range hooks {
+		if pinned.Has(release.Webhook, verb+h.kind) {
+			webhooks = append(webhooks, b.webhook(verb, h))
+		}
 	}
-	return c
+	return webhooks
 }
 
 func (b builder) webhook(verb string, h hook) admissionv1.ValidatingWebhook {
@@ -109,7 +125,8 @@ func (b builder) webhook(verb string, h hook) admissionv1.ValidatingWebhook {
 		AdmissionReviewVersions: []string{"v1"},
 	}
 	if h.label != "" {
-		w.ObjectSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: h.label, Operator: metav1.LabelSelectorOpExists}}}
+		labelled := metav1.LabelSelectorRequirement{Key: h.label, Operator: metav1.LabelSelectorOpExists}
+		w.ObjectSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{labelled}}
 	}
 	return w
 }

@@ -22,6 +22,7 @@ var (
 // planeSettings checks what stands beside spec.components.
 func (v *verdict) planeSettings() {
 	spec := &v.plane.Spec
+	v.versions()
 	v.gates(specPath, spec.FeatureGates)
 	if spec.PrivateRegistry != nil {
 		v.registry(specPath.Child("privateRegistry", "registry"), spec.PrivateRegistry.Registry)

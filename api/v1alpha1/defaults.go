@@ -3,18 +3,14 @@ package v1alpha1
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen/internal/component"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
-
-var defaultTags = map[component.Project]string{
-	component.Karmada:    "v1.18.2",
-	component.Kubernetes: "v1.35.2",
-	component.Etcd:       "3.6.6-0",
-}
 
 // Defaulted returns a copy of k with every default filled in and the private
 // registry applied. The copy of nil is nil.
@@ -42,22 +38,46 @@ func Defaulted(k *Karmada) *Karmada {
 	fill(&server.ServiceSubnet, "10.96.0.0/12")
 	server.ServiceType = cmp.Or(server.ServiceType, corev1.ServiceTypeClusterIP)
 
+	tags := map[component.Project]string{
+		component.Karmada:    cmp.Or(spec.KarmadaVersion, release.Karmada.Default),
+		component.Kubernetes: cmp.Or(spec.KubernetesVersion, kubernetesTag(server)),
+		component.Etcd:       release.Etcd.Default,
+	}
 	for _, row := range component.All {
-		s := all.settings(Component(row.Key), !row.Optional)
-		if s == nil {
-			continue
+		if settings := all.settings(Component(row.Key), !row.Optional); settings != nil {
+			spec.fillSettings(settings, row.Image, tags[row.Project], row.Replicas)
 		}
-		s.ImageRepository = cmp.Or(s.ImageRepository, row.Image)
-		// The operator stores its defaults in the spec, so a spelled-out default moves too.
-		if mirror := spec.PrivateRegistry; mirror != nil && s.ImageRepository == row.Image {
-			s.ImageRepository = strings.TrimRight(mirror.Registry, "/") + "/" + path.Base(row.Image)
-		}
-		s.ImageTag = cmp.Or(s.ImageTag, defaultTags[row.Project])
-		s.ImagePullPolicy = cmp.Or(s.ImagePullPolicy, corev1.PullIfNotPresent)
-		s.PriorityClassName = cmp.Or(s.PriorityClassName, "system-node-critical")
-		fill(&s.Replicas, row.Replicas)
+	}
+	for i := range spec.SchedulerEstimators {
+		estimator := &spec.SchedulerEstimators[i]
+		spec.fillSettings(&estimator.CommonSettings, "docker.io/karmada/karmada-scheduler-estimator", tags[component.Karmada], 1)
+		estimator.KubeconfigSecretRef.Key = cmp.Or(estimator.KubeconfigSecretRef.Key, "kubeconfig")
 	}
 	return k
+}
+
+var preRelease = regexp.MustCompile(`-(alpha|beta|rc)\.\d+`)
+
+// kubernetesTag is the official tag of the API server's release. kube-controller-manager
+// follows it, because it may not be ahead of the API server.
+func kubernetesTag(server *KarmadaAPIServer) string {
+	pinned := release.Of("kube-apiserver", cmp.Or(server.ImageRepository, "kube-apiserver"), server.ImageTag, false)
+	if !pinned.Named {
+		return release.Kubernetes.Default
+	}
+	return "v" + pinned.Version.String() + preRelease.FindString(server.ImageTag)
+}
+
+func (spec *KarmadaSpec) fillSettings(settings *CommonSettings, repository, tag string, replicas int32) {
+	settings.ImageRepository = cmp.Or(settings.ImageRepository, repository)
+	// The operator stores its defaults in the spec, so a spelled-out default moves too.
+	if mirror := spec.PrivateRegistry; mirror != nil && settings.ImageRepository == repository {
+		settings.ImageRepository = strings.TrimRight(mirror.Registry, "/") + "/" + path.Base(repository)
+	}
+	settings.ImageTag = cmp.Or(settings.ImageTag, tag)
+	settings.ImagePullPolicy = cmp.Or(settings.ImagePullPolicy, corev1.PullIfNotPresent)
+	settings.PriorityClassName = cmp.Or(settings.PriorityClassName, spec.PriorityClassName, "system-node-critical")
+	fill(&settings.Replicas, replicas)
 }
 
 func ensure[T any](p **T) *T {

@@ -67,29 +67,33 @@ func (l List) Override(extra map[string]string) List {
 	if len(extra) == 0 {
 		return l
 	}
-	l = slices.Clone(l)
+	ours, added := slices.Clone(l), List{}
 	for _, key := range slices.Sorted(maps.Keys(extra)) {
 		flag := Flag{Name: Normal(key), Value: extra[key]}
-		first := slices.IndexFunc(l, func(other Flag) bool { return other.Name == flag.Name })
-		if first < 0 {
-			l = append(l, flag)
-			continue
+		if first := slices.IndexFunc(ours, func(other Flag) bool { return other.Name == flag.Name }); first >= 0 {
+			ours = slices.Concat(ours[:first], List{flag}, ours[first+1:].Without(flag.Name))
+		} else {
+			added = append(added, flag)
 		}
-		l = append(append(l[:first], flag), l[first+1:].Without(flag.Name)...)
 	}
-	return l
+	return append(ours, added...)
 }
 
 // Repeat returns l with each of the named flags replaced by one flag for each of
 // its values. They come last, sorted by name, and the values keep their order.
 func (l List) Repeat(repeated map[string][]string) List {
+	if len(repeated) == 0 {
+		return l
+	}
+	var added List
+	replaced := map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(repeated)) {
-		l = l.Without(Normal(key))
+		replaced[Normal(key)] = true
 		for _, value := range repeated[key] {
-			l = append(l, Flag{Name: Normal(key), Value: value})
+			added = append(added, Flag{Name: Normal(key), Value: value})
 		}
 	}
-	return l
+	return append(slices.DeleteFunc(slices.Clone(l), func(flag Flag) bool { return replaced[flag.Name] }), added...)
 }
 
 // Command returns the binary followed by each flag as --name=value.

@@ -2,21 +2,50 @@ package plane
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/karmadagen/karmadagen/internal/flags"
 )
 
 // exclusive lists, for a flag that users may add, ours that the program refuses beside it.
 var exclusive = map[string][]string{
+	"admission-control":                {"disable-admission-plugins", "enable-admission-plugins"},
 	"authorization-config":             {"authorization-mode"},
 	"service-account-signing-endpoint": {"service-account-key-file", "service-account-signing-key-file"},
 }
 
-// resolveFlags applies the user's flags to ours.
+// opposite maps a list to the one that may not share an item with it.
+var opposite = map[string]string{
+	"disable-admission-plugins": "enable-admission-plugins",
+	"enable-admission-plugins":  "disable-admission-plugins",
+}
+
+// resolveFlags fits our flags to the release, and applies the user's to them.
 func (p *Plane) resolveFlags(program *Program) {
-	for key := range program.ExtraArgs {
-		dropped := exclusive[flags.Normal(key)]
-		program.Managed = slices.DeleteFunc(program.Managed, func(f flags.Flag) bool { return slices.Contains(dropped, f.Name) })
+	p.fitRelease(program)
+	if theirs := (flags.List{}).Override(program.ExtraArgs).Repeat(program.RepeatedArgs); len(theirs) > 0 {
+		program.Managed = giveWay(program.Managed, theirs)
 	}
-	program.Flags = program.Managed.Override(program.ExtraArgs)
+	program.Flags = program.Managed.Override(program.ExtraArgs).Repeat(program.RepeatedArgs)
+}
+
+// giveWay returns our flags less all that clashes with the user's.
+func giveWay(ours, theirs flags.List) (kept flags.List) {
+	for name, dropped := range exclusive {
+		if value, _ := theirs.Get(name); value != "" {
+			ours = ours.Without(dropped...)
+		}
+	}
+	for _, flag := range ours {
+		if other, isList := opposite[flag.Name]; isList {
+			claimed := theirs.Items(other)
+			items := slices.DeleteFunc(strings.Split(flag.Value, ","), func(item string) bool { return slices.Contains(claimed, item) })
+			if len(items) == 0 {
+				continue
+			}
+			flag.Value = strings.Join(items, ",")
+		}
+		kept = append(kept, flag)
+	}
+	return kept
 }

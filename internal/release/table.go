@@ -20,6 +20,8 @@ const (
 	Plugin Kind = "plugin"
 	// Controller is an item of --controllers. The value of an alias is the controller's full name.
 	Controller Kind = "controller"
+	// API is a group and version, as --runtime-config names them.
+	API Kind = "api"
 	// Webhook is a path that karmada-webhook serves.
 	Webhook Kind = "webhook"
 	// CRD is a CRD's name, or that and a field, as in works.work.karmada.io/spec.workload.

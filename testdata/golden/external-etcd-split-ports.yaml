@@ -2036,3 +2036,26 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 3
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    caBundle:
+      issuer: CN=karmada
+      subject: CN=karmada
+      validity: "2029-12-31T23:50:00Z to 2039-12-30T00:00:00Z"
+    url: https://demo-karmada-webhook.tenant-a.svc:443/validate-clustertaintpolicy
+  failurePolicy: Fail
+  name: clustertaintpolicy.karmada.io
+  rules:
+  - apiGroups:
+    - policy.karmada.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clustertaintpolicies
+    scope: Cluster
+  sideEffects: None
+  timeoutSeconds: 3

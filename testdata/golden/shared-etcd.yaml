@@ -2254,6 +2254,29 @@ webhooks:
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 3
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    caBundle:
+      issuer: CN=karmada
+      subject: CN=karmada
+      validity: "2029-12-31T23:50:00Z to 2039-12-30T00:00:00Z"
+    url: https://blue-karmada-webhook.tenant-blue.svc:443/validate-clustertaintpolicy
+  failurePolicy: Fail
+  name: clustertaintpolicy.karmada.io
+  rules:
+  - apiGroups:
+    - policy.karmada.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clustertaintpolicies
+    scope: Cluster
+  sideEffects: None
+  timeoutSeconds: 3
 ---
 apiVersion: v1
 data:
@@ -4509,4 +4532,27 @@ webhooks:
     - resourcebindings
     scope: Namespaced
   sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    caBundle:
+      issuer: CN=karmada
+      subject: CN=karmada
+      validity: "2029-12-31T23:50:00Z to 2039-12-30T00:00:00Z"
+    url: https://green-karmada-webhook.tenant-green.svc:443/validate-clustertaintpolicy
+  failurePolicy: Fail
+  name: clustertaintpolicy.karmada.io
+  rules:
+  - apiGroups:
+    - policy.karmada.io
+    apiVersions:
+    - "*"
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clustertaintpolicies
+    scope: Cluster
+  sideEffects: None
   timeoutSeconds: 3

@@ -3,8 +3,8 @@
 //
 //	go run -C internal/e2e ./releasetable -checkout DIR [-binaries DIR] PROJECT TAG
 //
-// A checkout gives the gates, admission plugins, controllers, webhook paths and
-// CRDs, and etcd's flags. The other programs assemble their flags from many
+// A checkout gives the gates, admission plugins, controllers, APIs, webhook paths
+// and CRDs, and etcd's flags. The other programs assemble their flags from many
 // libraries, so a checkout gives only a close estimate of them. Binaries give the
 // flags of --help, and with a checkout the hidden ones too: only then is a list
 // of flags marked complete. Nothing is built, and a binary runs only with --help.
@@ -117,6 +117,7 @@ func (p program) readNames(source *checkout, code []*file, found facts) error {
 		release.Gate:       func() map[string]string { return gates(code, p.gatePackages) },
 		release.Plugin:     func() map[string]string { return plugins(code) },
 		release.Controller: func() map[string]string { return controllers(code) },
+		release.API:        func() map[string]string { return apis(code) },
 	}
 	for kind, reader := range readers {
 		if _, takes := found[release.Flag][listFlags[kind]]; !takes {

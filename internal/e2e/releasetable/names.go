@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -49,6 +50,21 @@ func controllers(code []*file) map[string]string {
 		}
 	}
 	delete(names, "")
+	return names
+}
+
+// apis lists the group versions that the linked packages declare.
+func apis(code []*file) map[string]string {
+	names := map[string]string{}
+	for f, declaration := range nodes[*ast.ValueSpec](code, "SchemeGroupVersion = ") {
+		if declaration.Names[0].Name != "SchemeGroupVersion" || len(declaration.Values) == 0 {
+			continue
+		}
+		group, version := f.constant(fieldOf(declaration.Values[0], "Group")), f.constant(fieldOf(declaration.Values[0], "Version"))
+		if version != "" && !strings.Contains(group, "config.") {
+			names[path.Join(group, version)] = ""
+		}
+	}
 	return names
 }
 

@@ -51,6 +51,7 @@ var listFlags = map[release.Kind]string{
 	release.Gate:       "feature-gates",
 	release.Plugin:     "enable-admission-plugins",
 	release.Controller: "controllers",
+	release.API:        "runtime-config",
 }
 
 // binaryIn finds the program under its own name, or the one that go build gives it. It returns nothing if it is not there.

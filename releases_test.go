@@ -1,0 +1,140 @@
+package karmadagen_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/release"
+)
+
+func init() {
+	maps.Copy(samples, map[string]sample{
+		"karmadaVersion": {value: "v1.17.5"}, "kubernetesVersion": {value: "v1.34.3"}, "repeatedArgs": {value: `{v: ["3"]}`},
+	})
+}
+
+// everyRelease returns a spec with all components for each supported minor release of each project.
+func everyRelease() (specs []string) {
+	formats := map[*release.Project]string{
+		release.Karmada:    "karmadaVersion: v1.%d.0, components: {",
+		release.Kubernetes: "kubernetesVersion: v1.%d.0, components: {",
+		release.Etcd:       "components: {etcd: {local: {imageTag: 3.%d.0-0}}, ",
+	}
+	for project, format := range formats {
+		for minor := project.Oldest.Minor; minor <= project.Newest.Minor; minor++ {
+			specs = append(specs, "featureGates: {Failover: true}, "+fmt.Sprintf(format, minor)+"karmadaSearch: {}, karmadaDescheduler: {}}")
+		}
+	}
+	return specs
+}
+
+func TestEveryReleaseHasTheFlagsThatItIsGiven(t *testing.T) {
+	for _, text := range everyRelease() {
+		p := plane.New(fixture.Spec(text))
+		for _, program := range p.Programs {
+			for _, flag := range program.Flags {
+				if pinned := p.Release(&program); !pinned.Has(release.Flag, flag.Name) {
+					t.Errorf("%s has no --%s", pinned, flag.Name)
+				}
+			}
+		}
+	}
+}
+
+func TestTheRenderFollowsTheRelease(t *testing.T) {
+	for words, tags := range map[string]string{
+		"/validate-resourcebinding":                    "v1.14.0 v1.18.2 latest v1.99.0",
+		"/validate-clustertaintpolicy":                 "v1.14.0 v1.18.2 latest v1.99.0",
+		"--failover-eviction-timeout=30s":              "v1.12.0 v1.13.10 v1.14.0",
+		"--default-not-ready-toleration-seconds=30":    "v1.12.0 v1.13.10 v1.14.0",
+		"--default-unreachable-toleration-seconds=30":  "v1.12.0 v1.13.10 v1.14.0",
+		"/bin/karmada-metrics-adapter --metrics-bind-": "v1.13.10 v1.14.0 v1.18.2 latest v1.99.0",
+	} {
+		for tag := range strings.FieldsSeq("v1.12.0 v1.13.10 v1.14.0 v1.18.2 latest v1.99.0") {
+			k := fixture.Spec("featureGates: {Failover: true}, karmadaVersion: " + tag)
+			m := fixture.Must(karmadagen.Render(k, karmadagen.Options{OmitSecrets: true}))
+			output := string(fixture.Must(karmadagen.Marshal(m.Karmada)))
+			for _, program := range plane.New(k).Programs {
+				for _, flag := range program.Flags {
+					output += fmt.Sprintf("%s --%s=%s\n", program.Binary, flag.Name, flag.Value)
+				}
+			}
+			if got, want := strings.Contains(output, words), slices.Contains(strings.Fields(tags), tag); got != want {
+				t.Errorf("%s has %q: %v, want %v", tag, words, got, want)
+			}
+		}
+	}
+}
+
+func TestEveryServedWebhookIsRegistered(t *testing.T) {
+	m := fixture.Must(karmadagen.Render(fixture.Spec("karmadaVersion: latest"), karmadagen.Options{OmitSecrets: true}))
+	output := string(fixture.Must(karmadagen.Marshal(m.Karmada)))
+	paths := release.Of("karmada-webhook", "", "latest", true).Names(release.Webhook)
+	for _, path := range paths {
+		if path != "/convert" && !strings.Contains(output, path+"\n") {
+			t.Errorf("%s is not registered", path)
+		}
+	}
+	if len(paths) < 20 {
+		t.Errorf("the table has only %v", paths)
+	}
+}
+
+func TestTheControllerManagerFollowsTheAPIServer(t *testing.T) {
+	for text, want := range map[string]string{
+		`components: {karmadaAPIServer: {imageTag: "v1.31.3@sha256:00"}}`:                    "v1.31.3",
+		`components: {karmadaAPIServer: {imageTag: v1.31.3-acme.1}}`:                         "v1.31.3",
+		`components: {karmadaAPIServer: {imageTag: v1.36.0-rc.1}}`:                           "v1.36.0-rc.1",
+		`components: {karmadaAPIServer: {imageTag: nightly}}`:                                release.Kubernetes.Default,
+		`kubernetesVersion: v1.33.4, components: {karmadaAPIServer: {imageTag: v1.34.3}}`:    "v1.33.4",
+		`kubernetesVersion: v1.33.4, components: {kubeControllerManager: {imageTag: other}}`: "other",
+	} {
+		if got := v1alpha1.Defaulted(fixture.Spec(text)).Spec.Components.KubeControllerManager.ImageTag; got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+// crdsOf makes CRDs with the fields that the table lists for a release.
+func crdsOf(tag string) (crds []*unstructured.Unstructured) {
+	schemas := map[string]map[string]any{}
+	for _, entry := range release.Of("karmada-controller-manager", "", tag, true).Names(release.CRD) {
+		name, field, isField := strings.Cut(entry, "/")
+		if isField {
+			part, child, _ := strings.Cut(field, ".")
+			_ = unstructured.SetNestedMap(schemas[name], map[string]any{}, "properties", part, "properties", child)
+			continue
+		}
+		schemas[name] = map[string]any{}
+		version := map[string]any{"storage": true, "schema": map[string]any{"openAPIV3Schema": schemas[name]}}
+		crds = append(crds, &unstructured.Unstructured{Object: map[string]any{
+			"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": map[string]any{"name": name},
+			"spec": map[string]any{"group": "a", "versions": []any{version}},
+		}})
+	}
+	return crds
+}
+
+func TestCRDsOfAnotherReleaseDrawAWarning(t *testing.T) {
+	for _, tc := range []struct{ pinned, given, want string }{
+		{pinned: "v1.18.2", given: "v1.18.2"},
+		{pinned: "latest", given: "v1.13.10"},
+		{pinned: "v1.14.0", given: "v1.13.10", want: "lack clustertaintpolicies.policy.karmada.io, which Karmada 1.14 uses"},
+		{pinned: "v1.18.2", given: "v1.16.0", want: "resourcebindings.work.karmada.io/spec.workloadAffinityGroups, which Karmada 1.18 uses"},
+		{pinned: "v1.13.10", given: "v1.14.0", want: "have clustertaintpolicies.policy.karmada.io, which Karmada 1.13 ignores"},
+	} {
+		got := strings.Join(plane.New(fixture.Spec("karmadaVersion: "+tc.pinned)).CheckCRDs(crdsOf(tc.given)), "\n")
+		if (got == "") != (tc.want == "") || !strings.Contains(got, tc.want) {
+			t.Errorf("%+v: got %q", tc, got)
+		}
+	}
+}
