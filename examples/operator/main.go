@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -12,8 +13,8 @@ import (
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 )
 
 func main() {
@@ -26,11 +27,15 @@ func main() {
 		r.CANamespaces = append(r.CANamespaces, strings.Split(list, ",")...)
 		return nil
 	})
-	metricsAddress := flag.String("metrics-bind-address", "0", "`address` that serves metrics; 0 is none")
+	// The process ends with the manager, so it can hand the lease over at once.
+	options := ctrl.Options{LeaderElectionID: operatorName, LeaderElectionReleaseOnCancel: true}
+	flag.BoolVar(&options.LeaderElection, "leader-elect", false, "reconcile only while holding a lease in the pod's namespace")
+	flag.StringVar(&options.Metrics.BindAddress, "metrics-bind-address", "0", "`address` that serves metrics; 0 is none")
+	flag.StringVar(&options.HealthProbeBindAddress, "health-probe-bind-address", "0", "`address` that serves /healthz and /readyz; 0 is none")
 	flag.Parse()
 
 	ctrl.SetLogger(zap.New())
-	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Metrics: metrics.Options{BindAddress: *metricsAddress}})
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), options)
 	if err == nil {
 		err = run(ctrl.SetupSignalHandler(), mgr, r)
 	}
@@ -48,7 +53,8 @@ func run(ctx context.Context, mgr ctrl.Manager, r *Reconciler) (err error) {
 		return err
 	}
 	r.Events = mgr.GetEventRecorder(operatorName)
-	if err := watch(ctx, mgr, r); err != nil {
+	err = errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping), watch(ctx, mgr, r))
+	if err != nil {
 		return err
 	}
 	return mgr.Start(ctx)

@@ -2,6 +2,7 @@ apiVersion: v1
 kind: Namespace
 metadata:
   name: karmadagen-operator
+  labels: {pod-security.kubernetes.io/enforce: restricted}
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -21,7 +22,7 @@ rules:
 - apiGroups: [operator.karmada.io]
   resources: [karmadas/status, karmadas/finalizers]
   verbs: [update]
-# No delete, and nothing on claims: not even a bug can remove a Secret or etcd's claims.
+# No delete: not even a bug can remove a Secret.
 - apiGroups: [""]
   resources: [secrets]
   verbs: [get, list, watch, create, update]
@@ -34,6 +35,25 @@ rules:
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [batch]
+  resources: [cronjobs]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [networking.k8s.io]
+  resources: [networkpolicies]
+  verbs: [get, list, watch, create, patch, delete]
+# To resize, repair and restore a local etcd.
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [get, list, watch, create, update]
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [list, delete]
+- apiGroups: [""]
+  resources: [persistentvolumeclaims]
+  verbs: [list, create, delete]
+- apiGroups: [batch]
+  resources: [jobs]
+  verbs: [list, create]
 - apiGroups: [events.k8s.io]
   resources: [events]
   verbs: [create, patch]
@@ -43,5 +63,28 @@ kind: ClusterRoleBinding
 metadata:
   name: karmadagen-operator
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: karmadagen-operator}
+subjects:
+- {kind: ServiceAccount, name: karmadagen-operator, namespace: karmadagen-operator}
+---
+# For leader election.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: karmadagen-operator
+  namespace: karmadagen-operator
+rules:
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [get, create, update]
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: karmadagen-operator
+  namespace: karmadagen-operator
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: karmadagen-operator}
 subjects:
 - {kind: ServiceAccount, name: karmadagen-operator, namespace: karmadagen-operator}

@@ -1,0 +1,45 @@
+# The image is yours to build: the operator's binary at /karmadagen-operator, and
+# a Karmada release's crds.tar.gz unpacked in /crds.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: karmadagen-operator
+  namespace: karmadagen-operator
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app.kubernetes.io/name: karmadagen-operator}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: karmadagen-operator}
+    spec:
+      serviceAccountName: karmadagen-operator
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels: {app.kubernetes.io/name: karmadagen-operator}
+      containers:
+      - name: operator
+        image: registry.example.com/karmadagen-operator:v1
+        command: [/karmadagen-operator]
+        args: [--crds=/crds, --leader-elect, "--health-probe-bind-address=:8081"]
+        ports:
+        - {name: health, containerPort: 8081}
+        livenessProbe:
+          httpGet: {path: /healthz, port: health}
+        readinessProbe:
+          httpGet: {path: /readyz, port: health}
+        resources:
+          requests: {cpu: 50m, memory: 128Mi}
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities: {drop: [ALL]}
