@@ -130,7 +130,7 @@ func (c *Cluster) checkWorkload(spec workloadSpec) error {
 		volumes[claim.Name] = true
 	}
 	for _, container := range slices.Concat(spec.template.Spec.InitContainers, spec.template.Spec.Containers) {
-		if _, err := c.findBinary(&container); err != nil {
+		if _, err := c.findBinary(&container); err != nil && spec.replicas > 0 {
 			return fmt.Errorf("container %s: %w", container.Name, err)
 		}
 		if err := checkCapabilities(&container); err != nil {
