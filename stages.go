@@ -1,0 +1,111 @@
+package karmadagen
+
+import (
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/component"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// Cluster says which API server an object is for.
+type Cluster string
+
+// The two clusters of a control plane.
+const (
+	// ClusterHost runs the pods.
+	ClusterHost Cluster = "host"
+	// ClusterKarmada is the control plane's own API server.
+	ClusterKarmada Cluster = "karmada"
+)
+
+// Stage is a step of an install or an update: apply its objects in order, and
+// go on to the next stage when [Ready] holds for each of them.
+type Stage struct {
+	// Name is for people. Releases may add stages, and move objects between them.
+	Name string
+	// Cluster is where the objects go.
+	Cluster Cluster
+	// Objects are those of [Manifests], not copies.
+	Objects []Object
+}
+
+// No stage needs a later one to become ready.
+const (
+	stageStorage       = iota // All Secrets and Services are here, so a stage that is stuck holds up no renewal.
+	stageAPIServer            // It must roll before the controllers, which may not be newer than it.
+	stageDefinitions          // Narrow identities do nothing without their roles, nor controllers without the CRDs.
+	stageServers              // The webhook must serve a path before that is registered, since it fails closed.
+	stageRegistrations        // The other components read the Cluster API, and write through the webhook.
+	stageComponents
+	stageComponentAPIs // An APIService with no server behind it breaks discovery.
+	stageAddOns        // An estimator is ready only while its member answers, so nothing waits for one.
+)
+
+var emptyStages = [...]Stage{
+	stageStorage:       {Name: "storage", Cluster: ClusterHost},
+	stageAPIServer:     {Name: "API server", Cluster: ClusterHost},
+	stageDefinitions:   {Name: "definitions", Cluster: ClusterKarmada},
+	stageServers:       {Name: "servers", Cluster: ClusterHost},
+	stageRegistrations: {Name: "registrations", Cluster: ClusterKarmada},
+	stageComponents:    {Name: "components", Cluster: ClusterHost},
+	stageComponentAPIs: {Name: "component APIs", Cluster: ClusterKarmada},
+	stageAddOns:        {Name: "add-ons", Cluster: ClusterHost},
+}
+
+// stages cuts the manifests where one must wait.
+func stages(m *Manifests) []Stage {
+	all := emptyStages
+	for _, object := range m.Host {
+		stage := &all[hostStage(object)]
+		stage.Objects = append(stage.Objects, object)
+	}
+	for _, object := range m.Karmada {
+		stage := &all[karmadaStage(object)]
+		stage.Objects = append(stage.Objects, object)
+	}
+	// With no API server to take them, these stages would hold up the others for ever.
+	stopped := slices.ContainsFunc(all[stageAPIServer].Objects, func(object Object) bool {
+		return *object.(*appsv1.Deployment).Spec.Replicas == 0
+	})
+	return slices.DeleteFunc(all[:], func(stage Stage) bool { return len(stage.Objects) == 0 || stopped && stage.Cluster == ClusterKarmada })
+}
+
+func hostStage(object Object) int {
+	switch object := object.(type) {
+	case *batchv1.CronJob:
+		return stageAddOns
+	case *appsv1.Deployment:
+		return deploymentStage(object.Spec.Selector.MatchLabels[naming.LabelName])
+	}
+	return stageStorage
+}
+
+func deploymentStage(app string) int {
+	switch app {
+	case naming.App(v1alpha1.ComponentAPIServer):
+		return stageAPIServer
+	case naming.App(v1alpha1.ComponentAggregatedAPIServer), naming.App(v1alpha1.ComponentWebhook):
+		return stageServers
+	}
+	if slices.ContainsFunc(component.All, func(c component.Component) bool { return c.App == app }) {
+		return stageComponents
+	}
+	return stageAddOns
+}
+
+func karmadaStage(object Object) int {
+	switch kindOf(object) {
+	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
+		return stageRegistrations
+	case "APIService":
+		if slices.Contains(apiServiceNames(component.Find(v1alpha1.ComponentAggregatedAPIServer)), object.GetName()) {
+			return stageRegistrations
+		}
+		return stageComponentAPIs
+	}
+	return stageDefinitions
+}
