@@ -1,5 +1,6 @@
-// Package etcd builds a local etcd cluster, the client wiring that the API
-// servers share, and the probes for an external cluster.
+// Package etcd builds a local etcd cluster with its backups, and the client
+// wiring that the API servers share. [Next] plans a local cluster's resizing,
+// repair and restore. For an external cluster there are probes and grants.
 //
 // etcd's flags, mounts and probes are not here but in internal/plane/etcd.go, and
 // its clients' in etcd_client.go beside it. Validation has to check users' flags
@@ -42,13 +43,19 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 			ServiceName: program.Name,
 			// No member is ready before a quorum has started.
 			PodManagementPolicy: appsv1.ParallelPodManagement,
-			UpdateStrategy:      appsv1.StatefulSetUpdateStrategy{Type: appsv1.RollingUpdateStatefulSetStrategyType},
+			UpdateStrategy:      updateStrategy(p.Etcd.Local.VolumeData),
 			Template:            workload.Template(p, program),
 		},
 	}
 	pod := &set.Spec.Template.Spec
 	container := &pod.Containers[0]
 	container.Env = append(container.Env, workload.FieldVariable(plane.MemberVariable, "metadata.name"))
+	// etcd exits if it gets a setting both as a flag and as a variable.
+	if _, overridden := program.Flags.Get("initial-cluster-state"); !overridden {
+		container.Env = append(container.Env, p.EtcdState(p.EtcdRestoreID()))
+	}
+	// This puts etcd's last words in the pod's status, where Next sees that a volume was lost.
+	container.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
 	container.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.DataVolume, MountPath: program.Data}}, container.VolumeMounts...)
 
 	data := p.Etcd.Local.VolumeData.DeepCopy()
@@ -62,11 +69,15 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 	pod.Volumes = append(pod.Volumes, corev1.Volume{
 		Name: plane.DataVolume, VolumeSource: corev1.VolumeSource{HostPath: data.HostPath, EmptyDir: data.EmptyDir},
 	})
+	return set
+}
+
+func updateStrategy(data *v1alpha1.VolumeData) appsv1.StatefulSetUpdateStrategy {
 	if data.EmptyDir != nil {
 		// A rollout would take the data with the pod.
-		set.Spec.UpdateStrategy.Type = appsv1.OnDeleteStatefulSetStrategyType
+		return appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
 	}
-	return set
+	return appsv1.StatefulSetUpdateStrategy{Type: appsv1.RollingUpdateStatefulSetStrategyType}
 }
 
 // Services are the members' headless Service and the clients' Service. There
@@ -109,8 +120,9 @@ func Client(s *validation.Spec) Wiring {
 		return Wiring{}
 	}
 	w := Wiring{Args: p.Etcd.Flags.Command("")[1:]}
-	if mount := p.Etcd.Credentials; mount != nil {
-		w.Volumes, w.VolumeMounts = []corev1.Volume{workload.Volume(*mount, 0o440)}, []corev1.VolumeMount{workload.VolumeMount(*mount)}
+	for _, mount := range p.Etcd.Credentials {
+		w.Volumes = append(w.Volumes, workload.Volume(mount, 0o440))
+		w.VolumeMounts = append(w.VolumeMounts, workload.VolumeMount(mount))
 	}
 	return w
 }

@@ -1,6 +1,7 @@
 package etcd
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -10,15 +11,15 @@ import (
 
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/plane"
-	"github.com/karmadagen/karmadagen/internal/supplied"
-	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
 // Probe is the two GET requests that check one member of an external etcd. The
 // caller makes them, and gives the replies to [Probe.Verdict].
 type Probe struct {
-	Endpoint              string
+	// Endpoint is the member's URL.
+	Endpoint string
+	// VersionURL and HealthURL are the two requests.
 	VersionURL, HealthURL string
 }
 
@@ -39,44 +40,48 @@ func Probes(s *validation.Spec) []Probe {
 	return probes
 }
 
+const externalPath = "spec.components.etcd.external"
+
+var errNotExternal = errors.New("the spec has no external etcd")
+
 // TLSConfig holds the credentials that the API servers will show an external
-// etcd. A Secret that the spec references must be in have.
+// etcd. A Secret that the spec references must be in have. For a CA in a
+// ConfigMap, use [TLSConfigWith].
 func TLSConfig(s *validation.Spec, have []corev1.Secret) (*tls.Config, error) {
+	return TLSConfigWith(s, have, nil)
+}
+
+// TLSConfigWith is [TLSConfig], and also takes the ConfigMap that caRef may name.
+func TLSConfigWith(s *validation.Spec, secrets []corev1.Secret, configMaps []corev1.ConfigMap) (*tls.Config, error) {
 	p := plane.Of(s)
 	if p == nil || p.Etcd.Local != nil {
-		return nil, errors.New("the spec has no external etcd")
+		return nil, errNotExternal
 	}
-	config := &tls.Config{MinVersion: tls.VersionTLS12}
-	if p.Etcd.Credentials == nil {
+	config, files := &tls.Config{MinVersion: tls.VersionTLS12}, p.Etcd.External
+	if files.CA != nil {
+		ca, err := files.CA.Read(p.Namespace, secrets, configMaps)
+		if err != nil {
+			return nil, err
+		}
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(ca) {
+			return nil, fmt.Errorf("%s: the CA is not a PEM certificate", files.CA.At)
+		}
+	}
+	if files.Cert == nil {
 		return config, nil
 	}
-	e, source := p.ExternalEtcd(), "spec.components.etcd.external"
-	ca, cert, key := e.CAData, e.CertData, e.KeyData
-	_, inline := p.Secrets.Slot(naming.RoleInlineEtcd)
-	if !inline {
-		source += ".secretRef"
-		secret, err := supplied.Find(have, p.Namespace, p.Namespace, e.SecretRef.Name)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", source, err)
-		}
-		if secret == nil {
-			return nil, fmt.Errorf("%s: the Secret %s/%s was not supplied: add it to the existing Secrets", source, p.Namespace, e.SecretRef.Name)
-		}
-		ca, cert, key = secret.Data["ca.crt"], secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey]
+	cert, certErr := files.Cert.Read(p.Namespace, secrets, nil)
+	key, keyErr := files.Key.Read(p.Namespace, secrets, nil)
+	if err := cmp.Or(certErr, keyErr); err != nil {
+		return nil, err
 	}
-	if len(ca) > 0 || !inline {
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(ca) {
-			return nil, fmt.Errorf("%s: the CA is not a PEM certificate", source)
-		}
+	pair, err := tls.X509KeyPair(cert, key)
+	if err != nil {
+		return nil, fmt.Errorf("%s: the client certificate and key do not form a pair", files.Cert.At)
 	}
-	if len(cert) > 0 || !inline {
-		pair, err := tls.X509KeyPair(cert, key)
-		if err != nil {
-			return nil, fmt.Errorf("%s: the client certificate and key do not form a pair", source)
-		}
-		// As etcd's client does, show it even if the server asks for another CA's.
-		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return &pair, nil }
-		config.Certificates = []tls.Certificate{pair}
-	}
+	// As etcd's client does, show it even if the server asks for another CA's.
+	config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return &pair, nil }
+	config.Certificates = []tls.Certificate{pair}
 	return config, nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/plane"
-	"github.com/karmadagen/karmadagen/naming"
 )
 
 const maxPrefix = 1024
@@ -77,6 +76,7 @@ func (v *verdict) externalEtcd(e *v1alpha1.ExternalEtcd) {
 		}
 	})
 	v.prefix(externalPath.Child("prefix"), e.Prefix)
+	v.compaction(externalPath.Child("compactionInterval"), e.CompactionInterval)
 	v.credentials(e)
 }
 
@@ -93,51 +93,13 @@ func (v *verdict) prefix(at *field.Path, prefix string) {
 	}
 }
 
-func (v *verdict) credentials(e *v1alpha1.ExternalEtcd) {
-	at := externalPath.Child("secretRef")
-	client := v.plane.Etcd
-	plaintext := len(client.Endpoints) > 0 && !client.Endpoints[0].TLS
-	_, inline := v.plane.Secrets.Slot(naming.RoleInlineEtcd)
-
-	// The operator's CRD requires secretRef, so {} is how its users say "none".
-	if ref := e.SecretRef; ref != nil && (ref.Name != "" || !plaintext && !inline) {
-		v.ObjectName(at.Child("name"), ref.Name)
-		if ref.Namespace != "" && ref.Namespace != v.plane.Namespace {
-			v.Add(field.Invalid(at.Child("namespace"), ref.Namespace, "a pod mounts Secrets only from its own namespace: copy the Secret to "+v.plane.Namespace+" and remove this field"))
-		}
-		for _, data := range inlineCredentials(e) {
-			if len(data.pem) > 0 {
-				v.Warn(data.at, "is ignored beside secretRef: remove it")
-			}
-		}
-	}
-	if inline {
-		v.inlineData(e)
-	}
+func (v *verdict) compaction(at *field.Path, text string) {
+	interval, err := time.ParseDuration(text)
 	switch {
-	case plaintext && client.Credentials != nil:
-		v.Refuse(externalPath.Child("endpoints"), "are http, so the client would ignore the credentials and silently talk in plaintext: use https, or remove secretRef and the inline data")
-	case plaintext:
-		v.Warn(externalPath.Child("endpoints"), "are plain http: every object, Secrets included, crosses the network unencrypted and unauthenticated")
-	case len(client.Endpoints) > 0 && client.Credentials == nil:
-		v.Warn(at, "is not set, so etcd is verified against the image's system roots and gets no client certificate")
-	case inline && len(e.CAData) == 0:
-		v.Warn(externalPath.Child("caData"), "is not set, so etcd is verified against the image's system roots")
-	}
-}
-
-// inlineData leaves the dates to ValidateSecrets, which has a clock.
-func (v *verdict) inlineData(e *v1alpha1.ExternalEtcd) {
-	hasKey := len(e.KeyData) > 0
-	if hasKey != (len(e.CertData) > 0) {
-		absent := "keyData"
-		if hasKey {
-			absent = "certData"
-		}
-		v.Add(field.Required(externalPath.Child(absent), "certData and keyData go together: set both or neither"))
-	}
-	v.clientCredentials(inlineCredentials(e), time.Time{})
-	if hasKey {
-		v.Warn(externalPath.Child("keyData"), "puts a private key in the spec: move the credentials to a Secret and name it in secretRef")
+	case text == "":
+	case err != nil || interval < 0:
+		v.Add(field.Invalid(at, text, "must be a length of time such as 10m, or 0s to leave compaction to etcd"))
+	case interval > 0 && interval < time.Minute:
+		v.Warn(at, "drops revisions after %s, for every tenant of this etcd: slow paginated lists and resumed watches will fail", interval)
 	}
 }

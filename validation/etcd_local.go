@@ -49,6 +49,7 @@ func (v *verdict) localEtcd(local *v1alpha1.LocalEtcd) {
 		v.Refuse(storagePath, "set only one of volumeClaim, hostPath and emptyDir")
 	}
 	v.dataOwner(data)
+	v.etcdUpkeep(local)
 }
 
 func (v *verdict) hostPathStorage(at *field.Path, h *corev1.HostPathVolumeSource, members int32) {

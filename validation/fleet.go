@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"net/netip"
 	"path"
-	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -16,13 +16,29 @@ import (
 )
 
 // ValidateFleet checks control planes of one host cluster against each other:
-// generated names, references, etcd prefixes, host paths and node ports. It does
+// generated names, references, shared etcds, backups, host paths and node ports. It does
 // not repeat [Validate]. Each path starts with items[i], the spec's place in ks.
 // Its time grows in line with the fleet.
 func ValidateFleet(ks []*v1alpha1.Karmada) ([]string, field.ErrorList) {
-	f := fleet{specs: ks, objects: map[object]int{}, nodePorts: map[int32]int{}, keyspaces: newTerritory(), hostPaths: newTerritory()}
-	references := make([][]naming.Reference, len(ks))
-	for i, k := range ks {
+	return newFleet(ks).validate()
+}
+
+func newFleet(ks []*v1alpha1.Karmada) *fleet {
+	return &fleet{
+		specs:      ks,
+		secrets:    map[object][]corev1.Secret{},
+		objects:    map[object]int{},
+		nodePorts:  map[int32]int{},
+		compactors: map[string]compactor{},
+		logins:     map[login]int{},
+		keyspaces:  newTerritory(),
+		hostPaths:  newTerritory(),
+	}
+}
+
+func (f *fleet) validate() ([]string, field.ErrorList) {
+	references := make([][]naming.Reference, len(f.specs))
+	for i, k := range f.specs {
 		if k == nil {
 			f.Add(field.Required(item(i, specPath), "the spec is nil"))
 			continue
@@ -30,10 +46,12 @@ func ValidateFleet(ks []*v1alpha1.Karmada) ([]string, field.ErrorList) {
 		p := plane.New(k)
 		f.claimNames(i, p)
 		f.claimKeyspace(i, p)
+		f.shareEtcd(i, p)
+		f.claimBackups(i, p)
 		f.claimNode(i, p)
 		references[i] = p.Secrets.Referenced()
 	}
-	for i := range ks {
+	for i := range f.specs {
 		f.checkReferences(i, references[i])
 	}
 	return f.Warnings, f.Errs
@@ -43,6 +61,9 @@ func ValidateFleet(ks []*v1alpha1.Karmada) ([]string, field.ErrorList) {
 type fleet struct {
 	findings
 	specs                []*v1alpha1.Karmada
+	secrets              map[object][]corev1.Secret
+	compactors           map[string]compactor
+	logins               map[login]int
 	objects              map[object]int
 	nodePorts            map[int32]int
 	keyspaces, hostPaths territory
@@ -64,7 +85,7 @@ func (f *fleet) name(i int) string { return f.specs[i].Namespace + "/" + f.specs
 func (f *fleet) claimNames(i int, p *plane.Plane) {
 	reported := false
 	claim := func(kind, name string) {
-		key := object{kind, p.Namespace, name}
+		key := object{kind: kind, namespace: p.Namespace, name: name}
 		if other, taken := f.objects[key]; !taken {
 			f.objects[key] = i
 		} else if !reported {
@@ -82,7 +103,7 @@ func (f *fleet) claimNames(i int, p *plane.Plane) {
 
 func (f *fleet) checkReferences(i int, references []naming.Reference) {
 	for _, ref := range references {
-		other, generated := f.objects[object{"Secret", ref.Namespace, ref.Name}]
+		other, generated := f.objects[object{kind: "Secret", namespace: ref.Namespace, name: ref.Name}]
 		switch {
 		case !generated || other == i:
 		case ref.PassedThrough:
@@ -101,7 +122,7 @@ func (f *fleet) claimKeyspace(i int, p *plane.Plane) {
 			if u.Loopback() {
 				continue
 			}
-			other, clash := f.keyspaces.claim(host(u, p)+" "+strconv.Itoa(int(u.Port)), prefix, i)
+			other, clash := f.keyspaces.claim(etcdAddress(u, p), prefix, i)
 			// Two local clusters meet only if their names do, which is reported already.
 			if clash && !reported && (p.Etcd.Local == nil || f.specs[other.spec].ExternalEtcd() != nil) {
 				reported = true
@@ -155,7 +176,9 @@ type holding struct {
 	path string
 }
 
-func newTerritory() territory { return territory{map[place]holding{}, map[place]holding{}} }
+func newTerritory() territory {
+	return territory{owners: map[place]holding{}, above: map[place]holding{}}
+}
 
 // claim takes a clean, absolute path for a spec, and returns another spec's that overlaps it.
 func (t territory) claim(space, claimed string, spec int) (other holding, clash bool) {
@@ -163,13 +186,13 @@ func (t territory) claim(space, claimed string, spec int) (other holding, clash 
 		return holding{}, false // Validate refuses it
 	}
 	look := func(in map[place]holding, dir string) {
-		if h, held := in[place{space, dir}]; held && h.spec != spec && !clash {
+		if h, held := in[place{space: space, path: dir}]; held && h.spec != spec && !clash {
 			other, clash = h, true
 		}
 	}
 	keep := func(in map[place]holding, dir string) {
-		if _, held := in[place{space, dir}]; !held {
-			in[place{space, dir}] = holding{spec, claimed}
+		if _, held := in[place{space: space, path: dir}]; !held {
+			in[place{space: space, path: dir}] = holding{spec: spec, path: claimed}
 		}
 	}
 	look(t.owners, claimed)

@@ -1,6 +1,8 @@
 package validation
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/x509"
 	"slices"
 	"time"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
+	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -28,22 +31,46 @@ func ValidateSecrets(k *v1alpha1.Karmada, have []corev1.Secret, now time.Time) (
 	}
 	var f findings
 	plan, _ := naming.Secrets(k)
-	if _, inline := plan.Slot(naming.RoleInlineEtcd); inline {
-		// Validate has reported all but the dates.
-		files := inlineCredentials(k.ExternalEtcd())
-		for _, file := range files[:2] {
-			certs, _ := pemfile.Certificates(file.pem)
-			f.dates(file, certs, file.at == files[0].at, now)
-		}
+	var etcdFiles plane.ExternalFiles
+	if external := k.ExternalEtcd(); external != nil {
+		etcdFiles = plane.ExternalFilesOf(external, plan)
 	}
-	for _, r := range plan.Referenced() {
-		secret, err := supplied.Find(have, k.Namespace, r.Namespace, r.Name)
+	for _, ref := range plan.Referenced() {
+		secret, err := supplied.Find(have, k.Namespace, ref.Namespace, ref.Name)
 		if err != nil {
-			f.Refuse(r.Path, "%v", err)
+			f.Refuse(ref.Path, "%v", err)
 		} else if secret != nil {
-			f.secret(r, secret, now)
+			f.secret(ref, secret, etcdFiles, now)
 		}
 	}
+	f.suppliedEtcdFiles(etcdFiles, k.Namespace, have, now)
+	return f.Warnings, f.Errs
+}
+
+// ValidateConfigMaps is [ValidateSecrets] for the ConfigMap that an external etcd's caRef may name.
+func ValidateConfigMaps(k *v1alpha1.Karmada, have []corev1.ConfigMap, now time.Time) ([]string, field.ErrorList) {
+	if k == nil {
+		return nil, errNilSpec()
+	}
+	external := k.ExternalEtcd()
+	if external == nil {
+		return nil, nil
+	}
+	plan, _ := naming.Secrets(k)
+	ca := plane.ExternalFilesOf(external, plan).CA
+	if ca == nil || ca.ConfigMap == "" {
+		return nil, nil
+	}
+	pem, err := ca.Read(k.Namespace, nil, have)
+	if err != nil {
+		return nil, nil // It was not supplied.
+	}
+	var f findings
+	if len(pem) == 0 {
+		f.Refuse(ca.At, "the ConfigMap %s/%s has no %s, or it is empty: add it, or name the right one in caRef.key",
+			k.Namespace, ca.ConfigMap, ca.Key)
+	}
+	f.clientCredentials([3]pemField{{at: ca.At, subject: ca.Describe(k.Namespace), pem: pem}}, now)
 	return f.Warnings, f.Errs
 }
 
@@ -54,30 +81,36 @@ type pemField struct {
 	pem     []byte
 }
 
-func inlineCredentials(e *v1alpha1.ExternalEtcd) [3]pemField {
-	return [3]pemField{
-		{externalPath.Child("caData"), "caData", e.CAData},
-		{externalPath.Child("certData"), "certData", e.CertData},
-		{externalPath.Child("keyData"), "keyData", e.KeyData},
-	}
-}
-
-func (f *findings) secret(r naming.Reference, secret *supplied.Secret, now time.Time) {
-	file := func(key string) pemField {
-		return pemField{r.Path, key + " in the Secret " + r.String(), secret.Data[key]}
-	}
-	for _, key := range r.Keys {
-		if value, has := secret.Data[key]; !r.Optional && (!has || len(value) == 0 && !r.PassedThrough) {
-			f.Refuse(r.Path, "the Secret %s has no %s, or it is empty: add it", r, key)
+func (f *findings) secret(ref naming.Reference, secret *supplied.Secret, etcdFiles plane.ExternalFiles, now time.Time) {
+	for _, key := range ref.Keys {
+		if value, has := secret.Data[key]; !ref.Optional && (!has || len(value) == 0 && !ref.PassedThrough) {
+			f.Refuse(ref.Path, "the Secret %s has no %s, or it is empty: %s", ref, key, cmp.Or(suggestKeys(ref, secret, etcdFiles), "add it"))
 		}
 	}
-	ca, cert, key := file("ca.crt"), file(corev1.TLSCertKey), file(corev1.TLSPrivateKeyKey)
-	switch r.Path.String() {
-	case externalPath.Child("secretRef", "name").String():
-		f.clientCredentials([3]pemField{ca, cert, key}, now)
-	default:
-		f.suppliedAuthority(r, cert, key, now)
+	file := func(key string) pemField {
+		return pemField{at: ref.Path, subject: key + " in the Secret " + ref.String(), pem: secret.Data[key]}
 	}
+	f.suppliedAuthority(ref, file(corev1.TLSCertKey), file(corev1.TLSPrivateKeyKey), now)
+}
+
+// suppliedEtcdFiles checks an external etcd's credentials, as far as they are at hand.
+func (f *findings) suppliedEtcdFiles(files plane.ExternalFiles, namespace string, have []corev1.Secret, now time.Time) {
+	var referenced [3]pemField
+	for i, file := range files.All() {
+		if file == nil {
+			continue
+		}
+		pem, _ := file.Read(namespace, have, nil) // What is absent is not judged.
+		found := pemField{at: file.At, subject: file.Describe(namespace), pem: pem}
+		if file.Inline == nil {
+			referenced[i] = found
+		} else if file != files.Key {
+			// Validate has reported all but the dates.
+			certs, _ := pemfile.Certificates(pem)
+			f.dates(found, certs, file == files.CA, now)
+		}
+	}
+	f.clientCredentials(referenced, now)
 }
 
 // clientCredentials checks those of a CA, a certificate and a key that are present.
@@ -88,6 +121,9 @@ func (f *findings) clientCredentials(files [3]pemField, now time.Time) {
 	f.dates(cert, chain, false, now)
 	if chain != nil && !forClients(chain[0]) {
 		f.Refuse(cert.at, "%s lacks the extended key usage clientAuth, so etcd would refuse it: issue a client certificate", cert.subject)
+	}
+	if slices.ContainsFunc(chain, weaklySigned) {
+		f.Refuse(cert.at, "%s is signed with SHA-1 or MD5, so etcd would refuse it: issue it again with SHA-256", cert.subject)
 	}
 	if len(key.pem) == 0 {
 		return
@@ -108,6 +144,12 @@ func (f *findings) certificates(file pemField) []*x509.Certificate {
 		f.Refuse(file.at, "%s %v: supply a PEM certificate", file.subject, err)
 	}
 	return certs
+}
+
+// weaklySigned leaves out a root, whose own signature nobody checks.
+func weaklySigned(cert *x509.Certificate) bool {
+	weak := []x509.SignatureAlgorithm{x509.MD2WithRSA, x509.MD5WithRSA, x509.SHA1WithRSA, x509.DSAWithSHA1, x509.ECDSAWithSHA1}
+	return slices.Contains(weak, cert.SignatureAlgorithm) && !bytes.Equal(cert.RawIssuer, cert.RawSubject)
 }
 
 func forClients(cert *x509.Certificate) bool {

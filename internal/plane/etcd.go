@@ -2,14 +2,10 @@ package plane
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
-	"github.com/karmadagen/karmadagen/naming"
 )
 
 const (
@@ -31,17 +27,18 @@ func (p *Plane) EtcdVersion() *version.Version {
 	return v
 }
 
+// EtcdHasReadyz reports whether a local etcd is known to serve /livez and /readyz.
+func (p *Plane) EtcdHasReadyz() bool {
+	release := p.EtcdVersion()
+	return release != nil && release.AtLeast(version.MajorMinor(3, 5).WithPatch(11))
+}
+
+// etcdMember has no --initial-cluster-state. That changes over a cluster's life, so it is a variable: see EtcdState.
 func (p *Plane) etcdMember() Program {
-	const data = "/var/lib/etcd"
-	local, name := p.Etcd.Local, naming.Name(p.Karmada, v1alpha1.ComponentEtcd)
-	peerURL := func(host string) string {
-		return endpoint.URL{TLS: !local.PlaintextPeers, Host: host, Port: etcdPeerPort}.String()
-	}
-	domain := "." + naming.Host(p.Karmada, name)
-	members := make([]string, max(0, min(*local.Replicas, MaxMembers)))
-	for i := range members {
-		member := name + "-" + strconv.Itoa(i)
-		members[i] = member + "=" + peerURL(member+domain)
+	local := p.Etcd.Local
+	ordinals := make([]int, max(0, min(*local.Replicas, MaxMembers)))
+	for i := range ordinals {
+		ordinals[i] = i
 	}
 	program := Program{
 		Binary: "/usr/local/bin/etcd",
@@ -50,18 +47,17 @@ func (p *Plane) etcdMember() Program {
 			"advertise-client-urls", p.Etcd.Endpoints[0].String(),
 			"cert-file", fromTable,
 			"client-cert-auth", "true",
-			"data-dir", data,
-			"initial-advertise-peer-urls", peerURL("$("+MemberVariable+")"+domain),
-			"initial-cluster", strings.Join(members, ","),
-			"initial-cluster-state", "new",
+			"data-dir", EtcdFolder(p.EtcdRestoreID()),
+			"initial-advertise-peer-urls", p.EtcdPeerURL("$("+MemberVariable+")"),
+			"initial-cluster", p.EtcdMembers(ordinals),
 			"key-file", fromTable,
 			"listen-client-urls", "https://"+anyAddress+":2379",
 			"listen-metrics-urls", "http://"+anyAddress+":2381",
-			"listen-peer-urls", peerURL(anyAddress),
+			"listen-peer-urls", endpoint.URL{TLS: !local.PlaintextPeers, Host: anyAddress, Port: etcdPeerPort}.String(),
 			"snapshot-count", "10000",
 			"trusted-ca-file", fromTable,
 		),
-		Data: data,
+		Data: etcdDataMount,
 		Ports: []Port{
 			{Name: "client", Number: etcdClientPort, Flag: "listen-client-urls", Service: etcdClientPort},
 			{Name: "server", Number: etcdPeerPort, Flag: "listen-peer-urls", Service: etcdPeerPort},
@@ -79,7 +75,7 @@ func (p *Plane) etcdMember() Program {
 		))
 	}
 	// Every release has /health, so it also serves a tag that names no version.
-	if v := p.EtcdVersion(); v == nil || v.LessThan(version.MajorMinor(3, 5).WithPatch(11)) {
+	if !p.EtcdHasReadyz() {
 		program.Liveness.Path, program.Readiness.Path = "/health?exclude=NOSPACE&serializable=true", "/health?exclude=NOSPACE"
 	}
 	return program

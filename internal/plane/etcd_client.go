@@ -2,9 +2,9 @@ package plane
 
 import (
 	"path"
+	"slices"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
+	"time"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
@@ -16,68 +16,55 @@ import (
 // DefaultPrefix is where an API server stores its keys without --etcd-prefix.
 const DefaultPrefix = "/registry"
 
+const (
+	compactionFlag = "etcd-compaction-interval"
+	// defaultCompaction is that flag's, in all three servers.
+	defaultCompaction = 5 * time.Minute
+)
+
 // Etcd is how the API servers reach their store.
 type Etcd struct {
 	// Local is nil with an external etcd.
 	Local     *v1alpha1.LocalEtcd
 	Endpoints []endpoint.URL
 	Flags     flags.List
-	// Credentials is nil when there are none.
-	Credentials *Mount
+	// Credentials is empty when there are none.
+	Credentials []Mount
+	// External says where an external etcd's credentials come from.
+	External ExternalFiles
 }
 
 func (p *Plane) describeEtcd() Etcd {
 	var e Etcd
-	var prefix string
+	var prefix, compaction string
 	var files flags.List
 	if external := p.ExternalEtcd(); external == nil {
 		e.Local = p.Spec.Components.Etcd.Local
 		host := naming.Host(p.Karmada, naming.EtcdClientService(p.Karmada))
 		e.Endpoints = []endpoint.URL{{TLS: true, Host: host, Port: etcdClientPort}}
-		var mounts []Mount
-		mounts, files = p.CredentialsOf(credential.EtcdClients, "")
-		e.Credentials = &mounts[0]
+		e.Credentials, files = p.CredentialsOf(credential.EtcdClients, "")
 	} else {
 		e.Endpoints = endpoint.List(external.Endpoints)
 		if external.Prefix != "" {
 			prefix = flags.Literal(CleanPrefix(external.Prefix))
 		}
-		e.Credentials, files = p.externalCredentials(external)
+		compaction = external.CompactionInterval
+		e.External = ExternalFilesOf(external, p.Secrets)
+		e.Credentials, files = e.External.mounts()
 	}
 
 	servers := make([]string, len(e.Endpoints))
 	for i, u := range e.Endpoints {
 		servers[i] = u.String()
 	}
-	e.Flags = append(pairs("etcd-servers", strings.Join(servers, ","), "etcd-prefix", prefix), files...)
+	e.Flags = append(pairs("etcd-servers", strings.Join(servers, ","), "etcd-prefix", prefix, compactionFlag, compaction), files...)
 	return e
-}
-
-var externalFileFlags = map[string]string{
-	credential.SuppliedCA: "etcd-cafile", corev1.TLSCertKey: "etcd-certfile", corev1.TLSPrivateKeyKey: "etcd-keyfile",
-}
-
-func (p *Plane) externalCredentials(external *v1alpha1.ExternalEtcd) (mount *Mount, files flags.List) {
-	mount = &Mount{Volume: credential.EtcdClientVolume, Path: credential.EtcdClientDir}
-	if slot, inline := p.Secrets.Slot(naming.RoleInlineEtcd); inline {
-		mount.Secret, mount.Keys = slot.Name(), slot.Keys()
-	} else if ref := external.SecretRef; ref != nil && ref.Name != "" {
-		mount.Secret, mount.Keys = ref.Name, []string{credential.SuppliedCA, corev1.TLSCertKey, corev1.TLSPrivateKeyKey}
-	} else {
-		return nil, nil
-	}
-	for _, key := range mount.Keys {
-		files = append(files, flags.Flag{Name: externalFileFlags[key], Value: mount.Path + "/" + key})
-	}
-	return mount, files
 }
 
 // withEtcd makes a program one of the servers that store.
 func (p *Plane) withEtcd(program Program) Program {
 	program.Managed = append(program.Managed, p.Etcd.Flags...)
-	if p.Etcd.Credentials != nil {
-		program.Mounts = append(program.Mounts, *p.Etcd.Credentials)
-	}
+	program.Mounts = append(program.Mounts, p.Etcd.Credentials...)
 	return program
 }
 
@@ -96,4 +83,38 @@ func (program *Program) Storage() (endpoints []endpoint.URL, prefix string) {
 		prefix = DefaultPrefix
 	}
 	return endpoint.List(strings.Split(servers, ",")), CleanPrefix(strings.ReplaceAll(prefix, "$$", "$"))
+}
+
+// sharesEtcd reports whether a program stores on any of the spec's endpoints.
+func (p *Plane) sharesEtcd(program *Program) bool {
+	endpoints, _ := program.Storage()
+	return slices.ContainsFunc(endpoints, func(u endpoint.URL) bool { return slices.Contains(p.Etcd.Endpoints, u) })
+}
+
+// ExternalPrefixes lists where the servers keep their keys on the spec's endpoints, each with its final slash.
+func (p *Plane) ExternalPrefixes() (prefixes []string) {
+	for i := range p.Programs {
+		if program := &p.Programs[i]; p.sharesEtcd(program) {
+			_, prefix := program.Storage()
+			prefixes = append(prefixes, strings.TrimSuffix(prefix, "/")+"/")
+		}
+	}
+	slices.Sort(prefixes)
+	return slices.Compact(prefixes)
+}
+
+// CompactionIntervals lists how often the servers compact the etcd at the spec's endpoints. Zero means never.
+func (p *Plane) CompactionIntervals() (intervals []time.Duration) {
+	for i := range p.Programs {
+		if program := &p.Programs[i]; p.sharesEtcd(program) {
+			text, _ := program.Flags.Get(compactionFlag)
+			interval, err := time.ParseDuration(text)
+			if err != nil {
+				interval = defaultCompaction
+			}
+			intervals = append(intervals, interval)
+		}
+	}
+	slices.Sort(intervals)
+	return slices.Compact(intervals)
 }

@@ -412,7 +412,6 @@ spec:
         - --data-dir=/var/lib/etcd
         - --initial-advertise-peer-urls=https://$(KARMADA_ETCD_NAME).demo-karmada-etcd.tenant-a.svc.cluster.local:2380
         - --initial-cluster=demo-karmada-etcd-0=https://demo-karmada-etcd-0.demo-karmada-etcd.tenant-a.svc.cluster.local:2380
-        - --initial-cluster-state=new
         - --key-file=/etc/karmada/pki/etcd/etcd-server.key
         - --listen-client-urls=https://0.0.0.0:2379
         - --listen-metrics-urls=http://0.0.0.0:2381
@@ -434,6 +433,12 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.name
+        - name: ETCD_INITIAL_CLUSTER_STATE
+          valueFrom:
+            configMapKeyRef:
+              key: initial-cluster-state
+              name: demo-karmada-etcd-state
+              optional: true
         image: registry.k8s.io/etcd:3.6.6-0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -481,6 +486,7 @@ spec:
           periodSeconds: 5
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /var/lib/etcd
           name: etcd-data

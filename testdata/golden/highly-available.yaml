@@ -466,7 +466,6 @@ spec:
         - --data-dir=/var/lib/etcd
         - --initial-advertise-peer-urls=https://$(KARMADA_ETCD_NAME).prod-karmada-etcd.platform.svc.cluster.local:2380
         - --initial-cluster=prod-karmada-etcd-0=https://prod-karmada-etcd-0.prod-karmada-etcd.platform.svc.cluster.local:2380,prod-karmada-etcd-1=https://prod-karmada-etcd-1.prod-karmada-etcd.platform.svc.cluster.local:2380,prod-karmada-etcd-2=https://prod-karmada-etcd-2.prod-karmada-etcd.platform.svc.cluster.local:2380
-        - --initial-cluster-state=new
         - --key-file=/etc/karmada/pki/etcd/etcd-server.key
         - --listen-client-urls=https://0.0.0.0:2379
         - --listen-metrics-urls=http://0.0.0.0:2381
@@ -488,6 +487,12 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.name
+        - name: ETCD_INITIAL_CLUSTER_STATE
+          valueFrom:
+            configMapKeyRef:
+              key: initial-cluster-state
+              name: prod-karmada-etcd-state
+              optional: true
         image: registry.k8s.io/etcd:3.6.6-0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -538,6 +543,7 @@ spec:
           periodSeconds: 5
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /var/lib/etcd
           name: etcd-data

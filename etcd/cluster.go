@@ -1,0 +1,175 @@
+package etcd
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/plane"
+)
+
+// cluster is a spec beside what is observed of its etcd.
+type cluster struct {
+	plane   *plane.Plane
+	program *plane.Program
+	volumes *v1alpha1.VolumeData
+	// size is the number of members that the spec wants.
+	size int
+
+	set    *appsv1.StatefulSet
+	stored *corev1.ConfigMap
+	notes  notes
+	jobs   []batchv1.Job
+	seats  []seat
+}
+
+// seat is one ordinal of the StatefulSet. Each of its three parts may be nil.
+type seat struct {
+	ordinal int
+	name    string
+	member  *Member
+	pod     *corev1.Pod
+	claim   *corev1.PersistentVolumeClaim
+}
+
+func named[T any, P interface {
+	*T
+	metav1.Object
+}](objects []T, namespace, name string) P {
+	for i := range objects {
+		if object := P(&objects[i]); object.GetName() == name && object.GetNamespace() == namespace {
+			return object
+		}
+	}
+	return nil
+}
+
+func observe(p *plane.Plane, program *plane.Program, seen Observed) *cluster {
+	c := &cluster{
+		plane:   p,
+		program: program,
+		volumes: p.Etcd.Local.VolumeData,
+		size:    int(*program.Replicas),
+		set:     named(seen.StatefulSets, p.Namespace, program.Name),
+		stored:  named(seen.ConfigMaps, p.Namespace, p.EtcdStateName()),
+		jobs:    seen.Jobs,
+		seats:   make([]seat, plane.MaxMembers),
+	}
+	for i := range c.seats {
+		name := p.EtcdMemberName(i)
+		c.seats[i] = seat{
+			ordinal: i,
+			name:    name,
+			pod:     named(seen.Pods, p.Namespace, name),
+			claim:   named(seen.Claims, p.Namespace, plane.DataVolume+"-"+name),
+		}
+	}
+	return c
+}
+
+// seatMembers matches members to seats by their peer URL, since one that has not started has no name.
+func (c *cluster) seatMembers(members []Member) error {
+	for i := range members {
+		member, host := &members[i], ""
+		if len(member.PeerURLs) == 1 {
+			host = hostOf(member.PeerURLs[0])
+		}
+		at := slices.IndexFunc(c.seats, func(s seat) bool { return hostOf(c.plane.EtcdPeerURL(s.name)) == host })
+		if at < 0 || c.seats[at].member != nil {
+			return fmt.Errorf("the member %x is not a pod of the StatefulSet %s: check that the member list is this control plane's",
+				member.ID, c.set.Name)
+		}
+		c.seats[at].member = member
+	}
+	return nil
+}
+
+func hostOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return parsed.Hostname()
+}
+
+// first finds the lowest seat that matches, or nil.
+func (c *cluster) first(matches func(seat) bool) *seat {
+	if i := slices.IndexFunc(c.seats, matches); i >= 0 {
+		return &c.seats[i]
+	}
+	return nil
+}
+
+func (c *cluster) ordinals(matches func(seat) bool) (ordinals []int) {
+	for _, s := range c.seats {
+		if matches(s) {
+			ordinals = append(ordinals, s.ordinal)
+		}
+	}
+	return ordinals
+}
+
+func (s seat) taken() bool   { return s.member != nil }
+func (s seat) learns() bool  { return s.taken() && s.member.IsLearner }
+func (s seat) votes() bool   { return s.taken() && !s.member.IsLearner }
+func (s seat) healthy() bool { return s.votes() && s.ready() }
+func (s seat) ailing() bool  { return s.votes() && !s.ready() }
+
+func (s seat) ready() bool {
+	return s.pod != nil && s.pod.DeletionTimestamp == nil &&
+		slices.ContainsFunc(s.pod.Status.Conditions, func(condition corev1.PodCondition) bool {
+			return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
+		})
+}
+
+// What etcd says as it exits, by which a pod's status shows an empty volume.
+var (
+	// forgotItsLog is the panic of a member that holds less than its leader knows it had.
+	forgotItsLog = []string{"tocommit(", "(*raftLog).commitTo"}
+	// cannotJoin comes only from a member that starts with no data.
+	cannotJoin = []string{"has already been bootstrapped", "error validating peerURLs", "cannot fetch cluster info from peer urls"}
+)
+
+// exitedWith reports whether etcd is down, and last said one of the phrases.
+func (s seat) exitedWith(phrases []string) bool {
+	if s.pod == nil {
+		return false
+	}
+	for _, status := range s.pod.Status.ContainerStatuses {
+		exit := status.State.Terminated
+		if status.State.Waiting != nil {
+			exit = status.LastTerminationState.Terminated
+		}
+		if status.Name == containerName && exit != nil {
+			return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(exit.Message, phrase) })
+		}
+	}
+	return false
+}
+
+// lost reports whether a member once had data, and has it no more.
+func (s seat) lost() bool {
+	if !s.taken() || s.ready() {
+		return false
+	}
+	return s.exitedWith(forgotItsLog) || s.votes() && s.member.Name != "" && s.exitedWith(cannotJoin) ||
+		s.claim != nil && s.claim.Status.Phase == corev1.ClaimLost
+}
+
+// uids are those of the seat's claim and pod.
+func (s seat) uids() (uids []string) {
+	if s.claim != nil {
+		uids = append(uids, string(s.claim.UID))
+	}
+	if s.pod != nil {
+		uids = append(uids, string(s.pod.UID))
+	}
+	return uids
+}

@@ -1,0 +1,180 @@
+package etcd
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/validation"
+)
+
+var (
+	localPath    = v1alpha1.ComponentEtcd.Path()
+	replicasPath = localPath.Child("replicas")
+	restorePath  = localPath.Child("restore")
+)
+
+// Next gives the one next step that brings a local etcd nearer to its spec: it
+// grows, shrinks, replaces a member that lost its volume, and restores a
+// snapshot. Carry the step out, observe again and ask again, until [ActionDone].
+//
+// Repeating a step, or stopping between two, does no harm. No step deletes the
+// last copy of any data. An error means that a person must decide.
+func Next(s *validation.Spec, seen Observed) (Step, error) {
+	p, program := member(s)
+	if program == nil {
+		return Step{}, errors.New("the spec has no local etcd")
+	}
+	c := observe(p, program, seen)
+	if c.set == nil {
+		return wait("there is no StatefulSet %s: apply the render first, or add it to what is observed", program.Name), nil
+	}
+	var err error
+	if c.notes, err = readNotes(c.stored); err != nil {
+		return Step{}, err
+	}
+	if err := c.checkStorage(); err != nil {
+		return Step{}, err
+	}
+	if at, why := c.unmanaged(); at != nil {
+		return c.leaveAlone(at, why)
+	}
+	if c.notes.restore() != p.EtcdRestoreID() {
+		return c.restore()
+	}
+	if step, stray, err := c.leaveOtherFolders(); stray {
+		return step, err
+	}
+	if len(seen.Members) == 0 {
+		return c.regainQuorum()
+	}
+	if err := c.seatMembers(seen.Members); err != nil {
+		return Step{}, err
+	}
+	return c.changeMembers()
+}
+
+// Running returns a copy of k with etcd's replicas and restore as its StatefulSet
+// runs them. A controller renders that copy while [Next] works towards k, since a
+// render refuses a change to either. While held is true, it must not apply the
+// StatefulSet. With no StatefulSet or no local etcd, the copy equals k.
+func Running(k *v1alpha1.Karmada, set *appsv1.StatefulSet) (running *v1alpha1.Karmada, held bool) {
+	if k == nil || set == nil || k.ExternalEtcd() != nil {
+		return k.DeepCopy(), false
+	}
+	running = k.DeepCopy()
+	defaulted := v1alpha1.Defaulted(k).Spec.Components
+	wanted, live := defaulted.Etcd.Local, shapeOf(set)
+	size := int32(plane.EtcdSize(live.replicas, live.members))
+	sameRestore := wanted.Restore == nil && live.restore == "" || wanted.Restore != nil && wanted.Restore.ID == live.restore
+	if *wanted.Replicas == size && sameRestore {
+		return running, live.held
+	}
+	if running.Spec.Components == nil {
+		running.Spec.Components = defaulted
+	}
+	running.Spec.Components.Etcd = defaulted.Etcd
+	wanted.Replicas = &size
+	if !sameRestore {
+		wanted.Restore = nil
+	}
+	if !sameRestore && live.restore != "" {
+		// Only the ID of a finished restore reaches a render.
+		wanted.Restore = &v1alpha1.EtcdRestore{ID: live.restore, ClaimName: "restored", File: "restored"}
+	}
+	return running, live.held
+}
+
+// checkStorage refuses a StatefulSet whose data is not where the spec says, or would go with its pods.
+func (c *cluster) checkStorage() error {
+	pod, at := &c.set.Spec.Template.Spec, localPath.Child("volumeData")
+	onClaims, onEmptyDir := len(c.set.Spec.VolumeClaimTemplates) > 0, false
+	for _, volume := range pod.Volumes {
+		onEmptyDir = onEmptyDir || volume.Name == plane.DataVolume && volume.EmptyDir != nil
+	}
+	if onClaims != (c.volumes.VolumeClaim != nil) || onEmptyDir != (c.volumes.EmptyDir != nil) {
+		return field.Forbidden(at, "is not the kind of storage that etcd runs on: to move, restore a snapshot into a new control plane")
+	}
+	policy := c.set.Spec.PersistentVolumeClaimRetentionPolicy
+	if policy != nil && policy.WhenScaled == appsv1.DeletePersistentVolumeClaimRetentionPolicyType {
+		return fmt.Errorf("the StatefulSet %s deletes the claims of pods that it stops: set its whenScaled policy to Retain", c.set.Name)
+	}
+	if onEmptyDir && !shapeOf(c.set).held && c.resizes() {
+		return field.Forbidden(replicasPath, "an etcd on an emptyDir is not resized, since a restart takes a member's data: "+
+			"restore a snapshot into a new control plane on claims")
+	}
+	return nil
+}
+
+func (c *cluster) resizes() bool {
+	live := shapeOf(c.set)
+	return plane.EtcdSize(live.replicas, live.members) != c.size
+}
+
+// unmanaged names the field, if any, that keeps steps from changing this etcd.
+func (c *cluster) unmanaged() (at *field.Path, why string) {
+	if at := c.program.EtcdMembershipOverride(); at != nil {
+		return at, "decides how members join, which the steps must control: remove it, and apply a render"
+	}
+	if !readsState(&c.set.Spec.Template.Spec) {
+		return replicasPath, "the StatefulSet is from an earlier release: first apply a render with replicas and restore as they were"
+	}
+	if c.volumes.EmptyDir != nil && c.size == 1 {
+		// With no notes, a lone member that loses its pod starts again, empty.
+		return replicasPath, "a lone member on an emptyDir has no other copy to be repaired from"
+	}
+	return nil, ""
+}
+
+func (c *cluster) leaveAlone(at *field.Path, why string) (Step, error) {
+	if c.resizes() || shapeOf(c.set).restore != c.plane.EtcdRestoreID() {
+		return Step{}, field.Forbidden(at, why)
+	}
+	if unready := c.first(func(s seat) bool { return s.ordinal < c.size && !s.ready() }); unready != nil {
+		return wait("the pod %s is not ready", unready.name), nil
+	}
+	return c.done(), nil
+}
+
+func (c *cluster) done() Step {
+	if c.size == 1 {
+		return Step{Action: ActionDone, Reason: "etcd has its one member, which is ready"}
+	}
+	return Step{Action: ActionDone, Reason: fmt.Sprintf("etcd has its %d members, and all are ready", c.size)}
+}
+
+// regainQuorum lets every known member run. Without a member list nothing else is safe.
+func (c *cluster) regainQuorum() (Step, error) {
+	if c.stored == nil {
+		return wait("etcd gives no member list: it is starting, or has no quorum"), nil
+	}
+	wanted := c.shapeFor(c.notes.members)
+	if live := shapeOf(c.set); live.replicas < wanted.replicas {
+		return c.reshape(wanted, "etcd gives no member list, and the StatefulSet leaves out some of its members: start them"), nil
+	}
+	empty := c.ordinals(func(s seat) bool { return slices.Contains(c.notes.members, s.ordinal) && s.exitedWith(cannotJoin) })
+	if slices.Equal(empty, c.notes.members) {
+		return Step{}, field.Required(restorePath, "every member has started on an empty volume: "+
+			"bring a volume back, or restore a snapshot with a new id")
+	}
+	// A member that is needed for quorum cannot be removed. It can rejoin, if it knows the members.
+	for _, ordinal := range empty {
+		if s := c.seats[ordinal]; flagOf(&s.pod.Spec, "initial-cluster") != wanted.members {
+			if !c.fits(wanted) {
+				return c.reshape(wanted, s.name+" lost its data, and needs the list of members to rejoin them"), nil
+			}
+			return deletePod(s.pod, s.name+" lost its data, and must start again with the list of members"), nil
+		}
+	}
+	names := make([]string, len(c.notes.members))
+	for i, ordinal := range c.notes.members {
+		names[i] = c.seats[ordinal].name
+	}
+	return wait("etcd gives no member list: most of %s must run", strings.Join(names, ", ")), nil
+}

@@ -1,0 +1,167 @@
+package plane
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/flags"
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+const (
+	// Etcdctl and Etcdutl are in etcd's image, which has no shell.
+	Etcdctl = "/usr/local/bin/etcdctl"
+	Etcdutl = "/usr/local/bin/etcdutl"
+
+	// BackupVolume is the claim that holds snapshots, and BackupFolder its mount point.
+	BackupVolume = "etcd-backup"
+	BackupFolder = "/backup"
+	// BackupVariable tells an uploader the snapshot's path.
+	BackupVariable = "BACKUP_FILE"
+
+	// EtcdStateVariable is --initial-cluster-state. Unset, it means new.
+	EtcdStateVariable = "ETCD_INITIAL_CLUSTER_STATE"
+
+	etcdDataMount = "/var/lib/etcd"
+	restorePrefix = "restore-"
+)
+
+func (p *Plane) etcdName() string { return naming.Name(p.Karmada, v1alpha1.ComponentEtcd) }
+
+// EtcdMemberName is the name of a member, and of its pod.
+func (p *Plane) EtcdMemberName(ordinal int) string { return p.etcdName() + "-" + strconv.Itoa(ordinal) }
+
+func (p *Plane) etcdHost(member string) string {
+	return member + "." + naming.Host(p.Karmada, p.etcdName())
+}
+
+// EtcdPeerURL is where the other members reach one.
+func (p *Plane) EtcdPeerURL(member string) string {
+	return endpoint.URL{TLS: !p.Etcd.Local.PlaintextPeers, Host: p.etcdHost(member), Port: etcdPeerPort}.String()
+}
+
+// EtcdClientURL is where a client reaches one member and no other.
+func (p *Plane) EtcdClientURL(member string) string {
+	return endpoint.URL{TLS: true, Host: p.etcdHost(member), Port: etcdClientPort}.String()
+}
+
+// EtcdMembers is the value of --initial-cluster.
+func (p *Plane) EtcdMembers(ordinals []int) string {
+	members := make([]string, len(ordinals))
+	for i, ordinal := range ordinals {
+		name := p.EtcdMemberName(ordinal)
+		members[i] = name + "=" + p.EtcdPeerURL(name)
+	}
+	return strings.Join(members, ",")
+}
+
+// EtcdSize is the size of the cluster that a live StatefulSet runs, given its
+// replicas and its --initial-cluster. Stopping pods makes a cluster no smaller.
+func EtcdSize(replicas int, members string) int { return max(replicas, strings.Count(members, "=")) }
+
+// EtcdRestoreID is the spec's restore's, or empty.
+func (p *Plane) EtcdRestoreID() string {
+	if restore := p.Etcd.Local.Restore; restore != nil {
+		return restore.ID
+	}
+	return ""
+}
+
+// EtcdFolder is --data-dir after a restore, or with an empty ID before any.
+func EtcdFolder(restore string) string {
+	if restore == "" {
+		return etcdDataMount
+	}
+	return etcdDataMount + "/" + restorePrefix + restore
+}
+
+// EtcdRestoreOf undoes EtcdFolder. It is empty for any other folder.
+func EtcdRestoreOf(folder string) string {
+	if id, restored := strings.CutPrefix(folder, etcdDataMount+"/"+restorePrefix); restored {
+		return id
+	}
+	return ""
+}
+
+// EtcdStateName names the ConfigMap that the planner's steps write. No render does.
+func (p *Plane) EtcdStateName() string { return p.etcdName() + "-state" }
+
+// EtcdStateKey is the key of that ConfigMap that holds the cluster state for a restore's folder.
+func EtcdStateKey(restore string) string {
+	if restore == "" {
+		return "initial-cluster-state"
+	}
+	return restorePrefix + restore
+}
+
+// EtcdState gives a member its cluster state. A new cluster needs no ConfigMap.
+// A restore's folder does, so that no member starts in it before the snapshot is there.
+func (p *Plane) EtcdState(restore string) corev1.EnvVar {
+	return corev1.EnvVar{Name: EtcdStateVariable, ValueFrom: &corev1.EnvVarSource{ConfigMapKeyRef: &corev1.ConfigMapKeySelector{
+		LocalObjectReference: corev1.LocalObjectReference{Name: p.EtcdStateName()},
+		Key:                  EtcdStateKey(restore),
+		Optional:             new(restore == ""),
+	}}}
+}
+
+// Override finds the entry of extraArgs that sets one of the flags, or nil.
+func (program *Program) Override(names ...string) *field.Path {
+	for _, key := range kubecheck.SortedKeys(program.ExtraArgs) {
+		for _, name := range names {
+			if flags.Normal(key) == name {
+				return program.Path.Child("extraArgs").Key(key)
+			}
+		}
+	}
+	return nil
+}
+
+// EtcdMembershipOverride finds an entry of extraArgs that decides how members join, or nil.
+func (program *Program) EtcdMembershipOverride() *field.Path {
+	return program.Override("name", "initial-cluster", "initial-cluster-state", "initial-advertise-peer-urls")
+}
+
+// EtcdJobLabels are those of the pods that back up, defragment and restore. They
+// must not match etcd's Services or its disruption budget.
+func (p *Plane) EtcdJobLabels() map[string]string {
+	return map[string]string{naming.LabelName: "etcd-job", naming.LabelInstance: p.Name}
+}
+
+// EtcdJobSecurity is the pod security context of the CronJobs. They mount no
+// member's volume, so they need not be root where etcd must.
+func (p *Plane) EtcdJobSecurity() *corev1.PodSecurityContext {
+	return p.PodSecurity(&Program{CommonSettings: &p.Etcd.Local.CommonSettings})
+}
+
+// EtcdBackupName names a backup's CronJob.
+func (p *Plane) EtcdBackupName(backup string) string {
+	return cronJobName(p.etcdName() + "-backup-" + backup)
+}
+
+// EtcdDefragName names the CronJob that defragments.
+func (p *Plane) EtcdDefragName() string { return cronJobName(p.etcdName() + "-defrag") }
+
+// cronJobName ends a name in its digest if Kubernetes would find it too long.
+func cronJobName(name string) string {
+	const longest, digits = 52, 8
+	if len(name) <= longest {
+		return name
+	}
+	return fmt.Sprintf("%s-%.*x", name[:longest-digits-1], digits/2, sha256.Sum256([]byte(name)))
+}
+
+// Uploader is a copy of a backup's uploader, with its default name.
+func Uploader(backup v1alpha1.EtcdBackup) *corev1.Container {
+	uploader := backup.Uploader.DeepCopy()
+	uploader.Name = cmp.Or(uploader.Name, "uploader")
+	return uploader
+}
