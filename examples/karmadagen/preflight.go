@@ -1,17 +1,12 @@
 package main
 
 import (
-	"context"
-	"crypto/tls"
 	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptrace"
+	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/karmadagen/karmadagen/etcd"
@@ -23,7 +18,8 @@ const (
 	retryPause = 250 * time.Millisecond
 	// maxDials keeps a fleet from flooding the etcd that it shares.
 	maxDials = 64
-	maxReply = 1 << 16
+
+	externalPath = "spec.components.etcd.external"
 )
 
 type preflight struct{ timeout time.Duration }
@@ -39,105 +35,115 @@ func (p *preflight) check(in *invocation) error {
 	return in.needSpecs()
 }
 
-// dial is one endpoint of one plane.
+// dial is one check of one endpoint of one plane.
 type dial struct {
-	spec    *spec
-	probe   etcd.Probe
-	tls     *tls.Config
-	verdict etcd.Verdict
+	spec     *spec
+	endpoint string
+	ask      func() etcd.Verdict
+	verdict  etcd.Verdict
 }
+
+// checks are a plane's probes, and the reads that follow them.
+type checks struct{ probes, reads []*dial }
 
 func (p *preflight) run(in *invocation) {
 	specs := in.specs(in.files)
-	secrets, ok := in.secrets()
+	held, ok := in.cluster()
 	if !ok {
 		return
 	}
-	var dials []*dial
-	for _, s := range specs {
-		dials = append(dials, planDials(in, s, secrets)...)
+	planes := make([]checks, len(specs))
+	var probes, reads []*dial
+	for i, s := range specs {
+		planes[i] = p.plan(in, s, held)
+		probes = append(probes, planes[i].probes...)
 	}
+	runAll(probes)
+	for i := range planes {
+		planes[i].dropUselessReads()
+		reads = append(reads, planes[i].reads...)
+	}
+	runAll(reads)
+	for _, plane := range planes {
+		plane.report(in)
+	}
+}
 
+func (p *preflight) plan(in *invocation, s *spec, held *cluster) (planned checks) {
+	secrets, configMaps, before := held.secrets(s), held.etcdCA(s), in.errors
+	accepted, warnings, errs := validation.Accept(s.Karmada)
+	in.findings(s, warnings, errs)
+	warnings, errs = validation.ValidateSecrets(s.Karmada, secrets, in.now)
+	in.findings(s, warnings, errs)
+	warnings, errs = validation.ValidateConfigMaps(s.Karmada, configMaps, in.now)
+	in.findings(s, warnings, errs)
+	if in.errors > before {
+		return checks{}
+	}
+	if s.ExternalEtcd() == nil {
+		in.warning(s, "spec.components.etcd: is local, so there is nothing to ask before it runs")
+		return checks{}
+	}
+	config, noCredentials := etcd.TLSConfigWith(accepted, secrets, configMaps)
+	client := etcdClient{tls: config, timeout: p.timeout}
+	for _, probe := range etcd.Probes(accepted) {
+		if noCredentials != nil && strings.HasPrefix(probe.Endpoint, "https:") {
+			in.error(s, noCredentials.Error())
+			return checks{}
+		}
+		planned.probes = append(planned.probes, &dial{spec: s, endpoint: probe.Endpoint, ask: func() etcd.Verdict { return client.probe(probe) }})
+	}
+	if noCredentials != nil {
+		in.warning(s, externalPath+".endpoints: rights went unchecked: "+noCredentials.Error())
+		return planned
+	}
+	for _, read := range etcd.Reads(accepted) {
+		planned.reads = append(planned.reads, &dial{spec: s, endpoint: read.Endpoint, ask: func() etcd.Verdict { return client.read(read) }})
+	}
+	return planned
+}
+
+func runAll(dials []*dial) {
 	var running sync.WaitGroup
 	slots := make(chan struct{}, maxDials)
 	for _, d := range dials {
 		slots <- struct{}{}
 		running.Go(func() {
-			d.verdict = p.ask(d)
+			d.verdict = d.ask()
+			for try := 1; try < tries && d.verdict.Retry; try++ {
+				time.Sleep(retryPause)
+				d.verdict = d.ask()
+			}
 			<-slots
 		})
 	}
 	running.Wait()
-
-	for _, d := range dials {
-		list := "endpoints"
-		if len(d.spec.ExternalEtcd().HTTPEndpoints) > 0 {
-			list = "httpEndpoints"
-		}
-		if v := d.verdict; v.Cause != "" {
-			in.error(d.spec, fmt.Sprintf("spec.components.etcd.external.%s: %s: %s: %s", list, d.probe.Endpoint, v.Cause, v.Detail))
-		} else {
-			_, _ = fmt.Fprintf(in.stdout, "ok: %s: %s: etcd %s, healthy\n", oneLine(d.spec.String()), d.probe.Endpoint, v.Version)
-		}
-	}
 }
 
-func planDials(in *invocation, s *spec, secrets secretIndex) []*dial {
-	have, before := secrets.of(s), in.errors
-	accepted, warnings, errs := validation.Accept(s.Karmada)
-	in.findings(s, warnings, errs)
-	warnings, errs = validation.ValidateSecrets(s.Karmada, have, in.now)
-	if in.findings(s, warnings, errs); in.errors > before {
-		return nil
-	}
-	if s.ExternalEtcd() == nil {
-		in.warning(s, "spec.components.etcd: is local, so there is nothing to ask before it runs")
-		return nil
-	}
-	config, err := etcd.TLSConfig(accepted, have)
-	var dials []*dial
-	for _, probe := range etcd.Probes(accepted) {
-		if err != nil && strings.HasPrefix(probe.Endpoint, "https:") {
-			in.error(s, err.Error())
-			return nil
-		}
-		dials = append(dials, &dial{spec: s, probe: probe, tls: config})
-	}
-	return dials
+func (d *dial) failed() bool { return d.verdict.Cause != "" }
+func (d *dial) passed() bool { return !d.failed() }
+
+// dropUselessReads spares an endpoint that has failed already, and all if none has passed.
+func (c *checks) dropUselessReads() {
+	c.reads = slices.DeleteFunc(c.reads, func(read *dial) bool {
+		return !slices.ContainsFunc(c.probes, (*dial).passed) ||
+			slices.ContainsFunc(c.probes, func(probe *dial) bool { return probe.endpoint == read.endpoint && probe.failed() })
+	})
 }
 
-func (p *preflight) ask(d *dial) etcd.Verdict {
-	// No proxy and no redirects: the credentials go to the endpoint and nowhere else.
-	client := &http.Client{
-		Timeout:       p.timeout,
-		Transport:     &http.Transport{TLSClientConfig: d.tls, DisableKeepAlives: true},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	for try := 1; ; try++ {
-		var health etcd.Reply
-		version := get(client, d.probe.VersionURL)
-		if version.Err == nil {
-			health = get(client, d.probe.HealthURL)
+func (c checks) report(in *invocation) {
+	for _, d := range slices.Concat(c.probes, c.reads) {
+		isProbe, at := slices.Contains(c.probes, d), externalPath+".endpoints: "+d.endpoint
+		if isProbe && len(d.spec.ExternalEtcd().HTTPEndpoints) > 0 {
+			at = externalPath + ".httpEndpoints: " + d.endpoint
 		}
-		if verdict := d.probe.Verdict(version, health); !verdict.Retry || try == tries {
-			return verdict
+		if d.verdict.Warning != "" {
+			in.warning(d.spec, at+": "+d.verdict.Warning)
 		}
-		time.Sleep(retryPause)
+		if d.failed() {
+			in.error(d.spec, fmt.Sprintf("%s: %s: %s", at, d.verdict.Cause, d.verdict.Detail))
+		} else if isProbe && !slices.ContainsFunc(c.reads, (*dial).failed) {
+			in.print(fmt.Sprintf("ok: %s: %s: etcd %s, healthy\n", oneLine(d.spec.String()), d.endpoint, d.verdict.Version))
+		}
 	}
-}
-
-func get(client *http.Client, url string) etcd.Reply {
-	var secured atomic.Bool
-	trace := &httptrace.ClientTrace{TLSHandshakeDone: func(_ tls.ConnectionState, err error) { secured.Store(err == nil) }}
-	request, err := http.NewRequestWithContext(httptrace.WithClientTrace(context.Background(), trace), http.MethodGet, url, nil)
-	if err != nil {
-		return etcd.Reply{Err: err}
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return etcd.Reply{Err: err, Secured: secured.Load()}
-	}
-	defer func() { _ = response.Body.Close() }()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReply))
-	return etcd.Reply{Err: err, Status: response.StatusCode, Body: body}
 }

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/yaml"
+
+	"github.com/karmadagen/karmadagen/etcd"
+)
+
+// memberPKI holds a member's certificates. Its serving certificate is also good for a client.
+const memberPKI = "/etc/karmada/pki/etcd"
+
+type etcdNext struct{ members string }
+
+func (n *etcdNext) declare(flags *flag.FlagSet) {
+	flags.StringVar(&n.members, "members", "", "a `FILE` with the output of etcdctl member list -w json; empty if etcd gives none")
+}
+
+func (n *etcdNext) check(in *invocation) error {
+	if len(in.existing) == 0 {
+		return errors.New("give --existing the output of: kubectl get statefulset,pod,pvc,configmap,job -n NAMESPACE -o json")
+	}
+	if n.members == "" {
+		return errors.New("give --members the output of etcdctl member list -w json, or an empty file if that fails")
+	}
+	return errors.Join(in.reserve(n.members), in.needSpecs())
+}
+
+func (n *etcdNext) run(in *invocation) {
+	s, single := in.one(in.specs(in.files), "etcd next")
+	held, ok := in.cluster()
+	if !single || !ok {
+		return
+	}
+	accepted, seen := in.accept(s), held.observe(in, s)
+	list, err := in.read(n.members)
+	if err == nil && len(bytes.TrimSpace(list)) > 0 {
+		seen.Members, err = etcd.ParseMembers(list)
+	}
+	in.fileError(n.members, err)
+	if in.errors > 0 {
+		return
+	}
+	step, err := etcd.Next(accepted, seen)
+	if err != nil {
+		in.error(s, err.Error())
+		return
+	}
+	commands, err := commandFor(step, s.Namespace)
+	in.outputError(err)
+	if err == nil {
+		in.print(fmt.Sprintf("# %s: %s\n%s", step.Action, oneLine(step.Reason), commands))
+	}
+}
+
+// observe reads the namespace's objects whatever their labels, which other tools may have rewritten.
+func (c *cluster) observe(in *invocation, s *spec) (seen etcd.Observed) {
+	for _, object := range c.from(s.Namespace, "", func(string) bool { return true }) {
+		var err error
+		switch object.kind {
+		case "StatefulSet":
+			seen.StatefulSets, err = appendTyped(seen.StatefulSets, object, s.Namespace)
+		case "Pod":
+			seen.Pods, err = appendTyped(seen.Pods, object, s.Namespace)
+		case "PersistentVolumeClaim":
+			seen.Claims, err = appendTyped(seen.Claims, object, s.Namespace)
+		case "ConfigMap":
+			seen.ConfigMaps, err = appendTyped(seen.ConfigMaps, object, s.Namespace)
+		case "Job":
+			seen.Jobs, err = appendTyped(seen.Jobs, object, s.Namespace)
+		}
+		if err != nil {
+			// The converter's own message may quote a value.
+			in.error(nil, fmt.Sprintf("--existing: the %s %s is malformed: give it as kubectl get writes it", object.kind, object.name))
+		}
+	}
+	return seen
+}
+
+func appendTyped[T any](list []T, object *stored, namespace string) ([]T, error) {
+	var typed T
+	content := object.object()
+	content.SetNamespace(namespace)
+	err := runtime.DefaultUnstructuredConverter.FromUnstructured(content.Object, &typed)
+	return append(list, typed), err
+}
+
+// commandFor is a step for a POSIX shell. It is empty if there is nothing to do.
+func commandFor(step etcd.Step, namespace string) (string, error) {
+	member := strconv.FormatUint(step.Member, 16)
+	etcdctl := func(args ...string) string {
+		return shell("kubectl", "exec", "-n", namespace, step.Pod, "-c", "etcd", "--", "etcdctl") + " \\\n  " +
+			shell("--cacert="+memberPKI+"/etcd-ca.crt", "--cert="+memberPKI+"/etcd-server.crt", "--key="+memberPKI+"/etcd-server.key") +
+			" \\\n  " + shell(args...) + "\n"
+	}
+	var kind string
+	if step.Object != nil {
+		kind = strings.ToLower(step.Object.GetObjectKind().GroupVersionKind().Kind)
+	}
+	switch step.Action {
+	case etcd.ActionAddLearner:
+		// etcdctl wants a name, but only to print it.
+		return etcdctl("member", "add", "learner", "--learner", "--peer-urls="+step.PeerURL), nil
+	case etcd.ActionPromote:
+		return etcdctl("member", "promote", member), nil
+	case etcd.ActionRemoveMember:
+		return etcdctl("member", "remove", member), nil
+	case etcd.ActionUpdateMember:
+		return etcdctl("member", "update", member, "--peer-urls="+step.PeerURL), nil
+	case etcd.ActionCreate:
+		// No value can end the document early: YAML indents every line of one.
+		document, err := yaml.Marshal(step.Object)
+		return "kubectl create -f - <<'EOF'\n" + string(document) + "EOF\n", err
+	case etcd.ActionPatch:
+		return shell("kubectl", "patch", "-n", namespace, kind, step.Object.GetName(), "--type=json", "-p", string(step.Patch)) + "\n", nil
+	case etcd.ActionDelete:
+		// Only in this form does kubectl send a UID, without which a repeat would delete the replacement.
+		options, err := json.Marshal(metav1.NewPreconditionDeleteOptions(string(step.Object.GetUID())))
+		path := "/api/v1/namespaces/" + namespace + "/" + kind + "s/" + step.Object.GetName()
+		return shell("echo", string(options)) + " |\n  " + shell("kubectl", "delete", "--raw", path, "-f", "-") + " > /dev/null\n", err
+	}
+	return "", nil
+}
