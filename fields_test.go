@@ -22,7 +22,7 @@ import (
 // forAController are the documented fields that change nothing.
 var forAController = []string{"suspend", "crdTarball", "hostCluster.apiEndpoint", "hostCluster.secretRef"}
 
-var awaited = strings.Fields("karmadaVersion kubernetesVersion schedulerEstimators leastPrivilege networkPolicy externalURL")
+var awaited = strings.Fields("karmadaVersion kubernetesVersion schedulerEstimators leastPrivilege networkPolicy")
 
 type sample struct{ value, beside string }
 
@@ -42,6 +42,7 @@ var samples = map[string]sample{
 	"topologySpreadConstraints": {value: "[{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]"}, "extraArgs": {value: "{a: b}"},
 	"extraVolumes": {value: "[{name: a}]"}, "extraVolumeMounts": {"[{name: a, mountPath: /a}]", "extraVolumes: [{name: a}]"},
 
+	"externalURL":   {value: "https://karmada.example.com"},
 	"serviceSubnet": {value: "10.1.0.0/16"}, "serviceType": {value: "NodePort"}, "nodePort": {"30443", "serviceType: NodePort"},
 	"loadBalancerClass": {"a", "serviceType: LoadBalancer"}, "serviceAnnotations": {value: "{a: b}"}, "certSANs": {value: "[a]"},
 	"sidecarContainers": {value: "[{name: a, image: a}]"}, "controllers": {value: `["*"]`},

@@ -2,17 +2,12 @@ package karmadagen
 
 import (
 	"cmp"
-	"errors"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/apiserver"
@@ -39,13 +34,21 @@ type Options struct {
 	// control plane with a new CA: so stop if a read fails, and write Secrets by
 	// create or by resource version, in order.
 	Existing []corev1.Secret
+	// Live is the control plane's other objects as the clusters hold them, with their
+	// status, typed or unstructured, and the ConfigMaps that its pods read. It is
+	// optional, and counts for more than what the root Secret remembers.
+	Live []Object
+	// Old is the spec that was rendered last. It is optional. The change from it is
+	// checked as [validation.ValidateUpdate] does.
+	Old *v1alpha1.Karmada
 	// OmitSecrets leaves out the Secrets, and needs no Seed and no Now. The
 	// output is safe to commit.
 	OmitSecrets bool
-	// Adopt takes over the Secrets of Karmada's operator.
+	// Adopt takes over the Secrets of Karmada's operator, or of another ManagedBy.
 	Adopt bool
 	// Server is the API server's URL from outside the host cluster. It goes into
-	// the administrator's kubeconfig and the serving certificate.
+	// the administrator's kubeconfig and the serving certificate, and is remembered.
+	// The spec's externalURL says the same.
 	Server string
 	// CRDs are Karmada's, from the bases folder of a release's crds.tar.gz.
 	CRDs []*unstructured.Unstructured
@@ -58,72 +61,73 @@ type Manifests struct {
 	// Host goes to the cluster that runs the pods, and Karmada into the new API
 	// server. Each is in apply order, with TypeMeta set.
 	Host, Karmada []Object
-	// Warnings read "path: text". Those that start with "CRDs:" or "caBundle:"
-	// concern only the objects in Karmada.
+	// Warnings read "path: text".
 	Warnings []string
+	// KarmadaWarnings are those of Warnings that concern only the objects in Karmada.
+	KarmadaWarnings []string
+	// NewCA means that Existing had no root Secret, so that this is a new control plane.
+	NewCA bool
 	// Changes say what was issued, and why.
 	Changes []pki.Change
 	// RenewAt is when to render again. It is zero with OmitSecrets.
 	RenewAt time.Time
 }
 
-// Render validates a spec and builds its control plane. An invalid spec, or an
-// invalid Secret that it references, gives an error for which
-// apierrors.IsInvalid holds, with one cause for each fault.
+// Render validates a spec and builds its control plane. It refuses a change that
+// would lose data, as far as Existing, Live and Old show what runs.
+//
+// An invalid spec, a refused change or an invalid referenced Secret gives an error
+// for which apierrors.IsInvalid holds, with one cause for each fault.
 func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
-	spec, warnings, errs := validation.Accept(k)
-	if k != nil && (len(o.Existing) > 0 || k.ExternalEtcd() != nil) {
-		secretWarnings, secretErrs := validation.ValidateSecrets(k, o.Existing, o.Now)
-		warnings, errs = append(warnings, secretWarnings...), append(errs, secretErrs...)
-	}
-	if len(errs) > 0 {
-		return nil, invalid(k, errs)
-	}
 	o.ManagedBy = cmp.Or(o.ManagedBy, naming.DefaultManagedBy)
-	secrets, err := renderSecrets(spec, o)
-	if fault, ok := errors.AsType[*field.Error](err); ok {
-		return nil, invalid(k, field.ErrorList{fault})
-	} else if err != nil {
-		return nil, err
+	checked, err := admit(k, o)
+	if err != nil {
+		return nil, refusal(k, err)
 	}
-
-	known := knownSecrets{plane.Of(spec), secrets.Secrets, o.Existing}
+	spec, p := checked.spec(), checked.plane
+	secrets, err := renderSecrets(spec, o)
+	if err != nil {
+		return nil, refusal(k, err)
+	}
 	m := &Manifests{
-		Host:     host(spec, known, o.ManagedBy),
-		Warnings: append(warnings, secrets.Warnings...),
+		Host:     host(spec, secrets.Secrets),
+		Warnings: append(checked.Warnings, secrets.Warnings...),
 		Changes:  secrets.Changes,
 		RenewAt:  secrets.RenewAt,
+		NewCA:    !o.OmitSecrets && !checked.hasRoot,
 	}
+	known := newKnowledge(p, secrets.Secrets, o.Existing, checked.live)
+	known.stamp(m.Host, o.ManagedBy)
+
 	ca := known.rootCA()
 	m.Karmada, err = apiserver.Registrations(spec, apiserver.Options{CA: ca, CRDs: o.CRDs, ManagedBy: o.ManagedBy})
 	if err != nil {
 		return nil, err
 	}
 	if len(o.CRDs) == 0 {
-		m.Warnings = append(m.Warnings, "CRDs: Karmada's CRDs are missing, and its controllers do not start without them: pass those of the release")
+		m.KarmadaWarnings = append(m.KarmadaWarnings,
+			"CRDs: Karmada's CRDs are missing, and its controllers do not start without them: pass those of the release")
 	}
 	if ca == nil {
-		m.Warnings = append(m.Warnings, "caBundle: the CA is not known, so the webhooks and APIServices have no CA bundle and will fail: supply the root Secret, of which ca.crt is enough")
+		m.KarmadaWarnings = append(m.KarmadaWarnings, "caBundle: the CA is not known, so the webhooks and APIServices "+
+			"have no CA bundle and will fail: supply the root Secret, of which ca.crt is enough")
 	}
+	m.Warnings = append(m.Warnings, m.KarmadaWarnings...)
 	return m, nil
 }
 
-// invalid is apierrors.NewInvalid, but in linear time: that joins its errors in quadratic.
-func invalid(k *v1alpha1.Karmada, errs field.ErrorList) error {
-	name := ""
-	if k != nil {
-		name = k.Name
+func renderSecrets(spec *validation.Spec, o Options) (*pki.Result, error) {
+	options := pki.Options{Now: o.Now, Seed: o.Seed, Existing: o.Existing, Adopt: o.Adopt, ManagedBy: o.ManagedBy}
+	if !o.OmitSecrets {
+		return pki.Secrets(spec, options)
 	}
-	err := apierrors.NewInvalid(schema.GroupKind{Group: v1alpha1.Group, Kind: v1alpha1.Kind}, name, nil)
-	status, faults := &err.ErrStatus, make([]string, len(errs))
-	for i, fault := range errs {
-		cause := metav1.StatusCause{Type: metav1.CauseType(fault.Type), Field: fault.Field, Message: fault.ErrorBody()}
-		status.Details.Causes, faults[i] = append(status.Details.Causes, cause), cause.Field+": "+cause.Message
+	result := &pki.Result{}
+	if len(o.Existing) > 0 {
+		result.Warnings = pki.Check(spec, options)
 	}
-	all := strings.Join(faults, ", ")
-	if len(faults) > 1 {
-		all = "[" + all + "]"
+	err := plane.CheckManagedBy(o.ManagedBy)
+	if err == nil && o.Adopt {
+		err = plane.Of(spec).CheckAdoption()
 	}
-	status.Message += ": " + all
-	return err
+	return result, err
 }

@@ -15,7 +15,8 @@ import (
 func (b builder) appendAPIServices(objects []object) []object {
 	for _, c := range aggregated {
 		program := b.plane.Program(c)
-		if program == nil {
+		// An APIService with no server behind it blocks the deletion of every namespace.
+		if program == nil || *program.Replicas == 0 {
 			continue
 		}
 		server := component.Find(c).Serves

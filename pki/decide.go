@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/record"
 )
 
 const (
@@ -23,6 +24,8 @@ type plan struct {
 	roots   []*root
 	leaves  []*leaf
 	renewAt time.Time
+	// keys is what the record will say of the roots.
+	keys record.Keys
 }
 
 // root is a CA or the token key.
@@ -49,6 +52,9 @@ type generation struct {
 // decide keeps, issues or refuses each credential. It makes no key, so it needs no seed.
 func decide(s *state) (*plan, error) {
 	p := &plan{state: s}
+	if was := s.plane.Was; was != nil && was.Keys != nil {
+		p.keys = *was.Keys
+	}
 	for _, row := range credential.Roots {
 		if !slices.Contains(s.plane.Credentials, row) {
 			continue

@@ -3,6 +3,7 @@ package pki
 import (
 	"crypto/x509"
 	"slices"
+	"strings"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
@@ -15,6 +16,11 @@ import (
 type namer struct {
 	plane   *plane.Plane
 	outside []string
+}
+
+func newNamer(p *plane.Plane, root map[string][]byte) namer {
+	_, host, _ := endpoint.Server(p.Server())
+	return namer{plane: p, outside: append(strings.Fields(string(root[adoptedNames])), host)}
 }
 
 func (n namer) ServiceName(c v1alpha1.Component) string { return naming.Name(n.plane.Karmada, c) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
-	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 )
 
@@ -14,11 +13,7 @@ const adminUser = "karmada-admin"
 func (w *writer) writeKubeconfig(l *leaf, cert, key []byte) {
 	config := kubeconfig.Config{Server: w.plane.ServiceURL(), User: l.CommonName, CA: w.trusted, Cert: cert, Key: key}
 	if l.Credential == credential.Admin {
-		if outside, _, err := endpoint.Server(l.stored.Server); err == nil && w.server == "" && outside != config.Server {
-			w.warn("Server", "is not set, so the administrator's kubeconfig moves from %s to the Service's name, "+
-				"and the serving certificate may lose that address", outside)
-		}
-		config.User, config.Server = adminUser, cmp.Or(w.server, config.Server)
+		config.User, config.Server = adminUser, cmp.Or(w.plane.Server(), config.Server)
 	}
 	if l.reason != "" {
 		l.in.data[l.CertFile()] = config.Marshal()

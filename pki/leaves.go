@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
@@ -38,7 +37,7 @@ type leaf struct {
 
 func (p *plan) decideLeaf(row *credential.Credential) *leaf {
 	l := &leaf{Credential: row, in: p.secret(row.Secret), issuer: p.rootOf(row.Issuer), groups: p.plane.Groups(row)}
-	l.hosts = hostsOf(row, namer{plane: p.plane, outside: append(strings.Fields(string(p.root.data[adoptedNames])), p.serverHost)})
+	l.hosts = hostsOf(row, newNamer(p.plane, p.root.data))
 	l.reason = p.judge(l, l.read())
 
 	start, ca := p.now.Add(-backdate), l.issuer.signer

@@ -7,10 +7,7 @@ import (
 	"maps"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/karmadagen/karmadagen/internal/credential"
-	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/naming"
@@ -20,11 +17,9 @@ import (
 type state struct {
 	plane     *plane.Plane
 	now       time.Time
-	existing  []corev1.Secret
+	existing  *supplied.Index
 	managedBy string
 	adopt     bool
-	// server is the outside address, and serverHost its host. Both may be empty.
-	server, serverHost string
 
 	secrets []*secret
 	root    *secret
@@ -52,7 +47,7 @@ func load(p *plane.Plane, o Options) (*state, error) {
 	}
 	var survivor *secret
 	for _, slot := range p.Secrets.Generated() {
-		found, err := supplied.Find(o.Existing, slot.Namespace(), slot.Namespace(), slot.Name())
+		found, err := s.existing.Find(slot.Namespace(), slot.Name())
 		if err != nil {
 			return nil, err
 		}
@@ -83,18 +78,13 @@ func load(p *plane.Plane, o Options) (*state, error) {
 
 func newState(p *plane.Plane, o Options) (*state, error) {
 	s := &state{
-		plane: p, existing: o.Existing, adopt: o.Adopt, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy),
+		plane: p, existing: supplied.NewIndex(o.Existing, p.Namespace),
+		adopt: o.Adopt, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy),
 		// Certificates hold whole seconds, and years of four digits.
 		now: o.Now.UTC().Truncate(time.Second),
 	}
 	if year := s.now.Year(); year < 1970 || year > 9000 {
 		return nil, errors.New("the option Now is unset or out of range: pass the current time")
-	}
-	if o.Server != "" {
-		var err error
-		if s.server, s.serverHost, err = endpoint.Server(o.Server); err != nil {
-			return nil, fmt.Errorf("the option Server %w", err)
-		}
 	}
 	return s, plane.CheckManagedBy(s.managedBy)
 }

@@ -15,6 +15,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/karmadagen/karmadagen/internal/finding"
+	"github.com/karmadagen/karmadagen/internal/guard"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/validation"
 )
@@ -24,7 +26,7 @@ var (
 	// ErrNotOwned means that someone else's Secret has a generated name.
 	ErrNotOwned = errors.New("not generated for this control plane")
 	// ErrDamaged means that a CA or the service-account key must be restored.
-	ErrDamaged = errors.New("root material is damaged or lost")
+	ErrDamaged = guard.ErrDamaged
 	// ErrCAReplaced means that the custom CA is not the live control plane's.
 	ErrCAReplaced = errors.New("a live control plane's CA cannot be replaced")
 )
@@ -39,9 +41,10 @@ type Options struct {
 	// referenced. Others are ignored. If it lacks the generated ones, the result
 	// is a new control plane with a new CA.
 	Existing []corev1.Secret
-	// Adopt takes over Secrets that Karmada's operator made.
+	// Adopt takes over Secrets that Karmada's operator, or another ManagedBy, made.
 	Adopt bool
-	// Server is the URL of the API server from outside the host cluster.
+	// Server is the URL of the API server from outside the host cluster. Without it,
+	// the spec's externalURL counts, or else the address that the control plane had.
 	Server string
 	// ManagedBy is the managed-by label, which also marks Secrets as ours. The default is karmadagen.
 	ManagedBy string
@@ -98,16 +101,28 @@ const (
 	ReasonUpdated Reason = "updated"
 )
 
-// Secrets returns every generated Secret of a control plane.
+// Secrets returns every generated Secret of a control plane. The root Secret holds a
+// record of the spec, and a change from it that would lose data gives a *field.Error.
 func Secrets(s *validation.Spec, o Options) (*Result, error) {
 	p := plane.Of(s)
 	if p == nil {
 		return nil, errors.New("the spec must come from validation.Accept")
 	}
+	var changes finding.List
+	if !p.Informed {
+		var err error
+		if p, changes, err = guard.Inform(p, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
+			return nil, err
+		}
+	}
 	found, err := load(p, o)
 	if err != nil {
 		return nil, err
 	}
+	if len(changes.Errs) > 0 {
+		return nil, changes.Errs[0]
+	}
+	found.warnings = append(changes.Warnings, found.warnings...)
 	decided, err := decide(found)
 	if err != nil {
 		return nil, err

@@ -19,13 +19,13 @@ import (
 func (p *plan) suppliedAuthority(r *root, ref *v1alpha1.LocalSecretReference) (*generation, error) {
 	refuse := func(why error) error { return field.Invalid(r.SuppliedAt.Child("name"), ref.Name, why.Error()) }
 	namespace := cmp.Or(ref.Namespace, p.plane.Namespace)
-	found, err := supplied.Find(p.existing, p.plane.Namespace, namespace, ref.Name)
+	found, err := p.existing.Find(namespace, ref.Name)
 	if err != nil {
 		return nil, refuse(err)
 	}
 	if found == nil {
-		return nil, refuse(fmt.Errorf("the Secret %s/%s was not supplied, and no self-signed CA will stand in for it: "+
-			"add it to the existing Secrets", namespace, ref.Name))
+		const why = "the Secret %s/%s was not supplied, and no self-signed CA will stand in for it: add it to the existing Secrets"
+		return nil, supplied.Missing(refuse(fmt.Errorf(why, namespace, ref.Name)))
 	}
 	const crt, key = corev1.TLSCertKey, corev1.TLSPrivateKeyKey
 	a, err := pemfile.LoadAuthority(crt, found.Data[crt], key, found.Data[key])

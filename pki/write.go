@@ -7,6 +7,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -42,6 +43,7 @@ func write(p *plan, seed Seed) (*Result, error) {
 		}
 	}
 	w.writeCopies()
+	w.writeRecord()
 
 	result := &Result{Changes: w.changes, Warnings: p.warnings, RenewAt: p.renewAt}
 	for _, stored := range p.secrets {
@@ -65,6 +67,17 @@ func (w *writer) set(in *secret, key string, value []byte) {
 		w.changed(in, key, ReasonUpdated)
 	} else {
 		w.changed(in, key, ReasonNew)
+	}
+}
+
+// writeRecord counts as a change only by itself, so that Changes is empty exactly when nothing differs.
+func (w *writer) writeRecord() {
+	next := w.plane.Record()
+	next.Keys = &w.keys
+	if len(w.changes) > 0 {
+		w.root.data[record.Key] = next.Marshal()
+	} else {
+		w.set(w.root, record.Key, next.Marshal())
 	}
 }
 

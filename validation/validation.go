@@ -60,7 +60,9 @@ func (v *verdict) applyRules() {
 	v.references()
 	v.planeSettings()
 	v.etcd()
+	v.dataPlace()
 	v.apiServer()
+	v.externalURL()
 	v.programSettings()
 	v.programs()
 }

@@ -1,5 +1,5 @@
-// Package checksum makes a pod template change when a Secret key that the pod
-// reads does, so that a renewal rolls just its consumers.
+// Package checksum makes a pod template change when a key that the pod reads does,
+// so that a renewal restarts just its consumers.
 package checksum
 
 import (
@@ -10,65 +10,100 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/karmadagen/karmadagen/naming"
 )
 
-// Stamp annotates a template, unless lookup knows none of its Secrets.
-func Stamp(template *corev1.PodTemplateSpec, lookup func(name string) map[string][]byte) {
-	var read []byte
-	// No keys means all of them.
-	add := func(name string, keys ...string) {
-		data := lookup(name)
-		if len(keys) == 0 {
-			keys = slices.Sorted(maps.Keys(data))
-		}
-		for _, key := range keys {
-			if value, known := data[key]; known {
-				sum := sha256.Sum256(value)
-				read = append(append(binary.AppendUvarint(read, uint64(len(key))), key...), sum[:]...)
-			}
-		}
-	}
-	addItems := func(name string, items []corev1.KeyToPath) {
-		if len(items) == 0 {
-			add(name)
-		}
-		for _, item := range items {
-			add(name, item.Key)
-		}
-	}
+// Source is one Secret or ConfigMap that a pod reads.
+type Source struct {
+	Name      string
+	ConfigMap bool
+	// Keys is empty if the pod reads all of them.
+	Keys     []string
+	Optional bool
+	// Variable means that it is read into the environment, once, and not from a volume.
+	Variable bool
+}
 
-	for _, v := range template.Spec.Volumes {
-		if v.Secret != nil {
-			addItems(v.Secret.SecretName, v.Secret.Items)
-		} else if v.Projected != nil {
-			for _, source := range v.Projected.Sources {
-				if source.Secret != nil {
-					addItems(source.Secret.Name, source.Secret.Items)
+// Sources lists what a pod reads.
+func Sources(pod *corev1.PodSpec) (sources []Source) {
+	files := func(name string, configMap bool, items []corev1.KeyToPath, optional *bool) {
+		source := Source{Name: name, ConfigMap: configMap, Optional: optional != nil && *optional}
+		for _, item := range items {
+			source.Keys = append(source.Keys, item.Key)
+		}
+		sources = append(sources, source)
+	}
+	for _, v := range pod.Volumes {
+		switch {
+		case v.Secret != nil:
+			files(v.Secret.SecretName, false, v.Secret.Items, v.Secret.Optional)
+		case v.ConfigMap != nil:
+			files(v.ConfigMap.Name, true, v.ConfigMap.Items, v.ConfigMap.Optional)
+		case v.Projected != nil:
+			for _, part := range v.Projected.Sources {
+				if s := part.Secret; s != nil {
+					files(s.Name, false, s.Items, s.Optional)
+				} else if c := part.ConfigMap; c != nil {
+					files(c.Name, true, c.Items, c.Optional)
 				}
 			}
 		}
 	}
-	for i := range template.Spec.Containers {
-		for _, env := range template.Spec.Containers[i].Env {
-			if env.ValueFrom != nil && env.ValueFrom.SecretKeyRef != nil {
-				add(env.ValueFrom.SecretKeyRef.Name, env.ValueFrom.SecretKeyRef.Key)
-			}
-		}
-		for _, from := range template.Spec.Containers[i].EnvFrom {
-			if from.SecretRef != nil {
-				add(from.SecretRef.Name)
-			}
+	for _, containers := range [][]corev1.Container{pod.Containers, pod.InitContainers} {
+		for i := range containers {
+			sources = append(sources, variables(&containers[i])...)
 		}
 	}
+	return sources
+}
 
+func variables(c *corev1.Container) (sources []Source) {
+	add := func(name string, configMap bool, optional *bool, keys ...string) {
+		sources = append(sources, Source{Name: name, ConfigMap: configMap, Keys: keys, Optional: optional != nil && *optional, Variable: true})
+	}
+	for _, env := range c.Env {
+		if from := env.ValueFrom; from != nil && from.SecretKeyRef != nil {
+			add(from.SecretKeyRef.Name, false, from.SecretKeyRef.Optional, from.SecretKeyRef.Key)
+		} else if from != nil && from.ConfigMapKeyRef != nil {
+			add(from.ConfigMapKeyRef.Name, true, from.ConfigMapKeyRef.Optional, from.ConfigMapKeyRef.Key)
+		}
+	}
+	for _, from := range c.EnvFrom {
+		if from.SecretRef != nil {
+			add(from.SecretRef.Name, false, from.SecretRef.Optional)
+		} else if from.ConfigMapRef != nil {
+			add(from.ConfigMapRef.Name, true, from.ConfigMapRef.Optional)
+		}
+	}
+	return sources
+}
+
+// Lookup gives the data of a source, or nil if it is not known.
+type Lookup func(Source) map[string][]byte
+
+// Sum is the checksum of some sources. It is empty if they hold nothing. known is
+// false if something that the pod cannot start without is missing.
+func Sum(sources []Source, lookup Lookup) (sum string, known bool) {
+	var read []byte
+	for _, source := range sources {
+		data, keys := lookup(source), source.Keys
+		if data == nil && !source.Optional {
+			return "", false
+		}
+		if len(keys) == 0 {
+			keys = slices.Sorted(maps.Keys(data))
+		}
+		for _, key := range keys {
+			if value, has := data[key]; has {
+				digest := sha256.Sum256(value)
+				read = append(append(binary.AppendUvarint(read, uint64(len(key))), key...), digest[:]...)
+			} else if !source.Optional {
+				return "", false
+			}
+		}
+	}
 	if read == nil {
-		return
+		return "", true
 	}
-	if template.Annotations == nil {
-		template.Annotations = map[string]string{}
-	}
-	sum := sha256.Sum256(read)
-	template.Annotations[naming.AnnotationChecksum] = hex.EncodeToString(sum[:8])
+	digest := sha256.Sum256(read)
+	return hex.EncodeToString(digest[:8]), true
 }

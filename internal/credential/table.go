@@ -81,6 +81,13 @@ var (
 		Hosts: aggregatedHosts,
 		Uses:  []Use{{By: aggregatedServers, CertFlag: "tls-cert-file", KeyFlag: "tls-private-key-file"}},
 	}
+	// EtcdServer is the certificate that a local etcd shows its clients.
+	EtcdServer = &Credential{
+		Name: "etcd-server", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-server", When: hasLocalEtcd,
+		// etcd's JSON gateway dials the server with the server's own certificate.
+		Usages: servingAndClient, Hosts: etcdServerHosts,
+		Uses: []Use{{By: etcd, CertFlag: "cert-file", KeyFlag: "key-file"}},
+	}
 	// Admin is the administrator's kubeconfig.
 	Admin = &Credential{
 		Kind: Kubeconfig, Secret: AdminSecret, Issuer: RootCA, CommonName: "system:admin", Groups: []string{Masters}, Usages: client,
@@ -103,12 +110,7 @@ var table = append([]*Credential{
 	},
 	ServiceAccount,
 	EtcdCA,
-	{
-		Name: "etcd-server", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-server", When: hasLocalEtcd,
-		// etcd's JSON gateway dials the server with the server's own certificate.
-		Usages: servingAndClient, Hosts: etcdServerHosts,
-		Uses: []Use{{By: etcd, CertFlag: "cert-file", KeyFlag: "key-file"}},
-	},
+	EtcdServer,
 	{
 		Name: "etcd-peer", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-peer", When: hasLocalEtcd,
 		Usages: servingAndClient, Hosts: etcdPeerHosts,

@@ -12,7 +12,7 @@ import (
 func (p *Plane) Groups(row *credential.Credential) []string {
 	if row.Component == v1alpha1.ComponentKubeControllerManager {
 		// Kubernetes' built-in role is enough while each controller has its own account.
-		if accounts, _ := p.Program(row.Component).Flags.Get("use-service-account-credentials"); accounts == "true" {
+		if p.Program(row.Component).IsOn("use-service-account-credentials") {
 			return nil
 		}
 	}

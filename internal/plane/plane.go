@@ -9,6 +9,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -24,6 +25,13 @@ type Plane struct {
 	Etcd        Etcd
 	// Programs are the components that run, in apply order.
 	Programs []Program
+
+	// Informed means that the plane comes from Knowing. Was is then what is known
+	// to run, or nil for a new control plane.
+	Informed bool
+	Was      *record.Record
+	// server is the outside address that the caller named.
+	server string
 }
 
 // New describes a spec, which must not be nil but may be invalid.
@@ -31,6 +39,11 @@ func New(k *v1alpha1.Karmada) *Plane {
 	p := &Plane{Karmada: v1alpha1.Defaulted(k)}
 	p.Secrets, p.Clashes = naming.Secrets(p.Karmada)
 	p.Credentials = credential.Of(p.Karmada)
+	p.describe()
+	return p
+}
+
+func (p *Plane) describe() {
 	p.Etcd = p.describeEtcd()
 	enabled := p.Enabled()
 	p.Programs = make([]Program, len(enabled))
@@ -38,7 +51,6 @@ func New(k *v1alpha1.Karmada) *Plane {
 		p.Programs[i] = describers[c](p)
 		p.Programs[i].complete(p, c)
 	}
-	return p
 }
 
 // Program finds a component. It is nil if the component is off or p is nil.

@@ -2,6 +2,7 @@ package plane
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -70,6 +71,23 @@ type Probe struct {
 // Needed reports whether a Service or a probe depends on the port.
 func (program *Program) Needed(port Port) bool {
 	return port.Service != 0 || port.Number == program.Liveness.Port || port.Number == program.Readiness.Port
+}
+
+// Overrides gives the key under which extraArgs sets a flag. It is empty if there is none.
+func (program *Program) Overrides(flag string) (key string) {
+	for given := range program.ExtraArgs {
+		if flags.Normal(given) == flag {
+			key = max(key, given)
+		}
+	}
+	return key
+}
+
+// IsOn reads a boolean flag as the programs do, so that True and 1 count as well.
+func (program *Program) IsOn(flag string) bool {
+	text, _ := program.Flags.Get(flag)
+	on, _ := strconv.ParseBool(text)
+	return on
 }
 
 // Reference is the image as a container names it.

@@ -1,0 +1,112 @@
+package karmadagen
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/finding"
+	"github.com/karmadagen/karmadagen/internal/guard"
+	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/supplied"
+	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/validation"
+)
+
+// admitted is a spec that may be rendered over what runs.
+type admitted struct {
+	finding.List
+	plane   *plane.Plane
+	live    live.Objects
+	hasRoot bool
+}
+
+func (a *admitted) spec() *validation.Spec { return new(validation.Spec(plane.Seal(a.plane))) }
+
+// note records findings once, though several sources may show the same change.
+func (a *admitted) note(warnings []string, errs field.ErrorList) {
+	seen := map[string]bool{}
+	for _, warning := range a.Warnings {
+		seen[warning] = true
+	}
+	for _, warning := range warnings {
+		if !seen[warning] {
+			a.Warnings = append(a.Warnings, warning)
+		}
+	}
+	for _, fault := range a.Errs {
+		seen[fault.Error()] = true
+	}
+	for _, fault := range errs {
+		if !seen[fault.Error()] {
+			a.Errs = append(a.Errs, fault)
+		}
+	}
+}
+
+// admit checks the spec, the Secrets that it references, and the change from what runs.
+func admit(k *v1alpha1.Karmada, o Options) (*admitted, error) {
+	spec, warnings, errs := validation.Accept(k)
+	if k == nil {
+		return nil, invalid(k, errs)
+	}
+	a := &admitted{List: finding.For(k.Annotations)}
+	a.note(warnings, errs)
+	if len(o.Existing) > 0 || k.ExternalEtcd() != nil {
+		a.note(validation.ValidateSecrets(k, o.Existing, o.Now))
+	}
+	if o.Old != nil {
+		warnings, errs := validation.ValidateUpdate(k, o.Old)
+		if spec == nil {
+			warnings = nil // they would repeat the faults that stand unchanged
+		}
+		a.note(warnings, errs)
+	}
+	if spec != nil {
+		if err := a.checkAgainstLive(plane.Of(spec), o); err != nil {
+			return nil, err
+		}
+	}
+	if len(a.Errs) > 0 {
+		return nil, invalid(k, a.Errs)
+	}
+	return a, nil
+}
+
+func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
+	if a.live, err = live.Sort(p.Namespace, o.Live); err != nil {
+		return err
+	}
+	var changes finding.List
+	if a.plane, changes, err = guard.Inform(p, guard.Inputs{Secrets: o.Existing, Objects: a.live, Server: o.Server}); err != nil {
+		return err
+	}
+	a.note(changes.Warnings, changes.Errs)
+
+	slot, _ := p.Secrets.Slot(naming.RoleRoot)
+	root, err := supplied.Find(o.Existing, p.Namespace, p.Namespace, slot.Name())
+	a.hasRoot = root != nil
+	if was := a.plane.Was; !o.OmitSecrets && !a.hasRoot && was != nil && len(was.Versions) > 0 {
+		a.Guard(field.NewPath("metadata", "name"), a.newCAToken(),
+			"this control plane's workloads exist, but the Secret %s was not given: a new CA would lock out every kubeconfig, "+
+				"token and member cluster; pass the live Secrets, or restore that one", slot)
+	}
+	return err
+}
+
+// newCAToken changes once the workloads have run, so that one which let the
+// first Secrets through does not let a later loss through as well.
+func (a *admitted) newCAToken() string {
+	details := []string{a.plane.Namespace, a.plane.Name}
+	for _, c := range a.plane.Enabled() {
+		if workload, _ := a.live.Workload(naming.Name(a.plane.Karmada, c)); workload != nil {
+			details = append(details, string(workload.GetUID()))
+		}
+		if deployment := a.live.Deployments[naming.Name(a.plane.Karmada, c)]; deployment != nil {
+			details = append(details, fmt.Sprint(deployment.Spec.Template.Annotations[naming.AnnotationChecksum], deployment.Status.ReadyReplicas > 0))
+		}
+	}
+	return finding.Token("new-ca", details...)
+}

@@ -1,0 +1,47 @@
+package record
+
+import (
+	"path"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/flags"
+)
+
+// Etcd is a local etcd. One with no members is known only to exist.
+type Etcd struct {
+	Members        int32 `json:"members,omitempty"`
+	PlaintextPeers bool  `json:"plaintextPeers,omitempty"`
+	// Storage comes from the function of that name.
+	Storage *v1alpha1.VolumeData `json:"storage,omitempty"`
+	// DataDir and WALDir are digests of the two folders.
+	DataDir string `json:"dataDir,omitempty"`
+	WALDir  string `json:"walDir,omitempty"`
+	// Mounts comes from the function of that name.
+	Mounts string `json:"mounts,omitempty"`
+}
+
+// Storage strips the differences that leave the data where it is.
+func Storage(data *v1alpha1.VolumeData) *v1alpha1.VolumeData {
+	data = data.DeepCopy()
+	if data.HostPath != nil {
+		data.HostPath = &corev1.HostPathVolumeSource{Path: path.Clean(data.HostPath.Path)}
+	}
+	if claim := data.VolumeClaim; claim != nil {
+		data.VolumeClaim = &corev1.PersistentVolumeClaimTemplate{Spec: claim.Spec}
+		data.VolumeClaim.Labels, data.VolumeClaim.Annotations = claim.Labels, claim.Annotations
+		if claim.Spec.VolumeMode == nil {
+			data.VolumeClaim.Spec.VolumeMode = new(corev1.PersistentVolumeFilesystem)
+		}
+	}
+	return data
+}
+
+// Folder is a digest of the folder that one of etcd's flags names.
+func Folder(command flags.List, flag string) string {
+	if dir, _ := command.Get(flag); dir != "" {
+		return Digest(path.Join("/", dir))
+	}
+	return ""
+}

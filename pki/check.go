@@ -1,0 +1,120 @@
+package pki
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/guard"
+	"github.com/karmadagen/karmadagen/internal/kubeconfig"
+	"github.com/karmadagen/karmadagen/internal/pemfile"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/supplied"
+	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/validation"
+)
+
+// Check warns of what a render with Secrets would change or refuse. It is for a
+// pipeline that renders the workloads alone, and needs no Seed. The existing Secrets
+// may lack their private keys. With a zero Now, dates are not checked.
+func Check(s *validation.Spec, o Options) (warnings []string) {
+	p := plane.Of(s)
+	if p == nil {
+		return nil
+	}
+	if !p.Informed {
+		var err error
+		if p, _, err = guard.Inform(p, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
+			return []string{"Secrets: " + err.Error()}
+		}
+	}
+	c := checker{plane: p, now: o.Now, index: supplied.NewIndex(o.Existing, p.Namespace)}
+	c.missing()
+	for _, row := range p.Credentials {
+		c.certificate(row)
+	}
+	if !o.Now.IsZero() && c.data(credential.RootSecret)[credential.RootCA.KeyFile()] != nil {
+		found, err := load(p, o)
+		if err == nil {
+			_, err = decide(found)
+		}
+		if err != nil {
+			c.warn("a render with Secrets would be refused: %v", err)
+		}
+	}
+	return c.warnings
+}
+
+type checker struct {
+	plane    *plane.Plane
+	now      time.Time
+	index    *supplied.Index
+	warnings []string
+}
+
+func (c *checker) warn(format string, args ...any) {
+	c.warnings = append(c.warnings, "Secrets: "+fmt.Sprintf(format, args...))
+}
+
+func (c *checker) data(role string) map[string][]byte {
+	slot, _ := c.plane.Secrets.Slot(naming.Role(role))
+	if found, _ := c.index.Find(slot.Namespace(), slot.Name()); found != nil {
+		return found.Data
+	}
+	return nil
+}
+
+func (c *checker) missing() {
+	var absent []string
+	for _, slot := range c.plane.Secrets.Generated() {
+		data := c.data(string(slot.Role()))
+		if lacking := slices.DeleteFunc(slot.Keys(), func(key string) bool { return len(data[key]) > 0 }); data == nil {
+			absent = append(absent, slot.Name())
+		} else if len(lacking) > 0 {
+			c.warn("%s lacks %s: pods that mount those keys get no checksum here, and do not start without them",
+				slot.Name(), strings.Join(lacking, ", "))
+		}
+	}
+	if len(absent) > 0 {
+		c.warn("missing from those given: %s; pods that mount them get no checksum here, and do not start until they are rendered",
+			strings.Join(absent, ", "))
+	}
+	for _, ref := range c.plane.Secrets.Referenced() {
+		if found, err := c.index.Find(ref.Namespace, ref.Name); found == nil && err == nil && !ref.Optional {
+			c.warnings = append(c.warnings, fmt.Sprintf("%s: the Secret %s is missing from those given", ref.Path, ref))
+		}
+	}
+}
+
+func (c *checker) certificate(row *credential.Credential) {
+	slot, _ := c.plane.Secrets.Slot(naming.Role(row.Secret))
+	file, name := c.data(row.Secret)[row.CertFile()], slot.Name()+"/"+row.CertFile()
+	if len(file) == 0 {
+		return
+	}
+	if row.Kind == credential.Kubeconfig {
+		file = kubeconfig.Parse(file).Cert
+	}
+	certs, err := pemfile.Certificates(file)
+	if err != nil {
+		c.warn("%s is damaged", name)
+		return
+	}
+	const remedy = "render the Secrets, and apply them"
+	cert := certs[0]
+	if due := renewalTime(cert.NotBefore, cert.NotAfter); c.now.After(cert.NotAfter) {
+		c.warn("%s expired at %s: %s", name, moment(cert.NotAfter), remedy)
+	} else if !c.now.Before(due) && row.Kind != credential.CA {
+		c.warn("%s is due for renewal, and expires at %s: %s", name, moment(cert.NotAfter), remedy)
+	}
+	has := names(cert)
+	lacking := slices.DeleteFunc(hostsOf(row, newNamer(c.plane, nil)), func(host string) bool {
+		_, found := slices.BinarySearch(has, host)
+		return found
+	})
+	if len(lacking) > 0 {
+		c.warn("%s lacks the names %s, which the spec wants: %s", name, strings.Join(lacking, ", "), remedy)
+	}
+}
