@@ -3,6 +3,7 @@ package karmadagen
 import (
 	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -79,8 +80,16 @@ func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
 	if a.live, err = live.Sort(p.Namespace, o.Live); err != nil {
 		return err
 	}
+	if len(a.live.ConfigMaps) > 0 {
+		var configMaps []corev1.ConfigMap
+		for _, configMap := range a.live.ConfigMaps {
+			configMaps = append(configMaps, *configMap)
+		}
+		a.note(validation.ValidateConfigMaps(p.Karmada, configMaps, o.Now))
+	}
 	var changes finding.List
-	if a.plane, changes, err = guard.Inform(p, guard.Inputs{Secrets: o.Existing, Objects: a.live, Server: o.Server}); err != nil {
+	inputs := guard.Inputs{Secrets: o.Existing, Objects: a.live, Server: o.Server, Adopt: o.Adopt}
+	if a.plane, changes, err = guard.Inform(p, inputs); err != nil {
 		return err
 	}
 	a.note(changes.Warnings, changes.Errs)

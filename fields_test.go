@@ -14,7 +14,6 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/etcd"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/validation"
 )
@@ -22,7 +21,7 @@ import (
 // forAController are the documented fields that change nothing.
 var forAController = []string{"suspend", "crdTarball", "hostCluster.apiEndpoint", "hostCluster.secretRef"}
 
-var awaited = strings.Fields("karmadaVersion kubernetesVersion schedulerEstimators leastPrivilege networkPolicy")
+var awaited = strings.Fields("karmadaVersion kubernetesVersion schedulerEstimators")
 
 type sample struct{ value, beside string }
 
@@ -42,6 +41,7 @@ var samples = map[string]sample{
 	"topologySpreadConstraints": {value: "[{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]"}, "extraArgs": {value: "{a: b}"},
 	"extraVolumes": {value: "[{name: a}]"}, "extraVolumeMounts": {"[{name: a, mountPath: /a}]", "extraVolumes: [{name: a}]"},
 
+	"apiServerFrom": {value: "[{podSelector: {}}]"}, "metricsFrom": {value: "[{podSelector: {}}]"}, "leastPrivilege": {value: "false"},
 	"externalURL":   {value: "https://karmada.example.com"},
 	"serviceSubnet": {value: "10.1.0.0/16"}, "serviceType": {value: "NodePort"}, "nodePort": {"30443", "serviceType: NodePort"},
 	"loadBalancerClass": {"a", "serviceType: LoadBalancer"}, "serviceAnnotations": {value: "{a: b}"}, "certSANs": {value: "[a]"},
@@ -90,9 +90,7 @@ func effect(parent []string, fields ...string) (string, error) {
 	if err := json.Unmarshal(fixture.Must(json.Marshal(value)), &k.Spec); err != nil {
 		return "", err
 	}
-	if e := k.ExternalEtcd(); e != nil && e.Endpoints == nil {
-		e.Endpoints = []string{"https://a:2379"}
-	}
+	completeEtcd(k)
 	elsewhere := fixture.TLS("ca", etcdCA, fixture.CA("elsewhere", nil))
 	elsewhere.Namespace = "pki"
 	m, err := karmadagen.Render(k, options(fixture.TLS("ca", etcdCA, etcdCA), fixture.TLS("other-ca", etcdCA, fixture.CA("other", nil)), elsewhere))
@@ -100,7 +98,7 @@ func effect(parent []string, fields ...string) (string, error) {
 		return "", err
 	}
 	spec, _, _ := validation.Accept(k)
-	return fmt.Sprint(string(asYAML(m)), etcd.Probes(spec)), nil
+	return fmt.Sprint(string(asYAML(m)), etcdEffect(spec)), nil
 }
 
 func TestNoFieldIsIgnored(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/karmadagen/karmadagen/etcd"
 	"github.com/karmadagen/karmadagen/internal/controllers"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/workload"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -14,6 +15,7 @@ import (
 func host(spec *validation.Spec, secrets []*corev1.Secret) []Object {
 	p := plane.Of(spec)
 	objects := add(nil, secrets...)
+	objects = add(objects, workload.NetworkPolicies(p)...)
 	objects = add(objects, etcd.Services(spec)...)
 	objects = add(objects, apiserver.Services(spec)...)
 	objects = add(objects, controllers.Services(p)...)
@@ -24,7 +26,7 @@ func host(spec *validation.Spec, secrets []*corev1.Secret) []Object {
 	objects = add(objects, etcd.DisruptionBudget(spec))
 	objects = add(objects, apiserver.DisruptionBudgets(spec)...)
 	objects = add(objects, controllers.DisruptionBudgets(p)...)
-	return objects
+	return add(objects, etcd.CronJobs(spec)...)
 }
 
 // add appends the objects that are not nil.

@@ -2,6 +2,7 @@ package karmadagen
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -63,6 +64,14 @@ type Manifests struct {
 	Host, Karmada []Object
 	// Warnings read "path: text".
 	Warnings []string
+	// Stages are Host and Karmada again, cut where one must wait. They leave out
+	// Karmada while the API server has no replicas.
+	Stages []Stage
+	// Obsolete is what the control plane could own and now does not, in the order
+	// in which to delete it. Delete only what exists and has the managed-by label.
+	// Dropped estimators, CronJobs and roles are found among Options.Live. It never
+	// holds a claim, etcd's StatefulSet, the root Secret or a Secret that the spec names.
+	Obsolete []Ref
 	// KarmadaWarnings are those of Warnings that concern only the objects in Karmada.
 	KarmadaWarnings []string
 	// NewCA means that Existing had no root Secret, so that this is a new control plane.
@@ -104,6 +113,7 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.KarmadaWarnings = p.CheckCRDs(o.CRDs)
 	if len(o.CRDs) == 0 {
 		m.KarmadaWarnings = append(m.KarmadaWarnings,
 			"CRDs: Karmada's CRDs are missing, and its controllers do not start without them: pass those of the release")
@@ -112,7 +122,9 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 		m.KarmadaWarnings = append(m.KarmadaWarnings, "caBundle: the CA is not known, so the webhooks and APIServices "+
 			"have no CA bundle and will fail: supply the root Secret, of which ca.crt is enough")
 	}
-	m.Warnings = append(m.Warnings, m.KarmadaWarnings...)
+	var leftovers []string
+	m.Obsolete, leftovers = obsolete(p, m, o.Live, o)
+	m.Stages, m.Warnings = stages(m), slices.Concat(m.Warnings, leftovers, m.KarmadaWarnings)
 	return m, nil
 }
 

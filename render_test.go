@@ -211,8 +211,11 @@ func TestCRDs(t *testing.T) {
 	bindings, works := m.Karmada[1].(*unstructured.Unstructured).DeepCopy(), m.Karmada[2].(*unstructured.Unstructured)
 	client, _, _ := unstructured.NestedStringMap(bindings.Object, "spec", "conversion", "webhook", "clientConfig")
 	_, converted, _ := unstructured.NestedMap(works.Object, "spec", "conversion")
-	if client["url"] != "https://demo-karmada-webhook.tenant-a.svc:443/convert" || client["caBundle"] == "" || converted || bindings.GetResourceVersion() != "" || len(m.Warnings) > 0 {
-		t.Errorf("got %v, %v and %v", bindings, works, m.Warnings)
+	if client["url"] != "https://demo-karmada-webhook.tenant-a.svc:443/convert" || client["caBundle"] == "" || converted || bindings.GetResourceVersion() != "" {
+		t.Errorf("got %v and %v", bindings, works)
+	}
+	if len(m.Warnings) != 1 || !slices.Equal(m.Warnings, m.KarmadaWarnings) || !strings.HasPrefix(m.Warnings[0], "CRDs: lack") {
+		t.Errorf("two CRDs of a whole release give %v", m.Warnings)
 	}
 
 	patch := testCRD("patch")

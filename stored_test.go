@@ -21,6 +21,7 @@ import (
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -98,6 +99,10 @@ func TestWhatEarlierReleasesStoredStillRenders(t *testing.T) {
 		// With no seed, nothing can be issued anew.
 		m := render(t, k, karmadagen.Options{Now: options().Now, Existing: s.Secrets})
 		for _, secret := range fixture.Secrets(m.Host) {
+			// A control plane of format 1 gains its record, and nothing else changes.
+			if _, had := want[secret.Name][record.Key]; !had && secret.Name == m.Host[0].GetName() {
+				want[secret.Name][record.Key] = fixture.Must(record.Parse(secret.Data[record.Key])).Marshal()
+			}
 			if !cmp.Equal(secret.Data, want[secret.Name]) {
 				t.Errorf("%s: %s changes: %v", file, secret.Name, m.Changes)
 			}

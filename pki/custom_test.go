@@ -101,8 +101,8 @@ func TestAdoption(t *testing.T) {
 
 	c.spec.Spec.Components.Etcd.Local.PlaintextPeers = true
 	result := c.apply()
-	if warnings := fmt.Sprint(result.Warnings); !strings.Contains(warnings, "https://192.0.2.7:30443") || !strings.Contains(warnings, "estimators") {
-		t.Errorf("the outside address or the estimators are not mentioned: %v", result.Warnings)
+	if c.adminServer() != "https://192.0.2.7:30443" || !strings.Contains(fmt.Sprint(result.Warnings), "estimators") {
+		t.Errorf("the outside address is %s, or the estimators are not mentioned: %v", c.adminServer(), result.Warnings)
 	}
 	for _, secret := range theirs {
 		for key, value := range secret.Data {

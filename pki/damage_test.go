@@ -103,6 +103,8 @@ func TestASecretThatIsNotOursIsNeverOverwritten(t *testing.T) {
 		c.fails(pki.ErrNotOwned, "will not be overwritten")
 
 		c.remove("etcd-cert")
+		c.fails(nil, "between local and external")
+		c.allowRefusal()
 		c.apply()
 		c.isSound()
 	}

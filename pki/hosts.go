@@ -25,8 +25,11 @@ func newNamer(p *plane.Plane, root map[string][]byte) namer {
 
 func (n namer) ServiceName(c v1alpha1.Component) string { return naming.Name(n.plane.Karmada, c) }
 func (n namer) EtcdClientService() string               { return naming.EtcdClientService(n.plane.Karmada) }
-func (n namer) Domain() string                          { return naming.Domain(n.plane.Karmada) }
-func (n namer) OutsideHosts() []string                  { return n.outside }
+func (n namer) EstimatorService(cluster string) string {
+	return strings.TrimSuffix(n.ServiceName(v1alpha1.ComponentEtcd), "etcd") + string(credential.Estimator(cluster))
+}
+func (n namer) Domain() string         { return naming.Domain(n.plane.Karmada) }
+func (n namer) OutsideHosts() []string { return n.outside }
 
 // hostsOf lists the hosts that a certificate should have, in the form that names gives.
 func hostsOf(row *credential.Credential, n namer) (hosts []string) {

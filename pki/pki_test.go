@@ -17,9 +17,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/pki"
 	"github.com/karmadagen/karmadagen/validation"
@@ -83,6 +85,16 @@ func (c *cluster) data(role string) map[string][]byte { return c.secret(role).Da
 
 func (c *cluster) rootCert(key string) *x509.Certificate {
 	return fixture.Must(pemfile.Certificates(c.data("cert")[key]))[0]
+}
+
+func (c *cluster) adminServer() string {
+	return kubeconfig.Parse(c.data("admin-config")[naming.KubeconfigKey]).Server
+}
+
+// allowRefusal annotates the spec with the token that the next render is refused with.
+func (c *cluster) allowRefusal() {
+	_, err := c.render()
+	c.spec.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
 }
 
 // changes applies, and lists what changed without the Secrets' prefix.
@@ -169,6 +181,7 @@ func TestAFirstRenderHoldsJustWhatThePlanSays(t *testing.T) {
 		subjects := map[string]bool{}
 		for i, secret := range c.apply().Secrets {
 			slot := plan.Generated()[i]
+			delete(secret.Data, record.Key)
 			if keys := slices.Sorted(maps.Keys(secret.Data)); secret.Name != slot.Name() || !slices.Equal(keys, slices.Sorted(slices.Values(slot.Keys()))) {
 				t.Errorf("%s holds %v, but the plan says %s with %v", secret.Name, keys, slot, slot.Keys())
 			}
@@ -237,8 +250,19 @@ func TestTheOutsideAddress(t *testing.T) {
 	}
 	c.isSteady()
 	c.Server = ""
-	if warnings := c.apply().Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], admin.Server) {
-		t.Errorf("a forgotten address gives %v", warnings)
+	if result := c.apply(); len(result.Changes)+len(result.Warnings) > 0 || c.adminServer() != admin.Server {
+		t.Errorf("a forgotten address gives %v and %v", result.Changes, result.Warnings)
+	}
+	c.spec = fixture.Spec(`components: {karmadaAPIServer: {externalURL: "https://karmada.example.com"}}`)
+	if warnings := c.apply().Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], admin.Server+" stops working") {
+		t.Errorf("another address gives %v", warnings)
+	}
+	c.Server = admin.Server
+	c.fails(nil, "disagrees with the option Server")
+
+	c.spec, c.Server = fixture.Spec(``), scheduler.Server
+	if c.apply(); c.adminServer() != scheduler.Server || c.rootCert("apiserver.crt").VerifyHostname("karmada.example.com") == nil {
+		t.Errorf("the Service's own URL does not remove the address: %s", c.adminServer())
 	}
 }
 

@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -32,7 +33,8 @@ func (v *verdict) dataPlace() {
 	v.mountsOverData(program)
 
 	at := program.Path.Child("extraArgs")
-	if key := program.Overrides("force-new-cluster"); program.IsOn("force-new-cluster") && *program.Replicas > 1 {
+	key := cmp.Or(program.Overrides("force-new-cluster"), "force-new-cluster")
+	if program.IsOn("force-new-cluster") && *program.Replicas > 1 {
 		v.Refuse(at.Key(key), "makes each of the %d members a cluster of its own, and their data drifts apart: remove it", *program.Replicas)
 	} else if program.IsOn("force-new-cluster") {
 		v.Warn(at.Key(key), "drops every other member at each start: remove it once the rescue is over")
@@ -44,8 +46,8 @@ func (v *verdict) dataPlace() {
 
 // fixedPlace refuses a flag that says where data is, if its value can differ from one start to the next.
 func (v *verdict) fixedPlace(program *plane.Program, flag string) {
-	if key := program.Overrides(flag); key != "" && followsVariable(program.ExtraArgs[key]) {
-		v.Guard(program.Path.Child("extraArgs").Key(key), finding.Token("moving-"+flag, program.ExtraArgs[key]),
+	if value, _ := program.Flags.Get(flag); followsVariable(value) {
+		v.Guard(program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(flag), flag)), finding.Token("moving-"+flag, value),
 			"follows a variable, so the data is left behind as soon as that changes: write a fixed value")
 	}
 }

@@ -37,7 +37,7 @@ func TestUpdate(t *testing.T) {
 		{``, local(`extraArgs: {wal-dir: /var/lib/etcd/wal}`), "wal-dir", ""},
 		{``, `components: {karmadaAPIServer: {extraArgs: {etcd-servers: "https://a:2379"}}}`, "etcd-servers", ""},
 		{``, `components: {karmadaAPIServer: {extraArgs: {etcd-servers: "https://demo-karmada-etcd-client:2379"}}}`, "", ""},
-		{`components: {karmadaAPIServer: {extraArgs: {etcd-servers-overrides: "/events#https://a:2379"}}}`, ``, "", "etcd-servers-overrides"},
+		{`components: {karmadaAPIServer: {extraArgs: {etcd-servers-overrides: "/events#https://a:2379"}}}`, ``, "etcd-servers-overrides", ""},
 		{local(`plaintextPeers: true`), ``, "", ""},
 		{local(`replicas: 3, plaintextPeers: true`), local(`replicas: 3`), "plaintextPeers", ""},
 		{``, external("a", "", ""), "components.etcd", ""},

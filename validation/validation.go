@@ -63,6 +63,7 @@ func (v *verdict) applyRules() {
 	v.dataPlace()
 	v.apiServer()
 	v.externalURL()
+	v.networkPolicy()
 	v.programSettings()
 	v.programs()
 }

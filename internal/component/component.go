@@ -47,6 +47,8 @@ type Component struct {
 	Replicas int32
 	// Optional means that it runs only if the spec has an entry for it.
 	Optional bool
+	// Narrow means that it can do without system:masters, given the roles that apiserver renders.
+	Narrow bool
 	// Serves is what an aggregated server registers.
 	Serves Registration
 }
@@ -69,12 +71,12 @@ var All = []Component{
 	},
 	{
 		Key: "karmadaAggregatedAPIServer", App: "karmada-aggregated-apiserver", Role: Aggregated, Project: Karmada,
-		Image: "docker.io/karmada/karmada-aggregated-apiserver", Replicas: 1,
+		Image: "docker.io/karmada/karmada-aggregated-apiserver", Replicas: 1, Narrow: true,
 		Serves: Registration{APIs: []string{"cluster.karmada.io/v1alpha1"}, GroupPriority: 2000, VersionPriority: 10, Labelled: true},
 	},
 	{
 		Key: "karmadaMetricsAdapter", App: "karmada-metrics-adapter", Role: Aggregated, Project: Karmada,
-		Image: "docker.io/karmada/karmada-metrics-adapter", Replicas: 2,
+		Image: "docker.io/karmada/karmada-metrics-adapter", Replicas: 2, Narrow: true,
 		Serves: Registration{
 			APIs:          []string{"metrics.k8s.io/v1beta1", "custom.metrics.k8s.io/v1beta1", "custom.metrics.k8s.io/v1beta2"},
 			GroupPriority: 100, VersionPriority: 200,
@@ -87,7 +89,7 @@ var All = []Component{
 	},
 	{
 		Key: "karmadaWebhook", App: "karmada-webhook", Role: Controller, Project: Karmada,
-		Image: "docker.io/karmada/karmada-webhook", Replicas: 1,
+		Image: "docker.io/karmada/karmada-webhook", Replicas: 1, Narrow: true,
 	},
 	{
 		Key: "kubeControllerManager", App: "kube-controller-manager", Role: Controller, Project: Kubernetes,
@@ -99,11 +101,11 @@ var All = []Component{
 	},
 	{
 		Key: "karmadaScheduler", App: "karmada-scheduler", Role: Controller, Project: Karmada,
-		Image: "docker.io/karmada/karmada-scheduler", Replicas: 1,
+		Image: "docker.io/karmada/karmada-scheduler", Replicas: 1, Narrow: true,
 	},
 	{
 		Key: "karmadaDescheduler", App: "karmada-descheduler", Role: Controller, Project: Karmada,
-		Image: "docker.io/karmada/karmada-descheduler", Replicas: 1, Optional: true,
+		Image: "docker.io/karmada/karmada-descheduler", Replicas: 1, Narrow: true, Optional: true,
 	},
 }
 

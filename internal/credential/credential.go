@@ -40,7 +40,9 @@ type Credential struct {
 	Issuer     *Credential
 	CommonName string
 	Groups     []string
-	Usages     []x509.ExtKeyUsage
+	// Narrow means that it leaves its groups under least privilege.
+	Narrow bool
+	Usages []x509.ExtKeyUsage
 	// Hosts lists the names and addresses in a serving certificate.
 	Hosts func(*v1alpha1.Karmada, Namer) []string
 
@@ -60,6 +62,8 @@ type Namer interface {
 	ServiceName(v1alpha1.Component) string
 	// EtcdClientService is the name of the Service in front of a local etcd.
 	EtcdClientService() string
+	// EstimatorService is the name of the Service in front of a member cluster's estimator.
+	EstimatorService(cluster string) string
 	// Domain is the host cluster's DNS domain.
 	Domain() string
 	// OutsideHosts are those under which the API server is reached from outside the host cluster.
@@ -74,7 +78,7 @@ func Of(k *v1alpha1.Karmada) []*Credential {
 			rows = append(rows, c)
 		}
 	}
-	return rows
+	return append(rows, estimators(k)...)
 }
 
 // SuppliedBy is the spec's reference to the user's own CA, or nil.

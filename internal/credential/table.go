@@ -20,6 +20,7 @@ var (
 
 	etcd                  = []Consumer{v1alpha1.ComponentEtcd}
 	etcdClients           = []Consumer{EtcdClients}
+	etcdJobs              = []Consumer{EtcdJobs}
 	apiServer             = []Consumer{v1alpha1.ComponentAPIServer}
 	aggregatedServers     = component.Keys[Consumer](component.Aggregated)
 	kubeControllerManager = []Consumer{v1alpha1.ComponentKubeControllerManager}
@@ -57,6 +58,7 @@ var (
 			{By: etcd, TrustFlags: []string{"trusted-ca-file"}},
 			{By: etcd, TrustFlags: []string{"peer-trusted-ca-file"}, When: hasTLSPeers},
 			{By: etcdClients, TrustFlags: []string{"etcd-cafile"}},
+			{By: etcdJobs, TrustFlags: []string{"cacert"}},
 		},
 	}
 	// ServiceAccount signs tokens.
@@ -121,6 +123,10 @@ var table = append([]*Credential{
 		Uses: []Use{{By: etcdClients, CertFlag: "etcd-certfile", KeyFlag: "etcd-keyfile"}},
 	},
 	{
+		Name: "etcd-backup", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-backup", Usages: client, When: hasEtcdJobs,
+		Uses: []Use{{By: etcdJobs, CertFlag: "cert", KeyFlag: "key"}},
+	},
+	{
 		Name: "tls", Secret: WebhookSecret, Issuer: RootCA, CommonName: "karmada-webhook", Usages: serving,
 		Hosts: hostsOf(v1alpha1.ComponentWebhook),
 		Uses:  []Use{{By: []Consumer{v1alpha1.ComponentWebhook}, DirFlag: "cert-dir"}},
@@ -137,7 +143,7 @@ func kubeconfigs() (rows []*Credential) {
 		c := v1alpha1.Component(declared.Key)
 		row := &Credential{
 			Kind: Kubeconfig, Component: c, Secret: KubeconfigSecret(c), Issuer: RootCA, Usages: client,
-			CommonName: "system:karmada:" + declared.App, Groups: []string{Masters},
+			CommonName: "system:karmada:" + declared.App, Groups: []string{Masters}, Narrow: declared.Narrow,
 		}
 		if declared.Project == component.Kubernetes {
 			// Kubernetes has a built-in role for this name.
@@ -151,7 +157,20 @@ func kubeconfigs() (rows []*Credential) {
 	return rows
 }
 
+// Narrow lists the kubeconfigs that leave system:masters under least privilege.
+func Narrow() []*Credential {
+	return slices.DeleteFunc(slices.Clone(table), func(c *Credential) bool { return !c.Narrow })
+}
+
 func hasLocalEtcd(k *v1alpha1.Karmada) bool { return k.ExternalEtcd() == nil }
+
+func hasEtcdJobs(k *v1alpha1.Karmada) bool {
+	if !hasLocalEtcd(k) || k.Settings(v1alpha1.ComponentEtcd) == nil {
+		return false
+	}
+	local := k.Spec.Components.Etcd.Local
+	return len(local.Backups) > 0 || local.DefragSchedule != ""
+}
 
 func hasTLSPeers(k *v1alpha1.Karmada) bool {
 	return k.Settings(v1alpha1.ComponentEtcd) == nil || !k.Spec.Components.Etcd.Local.PlaintextPeers

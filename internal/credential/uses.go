@@ -9,8 +9,12 @@ import (
 // Consumer is a component, or one of the constants below.
 type Consumer = v1alpha1.Component
 
-// EtcdClients stands for the servers that store. They share one wiring, which an external etcd replaces whole.
-const EtcdClients Consumer = "etcdClients"
+const (
+	// EtcdClients stands for the servers that store. They share one wiring, which an external etcd replaces whole.
+	EtcdClients Consumer = "etcdClients"
+	// EtcdJobs stands for the pods that back up and defragment a local etcd.
+	EtcdJobs Consumer = "etcdJobs"
+)
 
 // Use is how some programs read a credential. A pod gets only the files that its flags name.
 type Use struct {
@@ -20,6 +24,8 @@ type Use struct {
 	// CertFlag names the certificate, KeyFlag its key, and TrustFlags what is trusted.
 	CertFlag, KeyFlag string
 	TrustFlags        []string
+	// IssuerFlag names what is trusted for the CA that issues the certificate.
+	IssuerFlag string
 	// DirFlag names the folder that holds the certificate and the key.
 	DirFlag string
 }
@@ -63,6 +69,9 @@ func Files(k *v1alpha1.Karmada, rows []*Credential, who Consumer) (files []File)
 func (c *Credential) filesFor(k *v1alpha1.Karmada, who Consumer, use Use) (files []File) {
 	for _, flag := range use.TrustFlags {
 		files = append(files, c.file(who, c.TrustFile(k), flag))
+	}
+	if use.IssuerFlag != "" {
+		files = append(files, c.Issuer.file(who, c.Issuer.TrustFile(k), use.IssuerFlag))
 	}
 	if use.CertFlag != "" {
 		files = append(files, c.file(who, c.SignerFile(k), use.CertFlag))

@@ -18,8 +18,9 @@ import (
 type Inputs struct {
 	Secrets []corev1.Secret
 	Objects live.Objects
-	// Server is the caller's option of that name.
+	// Server and Adopt are the caller's options of those names.
 	Server string
+	Adopt  bool
 }
 
 // Inform describes a plane with what is known to run, and checks the change. The
@@ -36,6 +37,10 @@ func Inform(p *plane.Plane, in Inputs) (*plane.Plane, finding.List, error) {
 	was := running.Over(stored)
 	if running != nil && stored != nil {
 		keepPrefixTexts(was, stored)
+	}
+	if was == nil && in.Adopt && len(in.Secrets) == 0 {
+		// A render without Secrets has only the caller's word.
+		was = &record.Record{Name: p.Name, Namespace: p.Namespace, Adopted: true}
 	}
 	p = p.Knowing(was, in.Server)
 	findings := Check(p, was)

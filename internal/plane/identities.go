@@ -16,6 +16,9 @@ func (p *Plane) Groups(row *credential.Credential) []string {
 			return nil
 		}
 	}
+	if row.Narrow && p.LeastPrivilege() {
+		return nil
+	}
 	return row.Groups
 }
 

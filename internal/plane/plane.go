@@ -51,6 +51,7 @@ func (p *Plane) describe() {
 		p.Programs[i] = describers[c](p)
 		p.Programs[i].complete(p, c)
 	}
+	p.Programs = append(p.Programs, p.describeEstimators()...)
 }
 
 // Program finds a component. It is nil if the component is off or p is nil.

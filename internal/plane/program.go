@@ -73,12 +73,15 @@ func (program *Program) Needed(port Port) bool {
 	return port.Service != 0 || port.Number == program.Liveness.Port || port.Number == program.Readiness.Port
 }
 
-// Overrides gives the key under which extraArgs sets a flag. It is empty if there is none.
+// Overrides gives the key under which the user sets a flag. It is empty if there is none.
 func (program *Program) Overrides(flag string) (key string) {
 	for given := range program.ExtraArgs {
 		if flags.Normal(given) == flag {
 			key = max(key, given)
 		}
+	}
+	if key == "" && program.RepeatedArgs[flag] != nil {
+		return flag
 	}
 	return key
 }

@@ -64,7 +64,7 @@ func imports(files []*ast.File) (paths []string) {
 // layers is the order of docs/architecture.md: a package imports only those before it.
 var layers = strings.Fields(`
 	internal/component internal/release internal/suggest internal/decode api/v1alpha1 internal/credential naming
-	internal/blockyaml internal/endpoint internal/flags internal/kubecheck internal/finding
+	internal/blockyaml internal/endpoint internal/flags internal/flagcheck internal/kubecheck internal/finding
 	internal/kubeconfig internal/pemfile internal/supplied internal/record
 	internal/plane internal/workload internal/live internal/guard internal/checksum
 	validation pki etcd apiserver internal/controllers . golden

@@ -53,6 +53,7 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
+  plane.json: "(875 bytes)"
   sa.key: "(private key)"
 kind: Secret
 metadata:
@@ -120,7 +121,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-aggregated-apiserver,O=system:masters
+    subject: CN=system:karmada:karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -136,7 +137,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-metrics-adapter,O=system:masters
+    subject: CN=system:karmada:karmada-metrics-adapter
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -152,7 +153,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-webhook,O=system:masters
+    subject: CN=system:karmada:karmada-webhook
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -200,7 +201,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-scheduler,O=system:masters
+    subject: CN=system:karmada:karmada-scheduler
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -466,7 +467,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: f1e2d4c303bcb94e
+        karmadagen/secrets-checksum: "78155fd3c5e68348"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -608,7 +609,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "7b2136bd14aa6fe1"
+        karmadagen/secrets-checksum: db698f7053c60496
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -749,7 +750,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "0f1dacaee2062478"
+        karmadagen/secrets-checksum: "94fb3ab41c2f8141"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-webhook
@@ -1139,7 +1140,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "1445d5fbe417f171"
+        karmadagen/secrets-checksum: a39c6101b3a9c05f
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-scheduler

@@ -53,6 +53,7 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
+  plane.json: "(865 bytes)"
   sa.key: "(private key)"
 kind: Secret
 metadata:
@@ -105,7 +106,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-aggregated-apiserver,O=system:masters
+    subject: CN=system:karmada:karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -121,7 +122,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-metrics-adapter,O=system:masters
+    subject: CN=system:karmada:karmada-metrics-adapter
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -137,7 +138,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-webhook,O=system:masters
+    subject: CN=system:karmada:karmada-webhook
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -185,7 +186,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-scheduler,O=system:masters
+    subject: CN=system:karmada:karmada-scheduler
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -292,7 +293,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "6ffc9f69a26bc027"
+        karmadagen/generated-checksum: "6ffc9f69a26bc027"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-apiserver
@@ -457,7 +458,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "28e7f6aec27fcaaf"
+        karmadagen/generated-checksum: "89fdac19831f00a5"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -605,7 +606,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "7b2136bd14aa6fe1"
+        karmadagen/secrets-checksum: db698f7053c60496
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -746,7 +747,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "0f1dacaee2062478"
+        karmadagen/secrets-checksum: "94fb3ab41c2f8141"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-webhook
@@ -1136,7 +1137,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "1445d5fbe417f171"
+        karmadagen/secrets-checksum: a39c6101b3a9c05f
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-scheduler

@@ -59,6 +59,7 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
+  plane.json: "(1546 bytes)"
   sa.key: "(private key)"
 kind: Secret
 metadata:
@@ -155,7 +156,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://prod-karmada-apiserver.platform.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-aggregated-apiserver,O=system:masters
+    subject: CN=system:karmada:karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -171,7 +172,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://prod-karmada-apiserver.platform.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-metrics-adapter,O=system:masters
+    subject: CN=system:karmada:karmada-metrics-adapter
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -203,7 +204,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://prod-karmada-apiserver.platform.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-webhook,O=system:masters
+    subject: CN=system:karmada:karmada-webhook
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -251,7 +252,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://prod-karmada-apiserver.platform.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-scheduler,O=system:masters
+    subject: CN=system:karmada:karmada-scheduler
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -267,7 +268,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://prod-karmada-apiserver.platform.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-descheduler,O=system:masters
+    subject: CN=system:karmada:karmada-descheduler
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -781,7 +782,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "352f3ed8fe8dcc31"
+        karmadagen/secrets-checksum: df187c82a006c016
       labels:
         app.kubernetes.io/instance: prod
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -939,7 +940,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "9c1b50f2c7e33757"
+        karmadagen/secrets-checksum: f0f67f7004b71a89
       labels:
         app.kubernetes.io/instance: prod
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -1248,7 +1249,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: bf551963e10c9a0d
+        karmadagen/secrets-checksum: fe04527036ba3425
       labels:
         app.kubernetes.io/instance: prod
         app.kubernetes.io/name: karmada-webhook
@@ -1671,7 +1672,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "9bc34c520ac0c515"
+        karmadagen/secrets-checksum: a61052d07120c0da
       labels:
         app.kubernetes.io/instance: prod
         app.kubernetes.io/name: karmada-scheduler
@@ -1817,7 +1818,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "1941e76bc0e8873a"
+        karmadagen/secrets-checksum: cb9bed9ceca8df67
       labels:
         app.kubernetes.io/instance: prod
         app.kubernetes.io/name: karmada-descheduler

@@ -58,6 +58,7 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
+  plane.json: "(1301 bytes)"
   sa.key: "(private key)"
 kind: Secret
 metadata:
@@ -154,7 +155,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-aggregated-apiserver,O=system:masters
+    subject: CN=system:karmada:karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -170,7 +171,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-metrics-adapter,O=system:masters
+    subject: CN=system:karmada:karmada-metrics-adapter
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -186,7 +187,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-webhook,O=system:masters
+    subject: CN=system:karmada:karmada-webhook
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -234,7 +235,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-scheduler,O=system:masters
+    subject: CN=system:karmada:karmada-scheduler
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -713,7 +714,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "890a6bd3d0854672"
+        karmadagen/secrets-checksum: "1d00146288c1fae1"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -860,7 +861,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "7b2136bd14aa6fe1"
+        karmadagen/secrets-checksum: db698f7053c60496
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -1001,7 +1002,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "0f1dacaee2062478"
+        karmadagen/secrets-checksum: "94fb3ab41c2f8141"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-webhook
@@ -1391,7 +1392,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "1445d5fbe417f171"
+        karmadagen/secrets-checksum: a39c6101b3a9c05f
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-scheduler

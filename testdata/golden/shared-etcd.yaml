@@ -53,6 +53,7 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
+  plane.json: "(1063 bytes)"
   sa.key: "(private key)"
 kind: Secret
 metadata:
@@ -105,7 +106,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://blue-karmada-apiserver.tenant-blue.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-aggregated-apiserver,O=system:masters
+    subject: CN=system:karmada:karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -121,7 +122,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://blue-karmada-apiserver.tenant-blue.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-metrics-adapter,O=system:masters
+    subject: CN=system:karmada:karmada-metrics-adapter
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -153,7 +154,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://blue-karmada-apiserver.tenant-blue.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-webhook,O=system:masters
+    subject: CN=system:karmada:karmada-webhook
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -201,7 +202,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://blue-karmada-apiserver.tenant-blue.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-scheduler,O=system:masters
+    subject: CN=system:karmada:karmada-scheduler
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -329,7 +330,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: f579ac5507e69f36
+        karmadagen/generated-checksum: f579ac5507e69f36
       labels:
         app.kubernetes.io/instance: blue
         app.kubernetes.io/name: karmada-apiserver
@@ -494,7 +495,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: cd287d83dccb3054
+        karmadagen/generated-checksum: a0c048102054ddbd
       labels:
         app.kubernetes.io/instance: blue
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -642,7 +643,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: d2e73a0b1b39d233
+        karmadagen/secrets-checksum: e4f681730a84e628
       labels:
         app.kubernetes.io/instance: blue
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -785,7 +786,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: f68cce99f0c5b4cd
+        karmadagen/generated-checksum: f68cce99f0c5b4cd
       labels:
         apiserver: "true"
         app.kubernetes.io/instance: blue
@@ -931,7 +932,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: a74039b5bd1a6c49
+        karmadagen/secrets-checksum: "0a2b7426f265931b"
       labels:
         app.kubernetes.io/instance: blue
         app.kubernetes.io/name: karmada-webhook
@@ -1321,7 +1322,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "96dbdcbb3d12f274"
+        karmadagen/secrets-checksum: "6e83dec9b52abbd5"
       labels:
         app.kubernetes.io/instance: blue
         app.kubernetes.io/name: karmada-scheduler
@@ -2332,6 +2333,7 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
+  plane.json: "(1068 bytes)"
   sa.key: "(private key)"
 kind: Secret
 metadata:
@@ -2384,7 +2386,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://green-karmada-apiserver.tenant-green.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-aggregated-apiserver,O=system:masters
+    subject: CN=system:karmada:karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -2400,7 +2402,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://green-karmada-apiserver.tenant-green.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-metrics-adapter,O=system:masters
+    subject: CN=system:karmada:karmada-metrics-adapter
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -2432,7 +2434,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://green-karmada-apiserver.tenant-green.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-webhook,O=system:masters
+    subject: CN=system:karmada:karmada-webhook
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -2480,7 +2482,7 @@ data:
   karmada.config:
     issuer: CN=karmada
     server: https://green-karmada-apiserver.tenant-green.svc.cluster.local:5443
-    subject: CN=system:karmada:karmada-scheduler,O=system:masters
+    subject: CN=system:karmada:karmada-scheduler
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
@@ -2608,7 +2610,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "25cbadc3d17fc62b"
+        karmadagen/generated-checksum: "25cbadc3d17fc62b"
       labels:
         app.kubernetes.io/instance: green
         app.kubernetes.io/name: karmada-apiserver
@@ -2773,7 +2775,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "382a5ae361e2c8da"
+        karmadagen/generated-checksum: ebbae06e7a7207ce
       labels:
         app.kubernetes.io/instance: green
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -2921,7 +2923,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "0cac9b8445c189a9"
+        karmadagen/secrets-checksum: "7222afc57e280efd"
       labels:
         app.kubernetes.io/instance: green
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -3064,7 +3066,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "1a860ab94d90eb14"
+        karmadagen/generated-checksum: "1a860ab94d90eb14"
       labels:
         apiserver: "true"
         app.kubernetes.io/instance: green
@@ -3210,7 +3212,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "26bb443cc2354d6b"
+        karmadagen/secrets-checksum: e617d07d4c344fd2
       labels:
         app.kubernetes.io/instance: green
         app.kubernetes.io/name: karmada-webhook
@@ -3600,7 +3602,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "2c3bf9a0f812ea27"
+        karmadagen/secrets-checksum: "728d34f2a1e0c29f"
       labels:
         app.kubernetes.io/instance: green
         app.kubernetes.io/name: karmada-scheduler

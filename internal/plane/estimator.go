@@ -1,0 +1,3 @@
+package plane
+
+func (p *Plane) describeEstimators() []Program { return nil }
