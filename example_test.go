@@ -27,7 +27,7 @@ func Example() {
 		log.Fatal(err) // every fault, each with its field's path
 	}
 	fmt.Println(len(m.Host), "objects for the host,", len(m.Karmada), "for the new API server")
-	// Output: 24 objects for the host, 13 for the new API server
+	// Output: 24 objects for the host, 27 for the new API server
 }
 
 func ExampleMarshal() {

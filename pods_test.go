@@ -58,7 +58,9 @@ func TestOnlyThePodsThatReadAChangedKeyRoll(t *testing.T) {
 		spec, rolled string
 		change       func(*v1alpha1.Karmada, *karmadagen.Options)
 	}{
-		{``, "kube-apiserver", func(_ *v1alpha1.Karmada, o *karmadagen.Options) { o.Server = "https://karmada.example.com" }},
+		{``, "kube-apiserver kube-controller-manager", func(_ *v1alpha1.Karmada, o *karmadagen.Options) {
+			o.Server = "https://karmada.example.com"
+		}},
 		{``, "", func(k *v1alpha1.Karmada, _ *karmadagen.Options) {
 			k.Spec.Components.KarmadaSearch = &v1alpha1.KarmadaSearch{}
 		}},

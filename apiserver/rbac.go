@@ -4,11 +4,9 @@ import (
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
-	rbacVersion = rbacv1.GroupName + "/v1"
 	systemLabel = "karmada.io/system"
 	proxyRole   = "cluster-proxy-admin"
 )
@@ -18,11 +16,11 @@ var userResources = []struct {
 	group     string
 	resources []string
 }{
-	{"autoscaling.karmada.io", withStatus("cronfederatedhpas", "federatedhpas")},
-	{"multicluster.x-k8s.io", withStatus("serviceexports", "serviceimports")},
-	{"networking.karmada.io", withStatus("multiclusteringresses", "multiclusterservices")},
-	{"policy.karmada.io", []string{"overridepolicies", "propagationpolicies"}},
-	{"work.karmada.io", withStatus("resourcebindings", "works")},
+	{group: "autoscaling.karmada.io", resources: withStatus("cronfederatedhpas", "federatedhpas")},
+	{group: "multicluster.x-k8s.io", resources: withStatus("serviceexports", "serviceimports")},
+	{group: "networking.karmada.io", resources: withStatus("multiclusteringresses", "multiclusterservices")},
+	{group: "policy.karmada.io", resources: []string{"overridepolicies", "propagationpolicies"}},
+	{group: "work.karmada.io", resources: withStatus("resourcebindings", "works")},
 }
 
 func withStatus(resources ...string) (all []string) {
@@ -32,28 +30,29 @@ func withStatus(resources ...string) (all []string) {
 	return all
 }
 
-func (b builder) appendRBAC(objects []object) []object {
-	return append(objects,
+// userRoles are the roles for people.
+func (b builder) userRoles() []object {
+	return []object{
 		b.aggregatedRole("edit", "create", "delete", "deletecollection", "patch", "update"),
 		b.aggregatedRole("view", "get", "list", "watch"),
 		&rbacv1.ClusterRole{
-			TypeMeta:   metav1.TypeMeta{APIVersion: rbacVersion, Kind: "ClusterRole"},
+			TypeMeta:   rbacType("ClusterRole"),
 			ObjectMeta: b.meta(proxyRole, systemLabel, "true"),
 			Rules:      []rbacv1.PolicyRule{{APIGroups: []string{"cluster.karmada.io"}, Resources: []string{"clusters/proxy"}, Verbs: []string{"*"}}},
 		},
 		// Karmada lets only the subjects of such bindings through to member clusters.
 		&rbacv1.ClusterRoleBinding{
-			TypeMeta:   metav1.TypeMeta{APIVersion: rbacVersion, Kind: "ClusterRoleBinding"},
+			TypeMeta:   rbacType("ClusterRoleBinding"),
 			ObjectMeta: b.meta(proxyRole),
 			RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: proxyRole},
 			Subjects:   []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: "system:admin"}},
 		},
-	)
+	}
 }
 
 func (b builder) aggregatedRole(into string, verbs ...string) *rbacv1.ClusterRole {
 	role := &rbacv1.ClusterRole{
-		TypeMeta: metav1.TypeMeta{APIVersion: rbacVersion, Kind: "ClusterRole"},
+		TypeMeta: rbacType("ClusterRole"),
 		ObjectMeta: b.meta("karmada-"+into,
 			systemLabel, "true", "kubernetes.io/bootstrapping", "rbac-defaults", "rbac.authorization.k8s.io/aggregate-to-"+into, "true"),
 		Rules: make([]rbacv1.PolicyRule, len(userResources)),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"errors"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -43,9 +44,9 @@ type builder struct {
 }
 
 // Registrations are what goes inside the new API server to make it a Karmada:
-// the system namespace, the CRDs, RBAC, the APIServices and the webhook
-// configurations. A plain apply in this order succeeds before any of Karmada's
-// components runs, because the webhooks, which fail closed, come last.
+// the system namespace, the CRDs, RBAC, what pull mode needs, the APIServices and
+// the webhook configurations. A plain apply in this order succeeds before any of
+// Karmada's components runs, because the webhooks, which fail closed, come last.
 func Registrations(s *validation.Spec, o Options) ([]interface {
 	metav1.Object
 	runtime.Object
@@ -68,7 +69,12 @@ func Registrations(s *validation.Spec, o Options) ([]interface {
 	if err != nil {
 		return nil, err
 	}
-	return append(b.appendAPIServices(b.appendRBAC(objects)), b.mutatingWebhooks(), b.validatingWebhooks()), nil
+	pullMode, err := b.pullMode()
+	if err != nil {
+		return nil, err
+	}
+	objects = slices.Concat(objects, b.userRoles(), b.componentRoles(), pullMode, b.estimatorAliases())
+	return append(b.appendAPIServices(objects), b.mutatingWebhooks(), b.validatingWebhooks()), nil
 }
 
 // meta takes more labels as names and values in turn.

@@ -29,7 +29,12 @@ const (
 )
 
 // App is the component's usual name, and the value of its [LabelName].
-func App(c v1alpha1.Component) string { return component.Find(c).App }
+func App(c v1alpha1.Component) string {
+	if c == v1alpha1.ComponentSchedulerEstimator {
+		return "karmada-scheduler-estimator"
+	}
+	return component.Find(c).App
+}
 
 // Name is the name of a component's workload, Service and disruption budget.
 // It starts with the spec's name, and "-karmada" unless that contains "karmada".
@@ -37,6 +42,9 @@ func Name(k *v1alpha1.Karmada, c v1alpha1.Component) string { return prefixed(k,
 
 // EtcdClientService is the Service through which the API servers reach a local etcd.
 func EtcdClientService(k *v1alpha1.Karmada) string { return prefixed(k, "etcd-client") }
+
+// Estimator is the name of the workload and the Service of a member cluster's scheduler estimator.
+func Estimator(k *v1alpha1.Karmada, cluster string) string { return prefixed(k, "estimator-"+cluster) }
 
 // Selector matches a component's pods.
 func Selector(k *v1alpha1.Karmada, c v1alpha1.Component) map[string]string {

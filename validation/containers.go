@@ -37,6 +37,7 @@ func (v *verdict) container(at *field.Path, program *plane.Program, container *c
 	taken[container.Name] = true
 	v.wholeImage(at.Child("image"), container.Image)
 	v.startsAsUser(at.Child("securityContext"), program, program.SidecarSecurity(container))
+	v.byteAmounts(at.Child("resources"), container.Resources.Requests, container.Resources.Limits)
 	v.containerPlaceholders(at, container)
 }
 

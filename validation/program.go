@@ -20,6 +20,7 @@ func (v *verdict) programs() {
 	if class := v.plane.Spec.PriorityClassName; class != "" {
 		v.ObjectName(specPath.Child("priorityClassName"), class)
 	}
+	v.estimators()
 	for i := range v.plane.Programs {
 		program := &v.plane.Programs[i]
 		at := program.Path
@@ -88,6 +89,8 @@ func (v *verdict) placement(at *field.Path, program *plane.Program) {
 		v.ObjectName(at.Child("serviceAccountName"), program.ServiceAccountName)
 	}
 	v.Resources(at.Child("resources"), program.Resources)
+	v.byteAmounts(at.Child("resources"), program.Resources.Requests, program.Resources.Limits)
+	v.volumeSizes(at, program)
 	v.Tolerations(at.Child("tolerations"), program.Tolerations)
 	v.Labels(at.Child("nodeSelector"), program.NodeSelector)
 	if program.Affinity != nil {

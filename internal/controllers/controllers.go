@@ -1,5 +1,5 @@
-// Package controllers builds the components that are clients of the API
-// server: both controller managers, the scheduler, the descheduler and the webhook.
+// Package controllers builds the components that are no API servers and store nothing: both
+// controller managers, the scheduler and its estimators, the descheduler and the webhook.
 package controllers
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/workload"
 )
 
-var components = component.Keys[v1alpha1.Component](component.Controller)
+var components = append(component.Keys[v1alpha1.Component](component.Controller), v1alpha1.ComponentSchedulerEstimator)
 
 // Deployments run those that are on.
 func Deployments(p *plane.Plane) []*appsv1.Deployment {

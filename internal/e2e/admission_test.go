@@ -48,7 +48,7 @@ func TestRestrictedAdmitsEveryPod(t *testing.T) {
 	host := hostCluster(t).admin
 	host.create("/api/v1/namespaces", `{"metadata":{"name":"strict","labels":{"pod-security.kubernetes.io/enforce":"restricted"}}}`)
 	admitted := map[string]bool{}
-	for _, name := range []string{"highly-available", "authentication-webhook", "encryption-at-rest", "external-etcd"} {
+	for _, name := range []string{"highly-available", "authentication-webhook", "kms-plugin", "external-etcd", "members"} {
 		k := example(name)[0]
 		k.Namespace = "strict"
 		for _, object := range render(t, k, karmadagen.Options{OmitSecrets: true}).Host {
@@ -58,7 +58,7 @@ func TestRestrictedAdmitsEveryPod(t *testing.T) {
 			}
 		}
 	}
-	if len(admitted) != 10 {
+	if len(admitted) != 11 {
 		t.Errorf("admitted only %v", admitted)
 	}
 

@@ -34,6 +34,9 @@ var stricter = []string{
 	"emptyDir.medium", "windowsOptions", "stopSignal", "fileKeyRef", "restartPolicy: Invalid value: sidecars", "mountPath: Duplicate",
 	"a lowercase RFC 1123 subdomain", "must be no more than 253", "is already in the labelSelector", "is part of the selector",
 	"local.replicas", "local.volumeData", "podDisruptionBudgetConfig: Invalid value: set exactly one", "dataSource",
+	"is not stable in Kubernetes", "resizePolicy", "without host bits", "is set for you",
+	// The server has no opinion on what only Karmada reads.
+	"].cluster:", "kubeconfigSecretRef",
 	// A dry run allocates no node port, and so does not check its range.
 	"karmadaAPIServer.nodePort",
 }
@@ -74,6 +77,9 @@ func unchecked(k *v1alpha1.Karmada) []karmadagen.Object {
 	p := plane.New(k)
 	s := new(validation.Spec(plane.Seal(p)))
 	objects := []karmadagen.Object{etcd.StatefulSet(s), apiserver.Deployment(s), apiserver.Services(s)[0]}
+	for _, service := range controllers.Services(p) {
+		objects = append(objects, service)
+	}
 	for _, d := range append(apiserver.AggregatedDeployments(s), controllers.Deployments(p)...) {
 		objects = append(objects, d)
 	}
@@ -115,7 +121,8 @@ func TestVerdictsAgreeWithARealAPIServer(t *testing.T) {
 			t.Errorf("spec %d is accepted, but the API server says: %v", i, err)
 		}
 	}
-	t.Logf("%d specs accepted (%d of them mutated), %d refused; %d distinct objects sent", accepted, acceptedMutants, refused, len(r.verdicts))
+	t.Logf("%d specs accepted (%d of them mutated), %d refused; %d distinct objects sent",
+		accepted, acceptedMutants, refused, len(r.verdicts))
 	if acceptedMutants < *differentialSpecs/10 || refused < *differentialSpecs/10 {
 		t.Error("the generator is too one-sided to show anything")
 	}

@@ -28,6 +28,7 @@ var (
 		In NotIn Exists DoesNotExist Gt Lt Equal NoSchedule NoExecute DoNotSchedule ScheduleAnyway Honor Always Never
 		TCP UDP HTTP File Directory Memory Localhost RuntimeDefault Unconfined Unmasked CAP_SYS_ADMIN ALL
 		None Bidirectional Enabled Disabled Block ReadWriteOnce ReadWriteOncePod ReadOnlyMany PersistentVolumeClaim
+		Local Cluster none POD_IP 192.0.2.0/24 192.0.2.1/24 192.0.2.1 2001:db8::/32 OnFailure
 		ClusterIP NodePort LoadBalancer RestartContainer MountOption v1 v2 limits.cpu limits.memory requests.hugepages-2Mi
 		metadata.name metadata.labels metadata.labels['a'] metadata.uid['a'] spec.nodeName status.podIPs
 		kube-apiserver apiserver-cert karmada-config etcd-data app.kubernetes.io/name kubernetes.io/config.mirror
@@ -71,6 +72,11 @@ func (g *generator) spec() (k *v1alpha1.Karmada, mutated bool) {
 		target, fragments = all.Etcd.Local.VolumeData, g.fragments.Storage
 	case 1, 2, 3:
 		target, fragments = all.KarmadaAPIServer, g.fragments.APIServers
+	case 4:
+		entry := v1alpha1.SchedulerEstimator{Cluster: "member1"}
+		entry.KubeconfigSecretRef.Name = "member1"
+		k.Spec.SchedulerEstimators = []v1alpha1.SchedulerEstimator{entry}
+		target = &k.Spec.SchedulerEstimators[0].CommonSettings
 	default:
 		target = k.Settings(pick(g, k.Enabled()))
 	}
@@ -80,8 +86,13 @@ func (g *generator) spec() (k *v1alpha1.Karmada, mutated bool) {
 	}
 	for range g.IntN(4) {
 		mutated = true
-		if g.IntN(40) == 0 {
-			k.Name = pick(g, words)
+		if g.IntN(15) == 0 {
+			names := []*string{&k.Name, &k.Spec.PriorityClassName}
+			for i := range k.Spec.SchedulerEstimators {
+				entry := &k.Spec.SchedulerEstimators[i]
+				names = append(names, &entry.Cluster, &entry.KubeconfigSecretRef.Name, &entry.KubeconfigSecretRef.Key)
+			}
+			*pick(g, names) = pick(g, words)
 			continue
 		}
 		var places []reflect.Value

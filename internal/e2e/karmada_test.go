@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,8 @@ import (
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/naming"
 )
+
+const deploymentsPath = "/apis/apps/v1/namespaces/default/deployments/"
 
 // register applies the tool's --target karmada output with a plain kubectl apply.
 func (p *controlPlane) register(specFile string, crdFlags ...string) {
@@ -45,29 +48,60 @@ func TestRegistrationsApplyBeforeKarmadaRuns(t *testing.T) {
 }
 
 func TestKarmadaSchedules(t *testing.T) {
+	folder := karmadaFolder(t)
+	for _, family := range []string{"IPv4", "IPv6"} {
+		t.Run(family, func(t *testing.T) { testKarmada(t, folder, family == "IPv6") })
+	}
+}
+
+func karmadaFolder(t *testing.T) string {
+	t.Helper()
 	folder := os.Getenv("KARMADA_BIN")
 	if folder == "" {
 		t.Skip("skipped: set KARMADA_BIN to a folder of Karmada's binaries to run all ten components")
 	}
-	for _, family := range []string{"IPv4", "IPv6"} {
-		t.Run(family, func(t *testing.T) { testKarmada(t, folder, family == "IPv6") })
+	return folder
+}
+
+// karmadaBinary is empty if the folder lacks the program.
+func karmadaBinary(folder, name string) string {
+	// go build names most of them after their folders, without the prefix.
+	for _, file := range []string{filepath.Join(folder, name), filepath.Join(folder, strings.TrimPrefix(name, "karmada-"))} {
+		if _, err := os.Stat(file); err == nil {
+			return file
+		}
 	}
+	return ""
+}
+
+// karmadaVersion starts a spec with the release of the binaries, if they were built to know it.
+func karmadaVersion(t *testing.T) string {
+	t.Helper()
+	output := execute(nil, karmadaBinary(karmadaFolder(t), "karmada-scheduler"), "version").must(t)
+	if match := regexp.MustCompile(`GitVersion:"(v1\.\d+\.\d+)`).FindStringSubmatch(output); match != nil {
+		return "karmadaVersion: " + match[1] + ", "
+	}
+	return ""
+}
+
+func karmadaCRDs() string { return cmp.Or(os.Getenv("KARMADA_CRDS"), filepath.Join(upstream, "crds")) }
+
+// contains suits eventually.
+func contains(text, wanted string) error {
+	if !strings.Contains(text, wanted) {
+		return fmt.Errorf("no %q in:\n%s", wanted, text[max(0, len(text)-2000):])
+	}
+	return nil
 }
 
 func karmadaBinaries(t *testing.T, folder string, k *v1alpha1.Karmada) map[string]string {
 	binaries := map[string]string{}
 	for _, c := range k.Enabled() {
 		name := naming.App(c)
-		short, isKarmadas := strings.CutPrefix(name, "karmada-")
-		if !isKarmadas || c == v1alpha1.ComponentAPIServer {
+		if !strings.HasPrefix(name, "karmada-") || c == v1alpha1.ComponentAPIServer {
 			continue
 		}
-		// go build names most of them after their folders, without the prefix.
-		for _, file := range []string{filepath.Join(folder, short), filepath.Join(folder, name)} {
-			if _, err := os.Stat(file); err == nil {
-				binaries[name] = file
-			}
-		}
+		binaries[name] = karmadaBinary(folder, name)
 		if binaries[name] == "" {
 			t.Fatalf("%s is not in $KARMADA_BIN", name)
 		}
@@ -81,7 +115,7 @@ func testKarmada(t *testing.T, folder string, ipv6 bool) {
 	if ipv6 {
 		etcd = `{external: {endpoints: ["https://etcd.storage.svc:2379"], prefix: /demo, secretRef: {name: etcd-client}}}`
 	}
-	text := `featureGates: {Failover: true}, components: {etcd: ` + etcd + `, karmadaSearch: {}, karmadaDescheduler: {}}`
+	text := karmadaVersion(t) + `featureGates: {Failover: true}, components: {etcd: ` + etcd + `, karmadaSearch: {}, karmadaDescheduler: {}}`
 	k := fixture.Spec(text)
 	c := newCluster(t, podrun.Config{Binaries: karmadaBinaries(t, folder, k), IPv6: ipv6})
 	var store *client
@@ -91,7 +125,7 @@ func testKarmada(t *testing.T, folder string, ipv6 bool) {
 	}
 	objects := render(t, k, karmadagen.Options{}).Host
 	p := boot(t, c, k, objects, core...)
-	p.register(writeFile(t, "spec.yaml", []byte(fixture.Document(text))), "--crds", cmp.Or(os.Getenv("KARMADA_CRDS"), filepath.Join(upstream, "crds")))
+	p.register(writeFile(t, "spec.yaml", []byte(fixture.Document(text))), "--crds", karmadaCRDs())
 	p.apply(objects, k.Enabled()...)
 	p.wait(k.Enabled()...)
 
@@ -115,8 +149,9 @@ func (p *controlPlane) aggregatedAPIsAnswer() {
 	} {
 		eventually(p.t, path, func() error { return p.admin.do("GET", path, nil, nil) })
 	}
-	p.admin.create("/apis/search.karmada.io/v1alpha1/resourceregistries", `{"apiVersion":"search.karmada.io/v1alpha1","kind":"ResourceRegistry",
-		"metadata":{"name":"everything"},"spec":{"targetCluster":{"clusterNames":["absent"]},"resourceSelectors":[{"apiVersion":"v1","kind":"Pod"}]}}`)
+	p.admin.create("/apis/search.karmada.io/v1alpha1/resourceregistries", `{
+		"apiVersion":"search.karmada.io/v1alpha1","kind":"ResourceRegistry","metadata":{"name":"everything"},
+		"spec":{"targetCluster":{"clusterNames":["absent"]},"resourceSelectors":[{"apiVersion":"v1","kind":"Pod"}]}}`)
 	// In pull mode and with no address, nothing ever dials this member.
 	p.admin.create("/apis/cluster.karmada.io/v1alpha1/clusters",
 		`{"apiVersion":"cluster.karmada.io/v1alpha1","kind":"Cluster","metadata":{"name":"member"},"spec":{"syncMode":"Pull"}}`)
@@ -130,7 +165,7 @@ func (p *controlPlane) schedules() {
 		return `{"apiVersion":"policy.karmada.io/v1alpha1","kind":"PropagationPolicy","metadata":{"name":"` + name + `"},
 			"spec":{"resourceSelectors":[{"apiVersion":"apps/v1","kind":"Deployment","name":"web"}],"placement":` + placement + `}}`
 	}
-	p.admin.create("/apis/apps/v1/namespaces/default/deployments", `{"metadata":{"name":"web"},"spec":{"selector":{"matchLabels":{"app":"web"}},
+	p.admin.create(deploymentsPath, `{"metadata":{"name":"web"},"spec":{"selector":{"matchLabels":{"app":"web"}},
 		"template":{"metadata":{"labels":{"app":"web"}},"spec":{"containers":[{"name":"web","image":"web"}]}}}}`)
 	p.admin.create(policies, policy("web", `{"clusterAffinity":{"clusterNames":["absent"]}}`))
 
@@ -139,7 +174,8 @@ func (p *controlPlane) schedules() {
 	if stored.Labels["propagationpolicy.karmada.io/permanent-id"] == "" {
 		t.Error("the mutating webhook did not see the policy")
 	}
-	err := p.admin.do("POST", policies, policy("bad", `{"spreadConstraints":[{"spreadByField":"cluster","minGroups":3,"maxGroups":1}]}`), nil)
+	bad := policy("bad", `{"spreadConstraints":[{"spreadByField":"cluster","minGroups":3,"maxGroups":1}]}`)
+	err := p.admin.do("POST", policies, bad, nil)
 	if err == nil || !strings.Contains(err.Error(), "denied the request") {
 		t.Errorf("the validating webhook answered a bad policy with %v", err)
 	}

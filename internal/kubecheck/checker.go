@@ -50,10 +50,13 @@ func (c *Checker) Format(at *field.Path, text string, valid func(string) []strin
 	}
 }
 
-// ObjectName checks the required name of a Secret, a ConfigMap or the like.
+// ObjectName checks the required name of a Secret, a ConfigMap or the like. It
+// does not quote a bad one, which may be the password that the Secret should hold.
 func (c *Checker) ObjectName(at *field.Path, name string) {
-	if c.Require(at, name) {
-		c.Format(at, name, content.IsDNS1123Subdomain)
+	if name == "" {
+		c.Require(at, name)
+	} else if complaints := content.IsDNS1123Subdomain(name); len(complaints) > 0 {
+		c.Refuse(at, "%s", strings.Join(complaints, "; "))
 	}
 }
 

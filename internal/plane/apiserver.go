@@ -21,7 +21,7 @@ func (p *Plane) apiServer() Program {
 			"bind-address", anyAddress,
 			"client-ca-file", fromTable,
 			"disable-admission-plugins", "StorageObjectInUseProtection,ServiceAccount",
-			"enable-admission-plugins", "NodeRestriction",
+			"enable-admission-plugins", p.nodeRestriction(),
 			"enable-bootstrap-token-auth", "true",
 			// No pod runs in this cluster to use the Endpoints, and a reconciler makes
 			// the server exit when its address and serviceSubnet differ in family.

@@ -1,7 +1,7 @@
 package plane
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/karmadagen/karmadagen/internal/flags"
@@ -16,6 +16,10 @@ var kubeControllers = []string{
 func (p *Plane) kubeControllerManager() Program {
 	const port = 10257
 	settings := p.Spec.Components.KubeControllerManager
+	controllers := settings.Controllers
+	if len(controllers) == 0 {
+		controllers = slices.Concat(kubeControllers, p.registrationControllers())
+	}
 	return Program{
 		Binary: "kube-controller-manager",
 		Managed: pairs(
@@ -28,7 +32,7 @@ func (p *Plane) kubeControllerManager() Program {
 			"cluster-name", "karmada",
 			"cluster-signing-cert-file", fromTable,
 			"cluster-signing-key-file", fromTable,
-			"controllers", cmp.Or(strings.Join(settings.Controllers, ","), strings.Join(kubeControllers, ",")),
+			"controllers", strings.Join(controllers, ","),
 			"feature-gates", flags.Gates(nil, settings.FeatureGates),
 			"kubeconfig", kubeconfigFile,
 			"leader-elect", "true",

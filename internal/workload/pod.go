@@ -52,7 +52,7 @@ func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 	}
 
 	return corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: podLabels(p, program), Annotations: maps.Clone(program.Annotations)},
+		ObjectMeta: metav1.ObjectMeta{Labels: podLabels(program), Annotations: maps.Clone(program.Annotations)},
 		Spec:       pod,
 	}
 }

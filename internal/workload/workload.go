@@ -4,6 +4,7 @@ package workload
 
 import (
 	"maps"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -16,15 +17,17 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-// Each builds one object for each of the components, leaving out those that are
-// off and those for which build returns nil.
-func Each[T any](p *plane.Plane, components []v1alpha1.Component, build func(*plane.Plane, *plane.Program) *T) []*T {
-	var objects []*T
-	for _, c := range components {
-		if program := p.Program(c); program != nil {
-			if object := build(p, program); object != nil {
-				objects = append(objects, object)
-			}
+// Each builds an object for each running program of the components, leaving out those for which build returns nil.
+func Each[T any](p *plane.Plane, components []v1alpha1.Component, build func(*plane.Plane, *plane.Program) *T) (objects []*T) {
+	if p == nil {
+		return nil
+	}
+	for i := range p.Programs {
+		if !slices.Contains(components, p.Programs[i].Component) {
+			continue
+		}
+		if object := build(p, &p.Programs[i]); object != nil {
+			objects = append(objects, object)
 		}
 	}
 	return objects
@@ -53,12 +56,12 @@ func Service(p *plane.Plane, program *plane.Program) *corev1.Service {
 	case 1:
 		ports[0].Name = ""
 	}
-	labels := naming.Selector(p.Karmada, program.Component)
+	labels := maps.Clone(program.Selector)
 	labels[naming.LabelManagedBy] = naming.DefaultManagedBy
 	return &corev1.Service{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Service"},
 		ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: program.Name, Labels: labels},
-		Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeClusterIP, Ports: ports, Selector: naming.Selector(p.Karmada, program.Component)},
+		Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeClusterIP, Ports: ports, Selector: maps.Clone(program.Selector)},
 	}
 }
 
@@ -76,25 +79,25 @@ func Budget(p *plane.Plane, program *plane.Program) *policyv1.PodDisruptionBudge
 		Spec: policyv1.PodDisruptionBudgetSpec{
 			MinAvailable:   config.MinAvailable,
 			MaxUnavailable: config.MaxUnavailable,
-			Selector:       &metav1.LabelSelector{MatchLabels: podLabels(p, program)},
+			Selector:       &metav1.LabelSelector{MatchLabels: podLabels(program)},
 		},
 	}
 }
 
 // Meta is the metadata of a program's workload.
 func Meta(p *plane.Plane, program *plane.Program) metav1.ObjectMeta {
-	labels := podLabels(p, program)
+	labels := podLabels(program)
 	labels[naming.LabelManagedBy] = naming.DefaultManagedBy
 	return metav1.ObjectMeta{Namespace: p.Namespace, Name: program.Name, Labels: labels, Annotations: maps.Clone(program.Annotations)}
 }
 
 // Selector matches a program's pods.
-func Selector(p *plane.Plane, program *plane.Program) *metav1.LabelSelector {
-	return &metav1.LabelSelector{MatchLabels: naming.Selector(p.Karmada, program.Component)}
+func Selector(_ *plane.Plane, program *plane.Program) *metav1.LabelSelector {
+	return &metav1.LabelSelector{MatchLabels: maps.Clone(program.Selector)}
 }
 
-func podLabels(p *plane.Plane, program *plane.Program) map[string]string {
-	labels := naming.Selector(p.Karmada, program.Component)
+func podLabels(program *plane.Program) map[string]string {
+	labels := maps.Clone(program.Selector)
 	maps.Copy(labels, program.Labels)
 	return labels
 }

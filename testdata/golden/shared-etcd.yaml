@@ -1617,6 +1617,284 @@ subjects:
 - kind: User
   name: system:admin
 ---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-aggregated-apiserver
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-aggregated-apiserver
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: karmadagen:karmada-aggregated-apiserver
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-aggregated-apiserver
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-aggregated-apiserver:auth-delegator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: system:auth-delegator
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-aggregated-apiserver
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-aggregated-apiserver
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: extension-apiserver-authentication-reader
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-aggregated-apiserver
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-metrics-adapter
+rules:
+- apiGroups:
+  - cluster.karmada.io
+  resources:
+  - clusters
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-metrics-adapter
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: karmadagen:karmada-metrics-adapter
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-metrics-adapter
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-metrics-adapter:auth-delegator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: system:auth-delegator
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-metrics-adapter
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-metrics-adapter
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: extension-apiserver-authentication-reader
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-metrics-adapter
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-webhook
+rules:
+- apiGroups:
+  - config.karmada.io
+  resources:
+  - resourceinterpretercustomizations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - policy.karmada.io
+  resources:
+  - federatedresourcequotas
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - policy.karmada.io
+  resources:
+  - federatedresourcequotas/status
+  verbs:
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-webhook
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: karmadagen:karmada-webhook
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-webhook
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-scheduler
+  namespace: karmada-system
+rules:
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - karmada-scheduler
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-scheduler
+  namespace: karmada-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: karmadagen:karmada-scheduler
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-scheduler
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-scheduler
+rules:
+- apiGroups:
+  - cluster.karmada.io
+  resources:
+  - clusters
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - get
+- apiGroups:
+  - work.karmada.io
+  resources:
+  - clusterresourcebindings
+  - resourcebindings
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
+- apiGroups:
+  - work.karmada.io
+  resources:
+  - clusterresourcebindings/status
+  - resourcebindings/status
+  verbs:
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-scheduler
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: karmadagen:karmada-scheduler
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-scheduler
+---
 apiVersion: v1
 kind: Service
 metadata:
@@ -3896,6 +4174,284 @@ roleRef:
 subjects:
 - kind: User
   name: system:admin
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-aggregated-apiserver
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-aggregated-apiserver
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: karmadagen:karmada-aggregated-apiserver
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-aggregated-apiserver
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-aggregated-apiserver:auth-delegator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: system:auth-delegator
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-aggregated-apiserver
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-aggregated-apiserver
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: extension-apiserver-authentication-reader
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-aggregated-apiserver
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-metrics-adapter
+rules:
+- apiGroups:
+  - cluster.karmada.io
+  resources:
+  - clusters
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-metrics-adapter
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: karmadagen:karmada-metrics-adapter
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-metrics-adapter
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-metrics-adapter:auth-delegator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: system:auth-delegator
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-metrics-adapter
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-metrics-adapter
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: extension-apiserver-authentication-reader
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-metrics-adapter
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-webhook
+rules:
+- apiGroups:
+  - config.karmada.io
+  resources:
+  - resourceinterpretercustomizations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - policy.karmada.io
+  resources:
+  - federatedresourcequotas
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - policy.karmada.io
+  resources:
+  - federatedresourcequotas/status
+  verbs:
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-webhook
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: karmadagen:karmada-webhook
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-webhook
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-scheduler
+  namespace: karmada-system
+rules:
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - karmada-scheduler
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-scheduler
+  namespace: karmada-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: karmadagen:karmada-scheduler
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-scheduler
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-scheduler
+rules:
+- apiGroups:
+  - cluster.karmada.io
+  resources:
+  - clusters
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - get
+- apiGroups:
+  - work.karmada.io
+  resources:
+  - clusterresourcebindings
+  - resourcebindings
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
+- apiGroups:
+  - work.karmada.io
+  resources:
+  - clusterresourcebindings/status
+  - resourcebindings/status
+  verbs:
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: karmadagen
+  name: karmadagen:karmada-scheduler
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: karmadagen:karmada-scheduler
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
+  name: system:karmada:karmada-scheduler
 ---
 apiVersion: v1
 kind: Service

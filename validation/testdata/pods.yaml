@@ -86,3 +86,19 @@
   components: {karmadaControllerManager: {extraArgs: {cluster-api-kubeconfig: /a/b}, extraVolumes: [{name: writable-etc, emptyDir: {}}]}}
   error: extraVolumes[0].name
   says: already has a volume
+
+- {name: memory-in-millibytes, components: {karmadaAPIServer: {resources: {limits: {memory: 2000m}}}}, warning: "limits[memory]", says: Mi or Gi}
+- {name: cpu-in-millicores, components: {karmadaAPIServer: {resources: {limits: {cpu: 512m, memory: 512M}}}}, quiet: resources}
+- name: init-containers-memory-without-unit
+  components: {karmadaWebhook: {initContainers: [{name: a, image: a, resources: {requests: {memory: 64}}}]}}
+  warning: initContainers[0].resources.requests[memory]
+  says: Mi or Gi
+- name: claim-in-millibytes
+  components: {etcd: {local: {volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 500m}}}}}}}}
+  warning: requests[storage]
+  says: Mi or Gi
+- name: password-as-a-secrets-name
+  components: {karmadaWebhook: {envFrom: [{secretRef: {name: "robot:Hunter2!"}}]}}
+  error: envFrom[0].secretRef.name
+  says: lowercase
+  hides: Hunter2

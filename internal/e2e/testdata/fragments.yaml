@@ -65,8 +65,33 @@ settings:
 - extraVolumes:
   - name: a
     ephemeral: {volumeClaimTemplate: {metadata: {labels: {a: b}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}
+- {serviceAccountName: kms, priorityClassName: none}
+- env:
+  - {name: a, value: b}
+  - {name: b, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
+  - {name: GOMEMLIMIT, valueFrom: {resourceFieldRef: {resource: limits.memory}}}
+  - {name: c, valueFrom: {secretKeyRef: {name: a, key: a}}}
+  envFrom: [{prefix: A, secretRef: {name: a}}, {configMapRef: {name: a, optional: true}}]
+- extraVolumes: [{name: a, emptyDir: {}}]
+  initContainers:
+  - {name: a, image: a, ports: [{containerPort: 80, hostPort: 80}], volumeMounts: [{name: a, mountPath: /a}], env: [{name: a, value: b}]}
+  - {name: b, image: b, ports: [{containerPort: 80, hostPort: 80}], resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}]}
+- annotations: {container.apparmor.security.beta.kubernetes.io/a: unconfined}
+  initContainers:
+  - name: a
+    image: a:1
+    restartPolicy: Always
+    startupProbe: {tcpSocket: {port: 80}}
+    readinessProbe: {exec: {command: [a]}}
+    lifecycle: {preStop: {sleep: {seconds: 5}}}
+    resources: {limits: {memory: 1Gi}}
 
 apiServers:
+- {serviceType: LoadBalancer, loadBalancerSourceRanges: [192.0.2.0/24, "2001:db8::/32"], externalTrafficPolicy: Local}
+- {serviceType: NodePort, externalTrafficPolicy: Cluster}
+- {repeatedArgs: {service-account-issuer: ["https://a.example.com", "https://b.example.com"]}}
+- initContainers: [{name: a, image: a, restartPolicy: Always, ports: [{name: a, containerPort: 80, hostPort: 80}]}]
+  sidecarContainers: [{name: b, image: b, ports: [{name: b, containerPort: 81, hostPort: 81}]}]
 - annotations: {container.apparmor.security.beta.kubernetes.io/kube-apiserver: unconfined}
   podSecurityContext: {appArmorProfile: {type: Unconfined}}
 - annotations: {container.apparmor.security.beta.kubernetes.io/kube-apiserver: localhost/a}

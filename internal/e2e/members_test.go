@@ -1,0 +1,157 @@
+//go:build linux
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+const clustersPath = "/apis/cluster.karmada.io/v1alpha1/clusters/"
+
+// TestMembersJoinInBothModes follows docs/members.md, with narrow identities and NetworkPolicies on.
+func TestMembersJoinInBothModes(t *testing.T) {
+	k := fixture.Spec(karmadaVersion(t) + `leastPrivilege: true, networkPolicy: {}, featureGates: {FederatedQuotaEnforcement: true},
+		schedulerEstimators: [
+			{cluster: member1, kubeconfigSecretRef: {name: member1-kubeconfig}},
+			{cluster: member2, kubeconfigSecretRef: {name: member2-kubeconfig, key: value}}],
+		components: {
+			karmadaAPIServer: {` + audited + `},
+			karmadaMetricsAdapter: {replicas: 1},
+			karmadaDescheduler: {extraArgs: {descheduling-interval: 2s, unschedulable-threshold: 1s}},
+			karmadaControllerManager: {
+				extraArgs: {cluster-api-kubeconfig: /etc/cluster-api/value},
+				extraVolumes: [{name: cluster-api, secret: {secretName: member2-kubeconfig}}],
+				extraVolumeMounts: [{name: cluster-api, mountPath: /etc/cluster-api}]}}`)
+	binaries := karmadaBinaries(t, karmadaFolder(t), k)
+	for _, name := range []string{"karmadactl", "karmada-agent", "karmada-scheduler-estimator"} {
+		binaries[name] = karmadaBinary(karmadaFolder(t), name)
+		if binaries[name] == "" {
+			t.Skipf("skipped: joining members also needs %s in $KARMADA_BIN", name)
+		}
+	}
+	c := newCluster(t, podrun.Config{Binaries: binaries})
+	pushed, pulled := startMember(t, c, "member1"), startMember(t, c, "member2")
+	c.Apply(auditPolicy,
+		new(fixture.Secret("member1-kubeconfig", map[string][]byte{"kubeconfig": pushed.admin.file})),
+		new(fixture.Secret("member2-kubeconfig", map[string][]byte{"value": pulled.admin.file})))
+
+	p, m := startExposed(t, c, k, core...)
+	pushed.wait(memberComponents...)
+	pulled.wait(memberComponents...)
+	pulled.admin.kubectl([]byte(clusterAPIDefinition), "apply -f -").must(t)
+	p.wait(core...)
+	p.register(writeFile(t, "spec.yaml", fixture.Must(yaml.Marshal(k))), "--crds", karmadaCRDs())
+	for _, object := range m.Host {
+		c.Apply(object)
+	}
+	p.wait(k.Enabled()...)
+	eventually(t, "the cluster API", func() error { return p.admin.do("GET", clustersPath, nil, nil) })
+
+	for _, name := range []string{"member1", "member2"} {
+		c.WaitReady(k.Namespace, naming.Estimator(k, name))
+	}
+
+	ctl := karmadactl{t: t, binary: binaries["karmadactl"], kubeconfig: p.kubeconfigFile()}
+	pushed.addNode()
+	ctl.run("join", "member1", "--cluster-kubeconfig", pushed.kubeconfigFile())
+	ctl.register(pulled, "member2")
+	for _, name := range []string{"member1", "member2"} {
+		p.admin.kubectl(nil, "wait --for condition=Ready --timeout 2m cluster/"+name).must(t)
+	}
+
+	p.delivers(pushed, pulled)
+	p.deschedules(pushed)
+	p.nobodyWasDenied(p.auditLog(), narrowed...)
+
+	ctl.run("unjoin", "member1", "--cluster-kubeconfig", pushed.kubeconfigFile(), "--wait", "3m")
+	if left := p.admin.kubectl(nil, "get clusters -o name").must(t); strings.Contains(left, "member1") {
+		t.Errorf("after unjoin there are %s", left)
+	}
+
+	// The second member plays the management cluster of Cluster API, and the first a cluster that it has made.
+	pulled.admin.create(secretsPath, new(corev1.Secret{
+		ObjectMeta: named("discovered-kubeconfig"), Data: map[string][]byte{"value": pushed.admin.file},
+	}))
+	pulled.admin.create("/apis/cluster.x-k8s.io/v1beta1/namespaces/default/clusters",
+		`{"apiVersion":"cluster.x-k8s.io/v1beta1","kind":"Cluster","metadata":{"name":"discovered"},"status":{"phase":"Provisioned"}}`)
+	eventually(t, "the discovered cluster", func() error { return p.admin.do("GET", clustersPath+"discovered", nil, nil) })
+}
+
+const clusterAPIDefinition = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+  metadata: {name: clusters.cluster.x-k8s.io},
+  spec: {group: cluster.x-k8s.io, scope: Namespaced, names: {kind: Cluster, plural: clusters}, versions: [
+    {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`
+
+func (p *controlPlane) propagate(name string, replicas int, placement string) {
+	p.t.Helper()
+	p.admin.create(deploymentsPath, fmt.Sprintf(`{"metadata":{"name":%[1]q},"spec":{"replicas":%d,"selector":{"matchLabels":{"app":%[1]q}},
+		"template":{"metadata":{"labels":{"app":%[1]q}},
+		"spec":{"containers":[{"name":"app","image":"app","resources":{"requests":{"cpu":"1"}}}]}}}}`, name, replicas))
+	p.admin.create("/apis/policy.karmada.io/v1alpha1/namespaces/default/propagationpolicies", fmt.Sprintf(`{
+		"apiVersion":"policy.karmada.io/v1alpha1","kind":"PropagationPolicy","metadata":{"name":%[1]q},
+		"spec":{"resourceSelectors":[{"apiVersion":"apps/v1","kind":"Deployment","name":%[1]q}],"placement":%s}}`, name, placement))
+}
+
+// delivers sends two replicas to each member, under a quota that the webhook keeps count of.
+func (p *controlPlane) delivers(members ...*controlPlane) {
+	t := p.t
+	t.Helper()
+	p.admin.create("/apis/policy.karmada.io/v1alpha1/namespaces/default/federatedresourcequotas",
+		`{"apiVersion":"policy.karmada.io/v1alpha1","kind":"FederatedResourceQuota","metadata":{"name":"all"},"spec":{"overall":{"cpu":"99"}}}`)
+	p.admin.kubectl(nil, "wait --for jsonpath={.status.overall.cpu}=99 --timeout 2m federatedresourcequota/all").must(t)
+	p.propagate("web", 2, `{"clusterAffinity":{"clusterNames":["member1","member2"]}}`)
+
+	for _, member := range members {
+		name := member.spec.Namespace
+		eventually(t, "the Deployment in "+name, func() error { return member.admin.do("GET", deploymentsPath+"web", nil, nil) })
+		member.setPodCondition("default", "app=web", `{"type":"Ready","status":"True"}`)
+		eventually(t, "the proxy to "+name, func() error {
+			return p.admin.do("GET", clustersPath+name+"/proxy"+deploymentsPath+"web", nil, nil)
+		})
+		p.estimatorReplied(name, "MaxAvailableReplicas")
+	}
+	eventually(t, "the status of both members", func() error {
+		var web appsv1.Deployment
+		if err := p.admin.do("GET", deploymentsPath+"web", nil, &web); err != nil || web.Status.Replicas != 4 || web.Status.ReadyReplicas == 0 {
+			return fmt.Errorf("status %+v, error %v", web.Status, err)
+		}
+		return nil
+	})
+	if !slices.ContainsFunc(p.auditLog(), func(event auditEvent) bool {
+		return strings.Contains(event.User.Username, "webhook") && strings.Contains(event.RequestURI, "federatedresourcequotas/all/status")
+	}) {
+		t.Error("the webhook did not update the quota")
+	}
+}
+
+func (p *controlPlane) estimatorReplied(cluster, question string) {
+	p.t.Helper()
+	pod := p.cluster.Pods(p.spec.Namespace, naming.Estimator(p.spec, cluster))[0]
+	eventually(p.t, "a reply from the estimator of "+cluster, func() error {
+		return contains(scrape(p.cluster, pod), `estimating_request_total{result="success",type="`+question+`"}`)
+	})
+}
+
+// deschedules leaves a replica unschedulable, which only an estimator can tell the descheduler.
+func (p *controlPlane) deschedules(member *controlPlane) {
+	p.t.Helper()
+	p.propagate("stuck", 1, `{"clusterAffinity":{"clusterNames":["member1"]},"replicaScheduling":{"replicaSchedulingType":"Divided",
+		"replicaDivisionPreference":"Weighted","weightPreference":{"dynamicWeight":"AvailableReplicas"}}}`)
+	member.setPodCondition("default", "app=stuck",
+		`{"type":"PodScheduled","status":"False","reason":"Unschedulable","lastTransitionTime":"2020-01-01T00:00:00Z"}`)
+	p.estimatorReplied("member1", "GetUnschedulableReplicas")
+	eventually(p.t, "the descheduler's event", func() error {
+		return contains(p.admin.kubectl(nil, "get events").stdout, "DescheduleBindingSucceed")
+	})
+}
