@@ -434,6 +434,7 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler-estimator
+    karmadagen/cluster: member1
   name: demo-karmada-estimator-member1
   namespace: tenant-a
 spec:
@@ -444,6 +445,7 @@ spec:
   selector:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/name: karmada-scheduler-estimator
+    karmadagen/cluster: member1
   type: ClusterIP
 ---
 apiVersion: v1
@@ -453,6 +455,7 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler-estimator
+    karmadagen/cluster: member2
   name: demo-karmada-estimator-member2
   namespace: tenant-a
 spec:
@@ -463,6 +466,7 @@ spec:
   selector:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/name: karmada-scheduler-estimator
+    karmadagen/cluster: member2
   type: ClusterIP
 ---
 apiVersion: apps/v1
@@ -1754,6 +1758,7 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler-estimator
+    karmadagen/cluster: member1
   name: demo-karmada-estimator-member1
   namespace: tenant-a
 spec:
@@ -1762,6 +1767,7 @@ spec:
     matchLabels:
       app.kubernetes.io/instance: demo
       app.kubernetes.io/name: karmada-scheduler-estimator
+      karmadagen/cluster: member1
   strategy: {}
   template:
     metadata:
@@ -1770,6 +1776,7 @@ spec:
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-scheduler-estimator
+        karmadagen/cluster: member1
     spec:
       affinity:
         podAntiAffinity:
@@ -1779,6 +1786,7 @@ spec:
                 matchLabels:
                   app.kubernetes.io/instance: demo
                   app.kubernetes.io/name: karmada-scheduler-estimator
+                  karmadagen/cluster: member1
               topologyKey: kubernetes.io/hostname
             weight: 100
       automountServiceAccountToken: false
@@ -1897,6 +1905,7 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler-estimator
+    karmadagen/cluster: member2
   name: demo-karmada-estimator-member2
   namespace: tenant-a
 spec:
@@ -1905,6 +1914,7 @@ spec:
     matchLabels:
       app.kubernetes.io/instance: demo
       app.kubernetes.io/name: karmada-scheduler-estimator
+      karmadagen/cluster: member2
   strategy: {}
   template:
     metadata:
@@ -1913,6 +1923,7 @@ spec:
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-scheduler-estimator
+        karmadagen/cluster: member2
     spec:
       affinity:
         podAntiAffinity:
@@ -1922,6 +1933,7 @@ spec:
                 matchLabels:
                   app.kubernetes.io/instance: demo
                   app.kubernetes.io/name: karmada-scheduler-estimator
+                  karmadagen/cluster: member2
               topologyKey: kubernetes.io/hostname
             weight: 100
       automountServiceAccountToken: false
