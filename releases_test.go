@@ -19,6 +19,8 @@ import (
 func init() {
 	maps.Copy(samples, map[string]sample{
 		"karmadaVersion": {value: "v1.17.5"}, "kubernetesVersion": {value: "v1.34.3"}, "repeatedArgs": {value: `{v: ["3"]}`},
+		"extraArgs": {value: `{v: "3"}`}, "karmadaAPIServer.featureGates": {value: "{WatchList: false}"},
+		"kubeControllerManager.featureGates": {value: "{WatchList: false}"},
 	})
 }
 
@@ -57,6 +59,7 @@ func TestTheRenderFollowsTheRelease(t *testing.T) {
 		"--failover-eviction-timeout=30s":              "v1.12.0 v1.13.10 v1.14.0",
 		"--default-not-ready-toleration-seconds=30":    "v1.12.0 v1.13.10 v1.14.0",
 		"--default-unreachable-toleration-seconds=30":  "v1.12.0 v1.13.10 v1.14.0",
+		"/bin/karmada-webhook --feature-gates":         "v1.14.0 v1.18.2 latest v1.99.0",
 		"/bin/karmada-metrics-adapter --metrics-bind-": "v1.13.10 v1.14.0 v1.18.2 latest v1.99.0",
 	} {
 		for tag := range strings.FieldsSeq("v1.12.0 v1.13.10 v1.14.0 v1.18.2 latest v1.99.0") {

@@ -1,10 +1,9 @@
 package validation
 
 import (
-	"path"
+	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,34 +16,89 @@ import (
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
-var (
-	flagName = regexp.MustCompile(`^[a-z][a-z0-9]*([-_.][a-z0-9]+)*$`)
-	// fileFlag matches the flags of these programs that take a path.
-	fileFlag = regexp.MustCompile(`(file|config|-dir|-path|^kubelet-(certificate-authority|client-certificate|client-key))$`)
-	// dataFlags say where etcd keeps its data.
-	dataFlags = []string{"data-dir", "wal-dir"}
-)
+var flagName = regexp.MustCompile(`^[a-z][a-z0-9]*([-_.][a-z0-9]+)*$`)
 
-// extraArgs checks a program's flags. No finding quotes a value.
-func (v *verdict) extraArgs(component *field.Path, program *plane.Program) {
-	if len(program.ExtraArgs) == 0 {
+// userFlag is a flag that the user sets, with where the spec sets it.
+type userFlag struct {
+	at     *field.Path
+	name   string
+	values []string
+}
+
+// commandLine is a program's flags while they are checked.
+type commandLine struct {
+	*plane.Program
+	// paths locates each flag that the user sets.
+	paths map[string]*field.Path
+	// refused are the flags that already have an error, and need no second one.
+	refused map[string]bool
+	// undefined maps a flag to a variable in it that nothing defines.
+	undefined map[string]string
+	// reported is shared by all programs of the plane.
+	reported  map[sharedGate]bool
+	variables variables
+	mounts    mountTable
+	volumes   map[string]mountedVolume
+}
+
+// commandLines checks each program's flags, gates and controllers. No finding quotes a flag's value.
+func (v *verdict) commandLines() {
+	reported := map[sharedGate]bool{}
+	for i := range v.plane.Programs {
+		v.commandLine(&v.plane.Programs[i], reported)
+	}
+}
+
+func (v *verdict) commandLine(program *plane.Program, reported map[sharedGate]bool) {
+	if len(program.ExtraArgs)+len(program.RepeatedArgs)+len(program.Env)+len(program.ExtraVolumeMounts) == 0 && !v.setsFlagsByField(program) {
 		return
 	}
-	seen, mounts := map[string]bool{}, mountsOf(program)
-	for _, key := range kubecheck.SortedKeys(program.ExtraArgs) {
-		name, value, at := flags.Normal(key), program.ExtraArgs[key], component.Child("extraArgs").Key(flagInKey(key))
+	line := &commandLine{
+		Program: program, paths: map[string]*field.Path{}, refused: map[string]bool{}, undefined: map[string]string{},
+		reported: reported, variables: variablesOf(program), mounts: mountsOf(program), volumes: volumesOf(program),
+	}
+	for _, flag := range v.userFlags(line) {
+		before := len(v.Errs)
+		for _, value := range flag.values {
+			v.flag(line, flag, value)
+		}
+		line.refused[flag.name] = line.refused[flag.name] || len(v.Errs) > before
+	}
+	if program.Component == v1alpha1.ComponentEtcd {
+		v.etcdFolders(line)
+	}
+	v.startsWith(line)
+}
+
+// userFlags lists those of extraArgs and repeatedArgs that can stand on a command line, and refuses the others.
+func (v *verdict) userFlags(line *commandLine) (usable []userFlag) {
+	add := func(owner, key string, values []string) {
+		flag := userFlag{at: line.Path.Child(owner).Key(flagInKey(key)), name: flags.Normal(key), values: values}
+		before := len(v.Errs)
 		switch {
 		case !flagName.MatchString(key):
-			v.Refuse(at, `is not a flag's name: write it in lower case with no dashes in front, and the value apart, as in v: "4"`)
-		case seen[name]:
-			v.Refuse(at, "sets the flag --%s a second time: keep one spelling", name)
-		case strings.ContainsRune(value, 0) || !utf8.ValidString(value):
-			v.Refuse(at, "holds bytes that no command line can carry: remove them")
+			v.Refuse(flag.at, `is not a flag's name: write it in lower case with no dashes in front, and the value apart, as in v: "4"`)
+		case line.paths[flag.name] != nil:
+			v.Refuse(flag.at, "sets the flag --%s a second time: keep one spelling, in one of extraArgs and repeatedArgs", flag.name)
+		case len(values) == 0:
+			v.Refuse(flag.at, "has no values: list some, or remove it")
+		case slices.ContainsFunc(values, func(value string) bool { return strings.ContainsRune(value, 0) || !utf8.ValidString(value) }):
+			v.Refuse(flag.at, "holds bytes that no command line can carry: remove them")
 		default:
-			v.flag(at, program, mounts, name, value)
+			usable = append(usable, flag)
 		}
-		seen[name] = true
+		line.paths[flag.name], line.refused[flag.name] = flag.at, len(v.Errs) > before
 	}
+	for _, key := range kubecheck.SortedKeys(line.ExtraArgs) {
+		add("extraArgs", key, []string{line.ExtraArgs[key]})
+	}
+	for _, key := range slices.Sorted(maps.Keys(line.RepeatedArgs)) {
+		add("repeatedArgs", key, line.RepeatedArgs[key])
+	}
+	for _, flag := range usable {
+		v.overrides(line, flag)
+	}
+	return usable
 }
 
 // flagInKey cuts the value off a key such as "token=...".
@@ -55,34 +109,45 @@ func flagInKey(key string) string {
 	return key
 }
 
-func (v *verdict) flag(at *field.Path, program *plane.Program, mounts mountTable, name, value string) {
-	ours, managed := program.Managed.Get(name)
-	if managed && ours == value {
+// overrides warns of a flag that takes the place of one of ours.
+func (v *verdict) overrides(line *commandLine, flag userFlag) {
+	ours := line.Managed.Values(flag.name)
+	_, stores := line.Managed.Get("etcd-servers")
+	switch {
+	case slices.Equal(ours, flag.values):
+	case flag.name == "profiling" && v.plane.NeedlessProfiling(line.Program):
+		v.Warn(flag.at, "is left out: %s has no such flag, and does not profile unless enable-pprof is set", line.Container)
+	case flag.name == "etcd-prefix" && stores:
+		v.Warn(flag.at, "moves only this server's keys, and three servers write to etcd: set etcd.external.prefix, which reaches them all")
+	case ours != nil:
+		v.Warn(flag.at, "overrides --%s, which is managed for you; the control plane may depend on its value", flag.name)
+	}
+}
+
+// flag checks what one value means to the rest of the plane.
+func (v *verdict) flag(line *commandLine, flag userFlag, written string) {
+	ours, managed := line.Managed.Get(flag.name)
+	if managed && ours == written {
 		return
 	}
-	if fault := breaksProgram(program, name, value); fault != "" {
-		v.Refuse(at, "%s", fault)
+	if fault := breaksProgram(line.Program, flag.name, written); fault != "" {
+		v.Refuse(flag.at, "%s", fault)
 		return
 	}
-	_, stores := program.Managed.Get("etcd-servers")
-	switch {
-	case name == "etcd-prefix" && stores:
-		v.Warn(at, "moves only this server's keys, and three servers write to etcd: set etcd.external.prefix, which reaches them all")
-	case managed:
-		v.Warn(at, "overrides --%s, which is managed for you; the control plane may depend on its value", name)
+	value := line.variables.expand(written)
+	if value.undefined != "" {
+		line.undefined[flag.name] = value.undefined
 	}
-	if strings.Contains(value, "$(") {
-		return // known only to the kubelet
-	}
+	v.files(line, flag, value)
+	_, stores := line.Managed.Get("etcd-servers")
 	switch {
-	case name == "etcd-servers" && stores:
-		v.overriddenEndpoints(at, program, value)
-	case name == "etcd-prefix" && len(value) > maxPrefix:
-		v.Add(field.TooLong(at, "", maxPrefix))
-	case name == "service-cluster-ip-range" && managed:
-		v.subnets(at, value)
-	case slices.ContainsFunc(filesOf(name, value), func(file string) bool { return !mounts.holds(file) }):
-		v.Warn(at, "names a path where nothing is mounted, and the root file system is read-only by default: add extraVolumes and extraVolumeMounts")
+	case value.opaque:
+	case flag.name == "etcd-servers" && stores:
+		v.overriddenEndpoints(flag.at, line.Program, value.text)
+	case flag.name == "etcd-prefix" && len(value.text) > maxPrefix:
+		v.Add(field.TooLong(flag.at, "", maxPrefix))
+	case flag.name == "service-cluster-ip-range" && managed:
+		v.subnets(flag.at, value.text)
 	}
 }
 
@@ -93,52 +158,9 @@ func (v *verdict) overriddenEndpoints(at *field.Path, program *plane.Program, li
 	}
 	ca, _ := program.Flags.Get("etcd-cafile")
 	cert, _ := program.Flags.Get("etcd-certfile")
-	if endpoints, _ := program.Storage(); len(endpoints) > 0 && !endpoints[0].TLS && ca+cert != "" {
+	if strings.HasPrefix(strings.ToLower(list), "http://") && ca+cert != "" {
 		v.Refuse(at, "is http, so the client would ignore its credentials and silently talk in plaintext: use https")
 	}
 }
 
-// filesOf lists the paths that a flag names.
-func filesOf(name, value string) []string {
-	switch {
-	case value == "" || value == "-" || strings.HasPrefix(value, "/dev/"):
-	case name == "tls-sni-cert-key":
-		pair, _, _ := strings.Cut(value, ":")
-		return strings.Split(pair, ",")
-	case fileFlag.MatchString(name) && name != "runtime-config":
-		return []string{value}
-	}
-	return nil
-}
-
-// breaksProgram says how a flag would cut off a probe or a Service, or lose data.
-func breaksProgram(program *plane.Program, name, value string) string {
-	if fault := movesListener(program, name, value); fault != "" {
-		return fault
-	}
-	switch program.Component {
-	case v1alpha1.ComponentAPIServer:
-		if anonymous, err := strconv.ParseBool(value); name == "anonymous-auth" && err == nil && !anonymous {
-			return "would fail the kubelet's probes, which carry no credentials: use authentication-config, with anonymous conditions for /livez and /readyz"
-		}
-		modes := strings.Split(value, ",")
-		if name == "authorization-mode" && slices.Contains(modes, "AlwaysAllow") {
-			return "makes kube-apiserver turn anonymous requests off, which fails the kubelet's probes: use RBAC"
-		}
-		grants := func(mode string) bool { return mode != "Node" && mode != "AlwaysDeny" && mode != "" }
-		if name == "authorization-mode" && !slices.ContainsFunc(modes, grants) {
-			return "would forbid the kubelet's probes: include RBAC"
-		}
-		if _, configured := program.Flags.Get("authorization-config"); name == "authorization-mode" && configured {
-			return "cannot stand beside authorization-config: keep one"
-		}
-	case v1alpha1.ComponentEtcd:
-		if name == "config-file" {
-			return "makes etcd ignore every other flag, its addresses and certificates included: use flags"
-		}
-		if slices.Contains(dataFlags, name) && (value != "" || name == "data-dir") && !within(path.Join("/", value), program.Data) {
-			return "lies outside etcd's volume, so the data would not be kept: use volumeData"
-		}
-	}
-	return ""
-}
+func (v *verdict) extraArgs(*field.Path, *plane.Program) {}

@@ -41,7 +41,8 @@ func isVersion(text string) bool {
 
 func (v *verdict) registry(at *field.Path, registry string) {
 	if v.Require(at, registry) && !isRepository(strings.TrimRight(registry, "/")+"/karmada-aggregated-apiserver") {
-		v.Refuse(at, "must be a host with an optional port and lower-case path, such as mirror.example.com:5000/platform, with no scheme and no credentials")
+		v.Refuse(at, "must be a host with an optional port and lower-case path, such as mirror.example.com:5000/platform, "+
+			"with no scheme and no credentials")
 	}
 }
 
@@ -55,10 +56,13 @@ func (v *verdict) image(at *field.Path, program *plane.Program) {
 	mirror := v.plane.Spec.PrivateRegistry
 	mirrored := mirror != nil && name == strings.TrimRight(mirror.Registry, "/")+"/"+program.Container
 	if !mirrored && !isRepository(name) {
-		v.Refuse(at.Child("imageRepository"), "must be a lower-case repository such as registry.example.com/team/%s, with no scheme; a tag or a digest goes in imageTag", program.Container)
+		v.Refuse(at.Child("imageRepository"), "must be a lower-case repository such as registry.example.com/team/%s, "+
+			"with no scheme; a tag or a digest goes in imageTag", program.Container)
 	}
-	if !isVersion(version) {
-		v.Refuse(at.Child("imageTag"), "must be TAG, TAG@sha256:HEX or sha256:HEX, where TAG is up to %d letters, digits, dots, hyphens and underscores", maxTag)
+	// So is a bad karmadaVersion or kubernetesVersion.
+	if !isVersion(version) && version != v.plane.Spec.KarmadaVersion && version != v.plane.Spec.KubernetesVersion {
+		v.Refuse(at.Child("imageTag"), "must be TAG, TAG@sha256:HEX or sha256:HEX, "+
+			"where TAG is up to %d letters, digits, dots, hyphens and underscores", maxTag)
 	}
 	v.PullPolicy(at.Child("imagePullPolicy"), program.ImagePullPolicy)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
-const podAddress = "$(POD_IP)"
+const podAddress = "$(" + plane.AddressVariable + ")"
 
 // movesListener says how a flag takes a port away from a probe or a Service.
 func movesListener(program *plane.Program, name, value string) string {
@@ -21,7 +21,8 @@ func movesListener(program *plane.Program, name, value string) string {
 	for _, port := range program.Ports {
 		switch number := strconv.Itoa(int(port.Number)); {
 		case port.Flag == name && program.Needed(port) && !listens(value, ours, number):
-			return fmt.Sprintf("must open port %s on the pod's address, once and with the same scheme, since the probes or the Service look there: remove it", number)
+			return fmt.Sprintf("must open port %s on the pod's address, once and with the same scheme, "+
+				"since the probes or the Service look there: remove it", number)
 		case port.Flag != name && opensPort(name) && slices.ContainsFunc(strings.Split(value, ","), func(address string) bool {
 			return strings.HasSuffix(address, ":"+number)
 		}):

@@ -27,10 +27,12 @@ func (v *verdict) planeSettings() {
 	if spec.PrivateRegistry != nil {
 		v.registry(specPath.Child("privateRegistry", "registry"), spec.PrivateRegistry.Registry)
 	}
-	v.Range(specPath.Child("customCertificate", "leafCertValidityDays"), int64(*spec.CustomCertificate.LeafCertValidityDays), 1, math.MaxInt32)
+	days := *spec.CustomCertificate.LeafCertValidityDays
+	v.Range(specPath.Child("customCertificate", "leafCertValidityDays"), int64(days), 1, math.MaxInt32)
 	if tarball := spec.CRDTarball; tarball != nil {
 		at := specPath.Child("crdTarball")
-		kubecheck.OneOf(&v.Checker, at.Child("crdDownloadPolicy"), *tarball.CRDDownloadPolicy, v1alpha1.DownloadAlways, v1alpha1.DownloadIfNotPresent)
+		kubecheck.OneOf(&v.Checker, at.Child("crdDownloadPolicy"), *tarball.CRDDownloadPolicy,
+			v1alpha1.DownloadAlways, v1alpha1.DownloadIfNotPresent)
 		if source := tarball.HTTPSource; source != nil {
 			v.absoluteURL(at.Child("httpSource", "url"), source.URL)
 			if source.Proxy != nil {
@@ -49,16 +51,17 @@ func (v *verdict) absoluteURL(at *field.Path, text string) {
 // programSettings checks the fields that only some components have.
 func (v *verdict) programSettings() {
 	all := v.plane.Spec.Components
-	aggregated, kube, karmada := v1alpha1.ComponentAggregatedAPIServer.Path(), v1alpha1.ComponentKubeControllerManager.Path(), v1alpha1.ComponentControllerManager.Path()
-	v.gates(serverPath, all.KarmadaAPIServer.FeatureGates)
-	v.gates(aggregated, all.KarmadaAggregatedAPIServer.FeatureGates)
-	v.gates(kube, all.KubeControllerManager.FeatureGates)
-	v.gates(karmada, all.KarmadaControllerManager.FeatureGates)
-	v.gates(v1alpha1.ComponentScheduler.Path(), all.KarmadaScheduler.FeatureGates)
 	v.sans(serverPath.Child("certSANs"), all.KarmadaAPIServer.CertSANs)
-	v.sans(aggregated.Child("certSANs"), all.KarmadaAggregatedAPIServer.CertSANs)
-	v.controllers(kube.Child("controllers"), all.KubeControllerManager.Controllers)
-	v.controllers(karmada.Child("controllers"), all.KarmadaControllerManager.Controllers)
+	v.sans(v1alpha1.ComponentAggregatedAPIServer.Path().Child("certSANs"), all.KarmadaAggregatedAPIServer.CertSANs)
+	for i := range v.plane.Programs {
+		program := &v.plane.Programs[i]
+		gates, controllers := v.listedNames(program.Component)
+		v.gates(program.Path, gates)
+		if len(controllers) > 0 {
+			v.controllers(program.Path.Child("controllers"), controllers)
+		}
+	}
+	v.commandLines()
 }
 
 func (v *verdict) gates(owner *field.Path, gates map[string]bool) {
@@ -83,7 +86,7 @@ func (v *verdict) controllers(at *field.Path, names []string) {
 			v.Add(field.Invalid(at.Index(i), name, `must be "*", one controller's name, or a name after a minus sign`))
 		}
 	}
-	if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "-") }) {
+	if !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "-") }) {
 		v.Warn(at, `replaces the default list and turns nothing on, so no controller runs: add "*" or the wanted names`)
 	}
 }

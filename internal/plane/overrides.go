@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/karmadagen/karmadagen/internal/flags"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 // exclusive lists, for a flag that users may add, ours that the program refuses beside it.
@@ -27,6 +28,19 @@ func (p *Plane) resolveFlags(program *Program) {
 		program.Managed = giveWay(program.Managed, theirs)
 	}
 	program.Flags = program.Managed.Override(program.ExtraArgs).Repeat(program.RepeatedArgs)
+	if p.NeedlessProfiling(program) {
+		program.Flags = program.Flags.Without("profiling")
+	}
+}
+
+// NeedlessProfiling reports whether the spec turns profiling off in a program that has no such flag, and does not
+// profile unless it is asked to. Hardening guides ask for that setting, and stored specs give it to every component.
+func (p *Plane) NeedlessProfiling(program *Program) bool {
+	if program.ExtraArgs["profiling"] != "false" {
+		return false
+	}
+	pinned := p.Release(program)
+	return !pinned.Private && !pinned.Has(release.Flag, "profiling")
 }
 
 // giveWay returns our flags less all that clashes with the user's.

@@ -34,6 +34,20 @@ func TestWhatAnImageIsTakenFor(t *testing.T) {
 	}
 }
 
+func TestTheDefaultsAreCoveredCompletely(t *testing.T) {
+	for s := range sections {
+		if s.kind != Flag {
+			continue
+		}
+		if pinned := Of(s.program, s.program, projectOf(s.program).Default, true); !pinned.Complete(Flag) {
+			t.Errorf("the flags of %s have not been read from its binary", pinned)
+		}
+	}
+	if got := Karmada.Supported() + ", " + Kubernetes.Supported() + ", " + Etcd.Supported(); got != "1.11 to 1.19, 1.29 to 1.36, 3.5 to 3.7" {
+		t.Errorf("the table covers %s: update docs/upgrading.md", got)
+	}
+}
+
 func TestLookups(t *testing.T) {
 	server := func(tag string) Release { return Of("kube-apiserver", "kube-apiserver", tag, true) }
 	if kind, has := server("v1.34.3").Lookup(Flag, "apiserver-count"); !has || kind != "int" {

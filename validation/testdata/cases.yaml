@@ -145,8 +145,7 @@
 - {name: etcd-tuning, components: {etcd: {local: {extraArgs: {quota-backend-bytes: "8589934592"}}}}, quiet: extraArgs}
 - {name: servers-overridden-badly, components: {karmadaAPIServer: {extraArgs: {etcd-servers: "https://u:hunter2@a:2379"}}}, error: etcd-servers, hides: hunter2, says: "holds a user name or password"}
 - {name: file-that-is-not-projected, components: {karmadaAPIServer: {extraArgs: {kubelet-client-key: /etc/karmada/pki/ca.key}}}, warning: kubelet-client-key, says: "names a path where nothing is"}
-- {name: file-that-is-mounted, components: {karmadaAPIServer: {extraArgs: {oidc-ca-file: /etc/karmada/pki/ca.crt, runtime-config: api/all=true}}}, quiet: extraArgs}
-- {name: log-on-the-read-only-root, components: {karmadaAPIServer: {extraArgs: {audit-log-path: /var/log/audit.log}}}, warning: audit-log-path, says: "names a path where nothing is"}
+- {name: file-that-is-mounted, components: {karmadaAPIServer: {extraArgs: {kubelet-certificate-authority: /etc/karmada/pki/ca.crt, runtime-config: api/all=true}}}, quiet: extraArgs}
 - {name: no-members, components: {etcd: {local: {replicas: 0}}}, error: local.replicas, says: "must be from 1 to 9"}
 - {name: nine-members, components: {etcd: {local: {replicas: 9}}}, ok: true}
 - {name: eleven-members, components: {etcd: {local: {replicas: 11}}}, error: local.replicas, says: "must be from 1 to 9"}

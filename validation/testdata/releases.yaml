@@ -35,3 +35,18 @@
 - {name: controller-manager-one-behind, components: {kubeControllerManager: {imageTag: v1.34.3}}, quiet: imageTag}
 - {name: controller-manager-two-behind, components: {kubeControllerManager: {imageTag: v1.33.4}}, error: imageTag, says: at most one minor release behind}
 - {name: skew-unknown, components: {karmadaAPIServer: {imageTag: nightly}, kubeControllerManager: {imageTag: v1.31.3}}, ok: true}
+
+# Updates
+- {name: one-minor-up, old: {spec: {kubernetesVersion: v1.34.3}}, quiet: imageTag}
+- {name: patch-down, old: {spec: {kubernetesVersion: v1.35.4}}, quiet: imageTag}
+- {name: minors-skipped, old: {components: {karmadaAPIServer: {imageTag: v1.31.3}}}, error: karmadaAPIServer.imageTag, says: "to 1.35 (the default)"}
+- {name: minors-skipped-in-one-edit, old: {spec: {kubernetesVersion: v1.31.3}}, spec: {kubernetesVersion: v1.33.4}, error: spec.kubernetesVersion, says: go to 1.32 first}
+- {name: kubernetes-downgraded, old: {}, components: {karmadaAPIServer: {imageTag: v1.34.3}}, error: karmadaAPIServer.imageTag, says: goes back}
+- {name: from-an-unnamed-tag, old: {components: {karmadaAPIServer: {imageTag: nightly}}}, spec: {kubernetesVersion: v1.31.3}, ok: true}
+- {name: etcd-minor-skipped, old: {components: {etcd: {local: {imageTag: 3.4.13-0}}}}, error: etcd.local.imageTag, says: go to 3.5 first}
+- {name: etcd-downgraded, old: {}, components: {etcd: {local: {imageTag: 3.5.26-0}}}, error: etcd.local.imageTag, says: etcdctl downgrade}
+- {name: etcd-from-an-early-patch, old: {components: {etcd: {local: {imageTag: 3.5.16-0}}}}, warning: etcd.local.imageTag, says: 3.5.26 or later}
+- {name: etcd-from-a-late-patch, old: {components: {etcd: {local: {imageTag: 3.5.26-0}}}}, quiet: imageTag}
+- {name: karmada-minor-skipped, old: {spec: {karmadaVersion: v1.13.10}}, spec: {karmadaVersion: v1.15.9}, warning: karmadaVersion, says: go to 1.14 first}
+- {name: karmada-downgraded, old: {}, spec: {karmadaVersion: v1.17.5}, warning: karmadaVersion, says: no procedure}
+- {name: karmada-one-up, old: {spec: {karmadaVersion: v1.17.5}}, quiet: imageTag}

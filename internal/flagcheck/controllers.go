@@ -1,0 +1,72 @@
+package flagcheck
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/karmadagen/karmadagen/internal/release"
+)
+
+var inKubeControllers = in("kube-controller-manager")
+
+// controllerRules are for both controller managers, the scheduler, the descheduler and the estimators.
+var controllerRules = []rule{
+	{
+		flags: "concurrent-cron-job-syncs concurrent-daemonset-syncs concurrent-device-taint-eviction-syncs concurrent-job-syncs " +
+			"concurrent-horizontal-pod-autoscaler-syncs concurrent-statefulset-syncs",
+		want: positive,
+	},
+	{flags: "concurrent-service-endpoint-syncs mirroring-concurrent-service-endpoint-syncs", want: between(1, 50)},
+	{flags: "max-endpoints-per-slice mirroring-max-endpoints-per-subset", want: between(1, 1000)},
+	{flags: "attach-detach-reconcile-sync-period", want: numeric("at least 1s", func(seconds float64) bool { return seconds >= 1 })},
+	{flags: "cloud-provider", want: oneOf("external").orEmpty(), when: hasNoCloud},
+	{flags: "cidr-allocator-type", want: oneOf("RangeAllocator").orEmpty(), when: hasNoCloud},
+
+	{
+		flags: "cluster-monitor-grace-period cluster-monitor-period cluster-startup-grace-period cluster-status-update-frequency " +
+			"federated-resource-quota-sync-period",
+		want: positive,
+	},
+	{flags: "descheduling-interval resource-eviction-rate scheduler-estimator-timeout unschedulable-threshold", want: notNegative},
+	{flags: "scheduler-estimator-port server-port", want: between(0, 65535)},
+	{flags: "scheduler-name cluster-name", want: notEmpty, when: in("karmada-scheduler", "karmada-scheduler-estimator")},
+	{flags: "skipped-propagating-namespaces", want: parses("a regular expression", regexp.Compile)},
+	{flags: "skipped-propagating-apis", want: matches("a list of GROUP/VERSION/KIND,KIND joined by semicolons", skippedAPIs)},
+	{
+		flags: "no-execute-taint-eviction-purge-mode", want: oneOf("Gracefully", "Directly"),
+		when: func(c *command) bool { return c.boolean("enable-no-execute-taint-eviction", false) },
+	},
+}
+
+// skippedAPIs allows two slashes in each entry.
+const skippedAPIs = `([^;/]*(/[^;/]*){0,2}(;|$))*`
+
+// hasNoCloud holds from the release that dropped the built-in cloud providers.
+func hasNoCloud(c *command) bool { return inKubeControllers(c) && !c.Before(1, 31) }
+
+func (c *command) checkControllers() {
+	const flag = "controllers"
+	if !c.unread[flag] {
+		for _, item := range c.items(flag) {
+			name, off := strings.CutPrefix(item, "-")
+			if item == "*" || c.Has(release.Controller, name) {
+				continue
+			}
+			fault := c.unknown(release.Controller, name, flag)
+			// Karmada passes over a name that it does not know. Turning off what is not there does no harm, unless it is a typo.
+			if off && c.Project == release.Karmada && c.nearest(release.Controller, name) == "" {
+				fault.Grade = Doubtful
+			}
+			c.add(fault)
+		}
+	}
+	const cert, key = "cluster-signing-cert-file", "cluster-signing-key-file"
+	c.together(cert, key)
+	for _, signer := range []string{"kube-apiserver-client", "kubelet-client", "kubelet-serving", "legacy-unknown"} {
+		ownCert, ownKey := "cluster-signing-"+signer+"-cert-file", "cluster-signing-"+signer+"-key-file"
+		c.together(ownCert, ownKey)
+		c.refuseIf(c.set(ownCert) && c.set(cert),
+			"--"+ownCert+" cannot stand beside --"+cert+": set that and --"+key+` to "", and give every signer that you need its own files`,
+			ownCert, cert)
+	}
+}
