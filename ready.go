@@ -37,7 +37,6 @@ func Ready(live Object) (ok bool, why string) {
 	if err != nil {
 		return false, "it is malformed: " + err.Error()
 	}
-	seen.Status.Stale = seen.Status.ObservedGeneration < max(live.GetGeneration(), 1)
 	why = judge(&seen)
 	return why == "", why
 }
@@ -53,6 +52,9 @@ var readinessJudges = map[string]func(*observation) string{
 
 // observation holds the fields that readiness depends on, of all kinds.
 type observation struct {
+	Metadata struct {
+		Generation int64 `json:"generation"`
+	} `json:"metadata"`
 	Spec struct {
 		Replicas       *int32                           `json:"replicas"`
 		UpdateStrategy appsv1.StatefulSetUpdateStrategy `json:"updateStrategy"`
@@ -66,7 +68,6 @@ type observation struct {
 		CurrentRevision    string            `json:"currentRevision"`
 		UpdateRevision     string            `json:"updateRevision"`
 		Conditions         []statusCondition `json:"conditions"`
-		Stale              bool              `json:"-"`
 	} `json:"status"`
 }
 
@@ -83,7 +84,7 @@ func (seen *observation) deploymentWait() string {
 	status, wanted := seen.Status, seen.replicas()
 	progress, failure := seen.condition("Progressing"), seen.condition("ReplicaFailure")
 	switch {
-	case status.Stale:
+	case seen.stale():
 		return notObserved
 	case progress.Reason == "ProgressDeadlineExceeded":
 		return progress.explain("its rollout has failed")
@@ -104,7 +105,7 @@ func (seen *observation) statefulSetWait() string {
 		heldBack = *strategy.RollingUpdate.Partition
 	}
 	switch {
-	case status.Stale:
+	case seen.stale():
 		return notObserved
 	case status.Ready < wanted:
 		return fmt.Sprintf("%d of %d replicas are ready", status.Ready, wanted)
@@ -137,6 +138,10 @@ func (seen *observation) waitFor(conditionType string) string {
 		return c.explain("it is not " + strings.ToLower(conditionType))
 	}
 	return ""
+}
+
+func (seen *observation) stale() bool {
+	return seen.Status.ObservedGeneration < max(seen.Metadata.Generation, 1)
 }
 
 func (seen *observation) replicas() int32 {
