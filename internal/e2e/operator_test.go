@@ -33,7 +33,7 @@ func TestTheOperatorsManifestRunsAPlane(t *testing.T) {
 	host.await(k, "Ready", "")
 	p := host.plane(k)
 	p.admin.store("kept")
-	check(t, p.admin.do("GET", "/apis/example.com/v1/widgets", nil, nil))
+	eventually(t, "the CRD", func() error { return p.admin.do("GET", "/apis/example.com/v1/widgets", nil, nil) })
 
 	first := host.leader()
 	for _, pod := range host.cluster.Pods(operatorName, operatorName) {
