@@ -13,6 +13,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -89,8 +90,10 @@ func (l *leftovers) add(path string, candidates []Ref) {
 	l.warnings = append(l.warnings, warning)
 }
 
+// manages asks more of a Secret, which carries labels that no GitOps tool rewrites.
 func (l *leftovers) manages(object Object) bool {
-	return object.GetLabels()[naming.LabelManagedBy] == l.managedBy
+	owner, manager := record.Owner(object.GetLabels())
+	return manager == l.managedBy && (owner == l.plane.Name || kindOf(object) != "Secret")
 }
 
 func (l *leftovers) onHost(kind, suffix string) Ref {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
-	"github.com/karmadagen/karmadagen/naming"
 )
 
 // Ingress says who may reach one of a program's ports.
@@ -54,7 +53,7 @@ func (p *Plane) clientsOf(server *Program, port Port) (peers []networkingv1.Netw
 		}
 	}
 	if server.Component == v1alpha1.ComponentEtcd && port.Number == etcdClientPort {
-		admit(map[string]string{naming.LabelName: "etcd-job", naming.LabelInstance: p.Name})
+		admit(p.EtcdJobLabels())
 	}
 	return peers
 }

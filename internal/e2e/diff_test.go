@@ -1,0 +1,104 @@
+//go:build linux
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+)
+
+// readBack fetches the live copies of objects, with all their metadata.
+func (c *client) readBack(objects []karmadagen.Object) (live []karmadagen.Object) {
+	c.t.Helper()
+	var list unstructured.UnstructuredList
+	manifests := fixture.Must(karmadagen.Marshal(objects))
+	check(c.t, list.UnmarshalJSON([]byte(c.kubectl(manifests, "get --show-managed-fields -o json -f -").must(c.t))))
+	for _, item := range list.Items {
+		live = append(live, &item)
+	}
+	return live
+}
+
+func TestDiffAgainstARealAPIServer(t *testing.T) {
+	server := hostCluster(t).admin
+	const spec = `networkPolicy: {metricsFrom: [{namespaceSelector: {}}]}, components: {
+		etcd: {local: {` + claim + `}}, karmadaSearch: {podDisruptionBudgetConfig: {maxUnavailable: 1}},
+		karmadaAPIServer: {serviceType: LoadBalancer, %s}, karmadaScheduler: {%s}}`
+	crds := fixture.Must(v1alpha1.DecodeObjects([]byte(widgetCRD)))
+	for i, command := range []string{"apply", "apply --server-side --force-conflicts", "create"} {
+		var before *karmadagen.Manifests
+		edited := func(apiServer, scheduler string) *karmadagen.Manifests {
+			k, o := fixture.Spec(fmt.Sprintf(spec, apiServer, scheduler)), karmadagen.Options{CRDs: crds}
+			k.Namespace = fmt.Sprint("tenant-", i)
+			if before != nil {
+				o.Existing = fixture.Secrets(before.Host)
+			}
+			return render(t, k, o)
+		}
+		const flag, selector = `extraArgs: {kube-api-qps: "50"}, `, `nodeSelector: {disk: ssd}`
+		before = edited("", flag+selector)
+		if command == "create" {
+			before.Karmada = nil // One server plays both clusters, and has these from the planes before.
+		}
+		all := slices.Concat(before.Host, before.Karmada)
+		server.createNamespace(before.Host[0].GetNamespace())
+		server.kubectl(fixture.Must(karmadagen.Marshal(all)), command+" -f -").must(t)
+		live := server.readBack(all)
+
+		for want, m := range map[string]*karmadagen.Manifests{
+			"":                                  edited("", flag+selector),
+			"command[--kube-api-qps]":           edited("", selector),
+			"spec.template.spec.nodeSelector":   edited("", flag),
+			"cert/apiserver.crt: names changed": edited("certSANs: [karmada.example.com]", flag+selector),
+		} {
+			found := slices.DeleteFunc(karmadagen.Diff(m, live), func(d karmadagen.Difference) bool {
+				return want != "" && d.Kind == "Secret" || before.Karmada == nil && d.Cluster == karmadagen.ClusterKarmada
+			})
+			rollsOnce := len(found) == 1 && len(found[0].Rolls) == 1 && strings.Contains(found[0].String(), want)
+			if want == "" && len(found) > 0 || want != "" && !rollsOnce {
+				t.Errorf("after kubectl %s, want %q and got %v", command, want, found)
+			}
+		}
+	}
+}
+
+// TestDiffKnowsTheServersDefaults shows Diff what the server makes of random pod settings, with no record of what was applied.
+func TestDiffKnowsTheServersDefaults(t *testing.T) {
+	server, g := hostCluster(t).admin, newGenerator(1)
+	server.createNamespace(fixture.Namespace)
+	seen := map[string]bool{}
+	for range 1000 {
+		k, _ := g.spec()
+		m, err := karmadagen.Render(k, karmadagen.Options{OmitSecrets: true})
+		if err != nil {
+			continue
+		}
+		for _, object := range m.Host {
+			encoded := string(fixture.Must(json.Marshal(object)))
+			if seen[encoded] {
+				continue
+			}
+			seen[encoded] = true
+			resource, _ := meta.UnsafeGuessKindToResource(object.GetObjectKind().GroupVersionKind())
+			path := strings.Replace("/apis/"+resource.GroupVersion().String(), "/apis/v1", "/api/v1", 1)
+			stored := &unstructured.Unstructured{}
+			check(t, server.do("POST", path+"/namespaces/"+object.GetNamespace()+"/"+resource.Resource+"?dryRun=All", encoded, stored))
+			if found := karmadagen.Diff(&karmadagen.Manifests{Host: []karmadagen.Object{object}}, []karmadagen.Object{stored}); found != nil {
+				t.Errorf("%v\n%s", found, encoded)
+			}
+		}
+	}
+	if len(seen) < 100 {
+		t.Errorf("only %d objects were compared", len(seen))
+	}
+}

@@ -1,0 +1,104 @@
+package karmadagen_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+)
+
+// running gives the options of a render that sees all of an earlier one in its clusters.
+func running(m *karmadagen.Manifests) karmadagen.Options {
+	o := options(fixture.Secrets(m.Host)...)
+	o.Live = slices.Concat(m.Host, m.Karmada)
+	return o
+}
+
+func obsoleteNames(m *karmadagen.Manifests) (names []string) {
+	for _, ref := range m.Obsolete {
+		names = append(names, string(ref.Cluster)+" "+ref.Kind+" "+ref.Name)
+	}
+	return names
+}
+
+func objectNames(m *karmadagen.Manifests) (names []string) {
+	for _, object := range m.Host {
+		names = append(names, "host "+kindAndName(object))
+	}
+	for _, object := range m.Karmada {
+		names = append(names, "karmada "+kindAndName(object))
+	}
+	return names
+}
+
+// optionalParts each add objects to a plane that has none of them.
+var optionalParts = []string{
+	`components: {karmadaSearch: {podDisruptionBudgetConfig: {maxUnavailable: 1}}}`,
+	`components: {karmadaDescheduler: {}}`,
+	`components: {etcd: {local: {podDisruptionBudgetConfig: {maxUnavailable: 1}}}}`,
+	`networkPolicy: {}, components: {karmadaSearch: {}}`,
+}
+
+func TestAllThatASpecDropsIsObsolete(t *testing.T) {
+	for _, namespace := range []string{fixture.Namespace} {
+		for _, part := range optionalParts {
+			with, without := fixture.Spec(part), fixture.Spec(``)
+			with.Namespace, without.Namespace = namespace, namespace
+			before := render(t, with, options())
+			after := render(t, without, running(before))
+			kept, obsolete := objectNames(after), obsoleteNames(after)
+			for _, name := range objectNames(before) {
+				if slices.Contains(kept, name) == slices.Contains(obsolete, name) {
+					t.Errorf("%s: %s is both kept and obsolete, or neither", part, name)
+				}
+			}
+			if !slices.IsSortedFunc(after.Obsolete, func(a, b karmadagen.Ref) int { return strings.Compare(string(b.Cluster), string(a.Cluster)) }) {
+				t.Errorf("%s: a server goes before its registration: %q", part, obsolete)
+			}
+			if !strings.Contains(strings.Join(after.Warnings, "\n"), "prune") {
+				t.Errorf("%s: the warnings are %q", part, after.Warnings)
+			}
+			if steady := render(t, without, running(after)); strings.Contains(strings.Join(steady.Warnings, "\n"), "prune") {
+				t.Errorf("%s: once pruned, the warnings are %q", part, steady.Warnings)
+			}
+		}
+	}
+}
+
+func TestSecretsAloneTellWhatToPrune(t *testing.T) {
+	before := render(t, fixture.Spec(`components: {karmadaSearch: {}}`), options())
+	warnings := strings.Join(render(t, fixture.Spec(``), options(fixture.Secrets(before.Host)...)).Warnings, "\n")
+	for _, name := range []string{
+		"spec.components.karmadaSearch:", "Secret tenant-a/demo-karmada-search-config", "Deployment tenant-a/demo-karmada-search",
+		"APIService v1alpha1.search.karmada.io",
+	} {
+		if !strings.Contains(warnings, name) {
+			t.Errorf("%q is not in %q", name, warnings)
+		}
+	}
+}
+
+func TestDataAndOtherPeoplesObjectsAreNeverObsolete(t *testing.T) {
+	k := fixture.Spec(`components: {
+		etcd: {external: {endpoints: ["https://demo-karmada-etcd-client:2379"], secretRef: {name: demo-karmada-external-etcd}}},
+		karmadaWebhook: {extraVolumes: [{name: a, secret: {secretName: demo-karmada-search-config}}]}}`)
+	usersBudget := &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: fixture.Namespace, Name: "demo-karmada-apiserver"}}
+	m := render(t, k, karmadagen.Options{OmitSecrets: true, Live: []karmadagen.Object{usersBudget}})
+	got := slices.DeleteFunc(obsoleteNames(m), func(name string) bool {
+		return strings.Contains(name, "Budget") && !strings.HasSuffix(name, usersBudget.Name) || strings.Contains(name, "NetworkPolicy")
+	})
+	want := []string{
+		"karmada APIService v1alpha1.search.karmada.io", "karmada Service demo-karmada-search",
+		"host Deployment demo-karmada-search", "host Service demo-karmada-search",
+		"host Deployment demo-karmada-descheduler", "host Secret demo-karmada-descheduler-config",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
