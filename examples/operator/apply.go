@@ -3,19 +3,15 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/karmadagen/karmadagen"
 )
-
-// target is an object as it should be and as it is. live is nil while it is absent.
-type target struct{ want, live *unstructured.Unstructured }
 
 func empty(kind schema.GroupVersionKind) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{}
@@ -23,60 +19,65 @@ func empty(kind schema.GroupVersionKind) *unstructured.Unstructured {
 	return object
 }
 
-func lookUp(ctx context.Context, c client.Reader, objects []karmadagen.Object) (targets []*target, _ error) {
-	for _, object := range objects {
-		want, err := stamped(object)
-		if err != nil {
-			return nil, err
-		}
-		live := empty(want.GroupVersionKind())
-		if err := c.Get(ctx, client.ObjectKeyFromObject(want), live); apierrors.IsNotFound(err) {
-			live = nil
-		} else if err != nil {
-			return nil, fmt.Errorf("reading the %s %s: %w", want.GetKind(), want.GetName(), err)
-		}
-		targets = append(targets, &target{want, live})
-	}
-	return targets, nil
+func kindOf(object runtime.Object) schema.GroupVersionKind {
+	return object.GetObjectKind().GroupVersionKind()
 }
 
-// apply writes, in order, the targets that differ. Afterwards each has a live object.
-func apply(ctx context.Context, c client.Writer, targets []*target) error {
-	for _, t := range targets {
-		if t.live != nil && holds(t.live.Object, t.want.Object) {
-			continue
-		}
-		object, options := t.want.DeepCopy(), []client.ApplyOption{client.FieldOwner(operatorName)}
-		if t.live != nil {
-			// Force only the very object that was looked at, not one that took its name since.
-			object.SetUID(t.live.GetUID())
-			options = append(options, client.ForceOwnership)
-		}
-		if err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), options...); err != nil {
-			return fmt.Errorf("applying the %s %s: %w", t.want.GetKind(), t.want.GetName(), err)
-		}
-		t.live = object
+// get returns nil for an object that is absent.
+func get(ctx context.Context, c client.Reader, kind schema.GroupVersionKind, key client.ObjectKey) (client.Object, error) {
+	object := empty(kind)
+	if err := c.Get(ctx, key, object); apierrors.IsNotFound(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the %s %s: %w", kind.Kind, key.Name, err)
 	}
-	return nil
+	return object, nil
 }
 
-// prune deletes the objects in scope that are ours and no longer wanted.
-func prune(ctx context.Context, c client.Client, kinds []schema.GroupVersionKind, keep []*target, ours func(metav1.Object) bool, scope ...client.ListOption) error {
+func list(ctx context.Context, c client.Reader, kinds []schema.GroupVersionKind, scope client.ListOption) ([]karmadagen.Object, error) {
+	var objects []karmadagen.Object
 	for _, kind := range kinds {
-		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(kind)
-		if err := c.List(ctx, list, scope...); err != nil {
-			return fmt.Errorf("listing each %s: %w", kind.Kind, err)
+		found := &unstructured.UnstructuredList{}
+		found.SetGroupVersionKind(kind)
+		if err := c.List(ctx, found, scope); err != nil {
+			return nil, fmt.Errorf("listing each %s: %w", kind.Kind, err)
 		}
-		for _, object := range list.Items {
-			wanted := slices.ContainsFunc(keep, func(t *target) bool { return t.want.GetKind() == kind.Kind && t.want.GetName() == object.GetName() })
-			if wanted || !ours(&object) || object.GetDeletionTimestamp() != nil {
-				continue
-			}
-			if err := c.Delete(ctx, &object, client.Preconditions{UID: new(object.GetUID())}); client.IgnoreNotFound(err) != nil {
-				return fmt.Errorf("deleting the %s %s: %w", kind.Kind, object.GetName(), err)
-			}
+		for _, object := range found.Items {
+			objects = append(objects, &object)
+		}
+	}
+	return objects, nil
+}
+
+// find returns nil for an object that is absent.
+func find(objects []karmadagen.Object, kind string, key client.ObjectKey) client.Object {
+	for _, object := range objects {
+		if kindOf(object).Kind == kind && client.ObjectKeyFromObject(object) == key {
+			return object
 		}
 	}
 	return nil
+}
+
+func upToDate(want, live client.Object) bool {
+	return len(karmadagen.Diff(&karmadagen.Manifests{Host: []karmadagen.Object{want}}, []karmadagen.Object{live})) == 0
+}
+
+// apply returns the object as the cluster now holds it.
+func apply(ctx context.Context, c client.Writer, want, live client.Object) (client.Object, error) {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(want.DeepCopyObject())
+	if err != nil {
+		return nil, err
+	}
+	delete(fields, "status")
+	object, options := &unstructured.Unstructured{Object: fields}, []client.ApplyOption{client.FieldOwner(operatorName)}
+	if live != nil {
+		// Force only the very object that was looked at, not one that took its name since.
+		object.SetUID(live.GetUID())
+		options = append(options, client.ForceOwnership)
+	}
+	if err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), options...); err != nil {
+		return nil, fmt.Errorf("applying the %s %s: %w", kindOf(want).Kind, want.GetName(), err)
+	}
+	return object, nil
 }

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/karmadagen/karmadagen"
@@ -16,74 +17,92 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-// hostKinds are owned, watched and pruned. Secrets and claims are left out on purpose.
-var hostKinds = []schema.GroupVersionKind{
-	{Version: "v1", Kind: "Service"},
-	{Group: "apps", Version: "v1", Kind: "StatefulSet"},
-	{Group: "apps", Version: "v1", Kind: "Deployment"},
-	{Group: "policy", Version: "v1", Kind: "PodDisruptionBudget"},
+var (
+	configMapKind = schema.GroupVersionKind{Version: "v1", Kind: "ConfigMap"}
+	policyKind    = networkingv1.SchemeGroupVersion.WithKind("NetworkPolicy")
+
+	// hostKinds are owned and watched. Secrets and claims outlive the resource.
+	hostKinds = []schema.GroupVersionKind{
+		{Version: "v1", Kind: "Service"},
+		{Group: "apps", Version: "v1", Kind: "StatefulSet"},
+		{Group: "apps", Version: "v1", Kind: "Deployment"},
+		{Group: "policy", Version: "v1", Kind: "PodDisruptionBudget"},
+		{Group: "batch", Version: "v1", Kind: "CronJob"},
+		policyKind,
+	}
+)
+
+func (run *rollout) liveOnHost(want client.Object) client.Object {
+	return find(run.options.Live, kindOf(want).Kind, client.ObjectKeyFromObject(want))
 }
 
-// claimHost makes k the controller of the objects, and refuses if any name is taken.
-func (r *Reconciler) claimHost(ctx context.Context, k *v1alpha1.Karmada, objects []karmadagen.Object) ([]*target, error) {
-	for _, object := range objects {
-		object.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(k, karmadaKind)})
-	}
-	targets, err := lookUp(ctx, r.Client, objects)
-	if err != nil {
-		return nil, err
-	}
-	for _, t := range targets {
-		if t.live == nil || metav1.IsControlledBy(t.live, k) {
+// checkNames refuses to take over someone else's object.
+func (run *rollout) checkNames() error {
+	for _, want := range run.m.Host {
+		live := run.liveOnHost(want)
+		if live == nil || metav1.IsControlledBy(live, run.resource) {
 			continue
 		}
 		// What kubectl delete --cascade=orphan left behind is still ours.
-		if orphan := metav1.GetControllerOf(t.live) == nil && labelledFor(k, t.live); !orphan {
-			return nil, notOurs(t.live.GetKind(), t.live.GetName())
+		if orphan := metav1.GetControllerOf(live) == nil && labelledFor(run.resource, live); !orphan {
+			return notOurs(kindOf(want).Kind, want.GetName())
 		}
 	}
-	return targets, nil
+	return nil
 }
 
-func (r *Reconciler) applyHost(ctx context.Context, k *v1alpha1.Karmada, targets []*target) error {
-	if err := apply(ctx, r.Client, targets); err != nil {
-		return err
+func (run *rollout) applyOnHost(ctx context.Context, want client.Object) (client.Object, error) {
+	live := run.liveOnHost(want)
+	if upToDate(want, live) && metav1.IsControlledBy(live, run.resource) {
+		return live, nil
 	}
-	controlled := func(object metav1.Object) bool { return metav1.IsControlledBy(object, k) }
-	return prune(ctx, r.Client, hostKinds, targets, controlled, client.InNamespace(k.Namespace), client.MatchingLabels(labelsFor(k)))
+	want.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(run.resource, karmadaKind)})
+	return apply(ctx, run.Client, want, live)
 }
 
-func labelsFor(k *v1alpha1.Karmada) labels.Set {
-	return labels.Set{naming.LabelManagedBy: operatorName, naming.LabelInstance: k.Name}
+// admitOperator adds a NetworkPolicy, since those of the spec would shut the operator out of etcd and the API server.
+func (run *rollout) admitOperator() {
+	k := run.running
+	name := k.Name + ".operator"
+	if k.Spec.NetworkPolicy == nil {
+		unwanted := karmadagen.Ref{Cluster: karmadagen.ClusterHost, Namespace: k.Namespace, Name: name}
+		unwanted.APIVersion, unwanted.Kind = policyKind.ToAPIVersionAndKind()
+		run.m.Obsolete = append(run.m.Obsolete, unwanted)
+		return
+	}
+	servers := []string{naming.App(v1alpha1.ComponentEtcd), naming.App(v1alpha1.ComponentAPIServer)}
+	policy := &networkingv1.NetworkPolicy{
+		ObjectMeta: metav1.ObjectMeta{Namespace: k.Namespace, Name: name, Labels: labelsFor(k)},
+		Spec: networkingv1.NetworkPolicySpec{
+			PodSelector: metav1.LabelSelector{
+				MatchLabels:      labels.Set{naming.LabelInstance: k.Name},
+				MatchExpressions: []metav1.LabelSelectorRequirement{{Key: naming.LabelName, Operator: metav1.LabelSelectorOpIn, Values: servers}},
+			},
+			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
+			Ingress: []networkingv1.NetworkPolicyIngressRule{{
+				Ports: []networkingv1.NetworkPolicyPort{{Port: new(intstr.FromInt32(etcdPort))}, {Port: new(intstr.FromInt32(apiServerPort))}},
+				From: []networkingv1.NetworkPolicyPeer{{
+					NamespaceSelector: &metav1.LabelSelector{MatchLabels: labels.Set{"kubernetes.io/metadata.name": run.Namespace}},
+					PodSelector:       &metav1.LabelSelector{MatchLabels: labels.Set{naming.LabelName: operatorName}},
+				}},
+			}},
+		},
+	}
+	policy.SetGroupVersionKind(policyKind)
+	// After the spec's policies: alone, it would shut out everyone else.
+	first := &run.m.Stages[0]
+	first.Objects, run.m.Host = append(slices.Clip(first.Objects), policy), append(run.m.Host, policy)
 }
 
-func labelledFor(k *v1alpha1.Karmada, object metav1.Object) bool {
-	return labels.SelectorFromValidatedSet(labelsFor(k)).Matches(labels.Set(object.GetLabels()))
+func labelsFor(resource metav1.Object) labels.Set {
+	return labels.Set{naming.LabelManagedBy: operatorName, naming.LabelInstance: resource.GetName()}
+}
+
+func labelledFor(resource, object metav1.Object) bool {
+	return labels.SelectorFromValidatedSet(labelsFor(resource)).Matches(labels.Set(object.GetLabels()))
 }
 
 func notOurs(kind, name string) error {
-	return refusal{"NotOwned", fmt.Errorf("the %s %s belongs to something else: remove it, or give this resource another name", kind, name)}
-}
-
-// unavailable names the workloads that lack replicas, or whose status is about an older spec.
-func unavailable(host []*target) (names []string) {
-	for _, t := range host {
-		lacking := t.number("status", "availableReplicas") < t.number("spec", "replicas")
-		if t.live.GetAPIVersion() == "apps/v1" && (lacking || t.number("status", "observedGeneration") < t.live.GetGeneration()) {
-			names = append(names, t.live.GetName())
-		}
-	}
-	return names
-}
-
-// serving says whether a Deployment has a replica to answer requests.
-func serving(host []*target, name string) bool {
-	return slices.ContainsFunc(host, func(t *target) bool {
-		return t.live.GetKind() == "Deployment" && t.live.GetName() == name && t.number("status", "availableReplicas") > 0
-	})
-}
-
-func (t *target) number(path ...string) int64 {
-	n, _, _ := unstructured.NestedInt64(t.live.Object, path...)
-	return n
+	const why = "the %s %s belongs to something else: remove it, or give this resource another name"
+	return refusal{reason: "NotOwned", error: fmt.Errorf(why, kind, name)}
 }

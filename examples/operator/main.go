@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -18,7 +20,7 @@ import (
 )
 
 func main() {
-	r := &Reconciler{Now: time.Now, Connect: connect}
+	r := &Reconciler{Now: time.Now, Connect: connect, Namespace: cmp.Or(os.Getenv("POD_NAMESPACE"), operatorName)}
 	flag.Func("crds", "`folder` with Karmada's CRDs, as unpacked from a release's crds.tar.gz", func(folder string) (err error) {
 		r.CRDs, err = readCRDs(os.DirFS(folder))
 		return err
@@ -44,6 +46,8 @@ func main() {
 		os.Exit(1)
 	}
 }
+
+func connect(config *rest.Config) (client.Client, error) { return client.New(config, client.Options{}) }
 
 // run connects r to the manager's cluster, and reconciles until ctx ends.
 func run(ctx context.Context, mgr ctrl.Manager, r *Reconciler) (err error) {

@@ -1,23 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
-	"slices"
+	"fmt"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/naming"
-	"github.com/karmadagen/karmadagen/validation"
 )
 
 const (
@@ -25,21 +24,28 @@ const (
 	operatorName = "karmadagen-operator"
 	// retryRefused is for causes that no watch sees go away, such as someone else's Service.
 	retryRefused = time.Minute
+	// retryUnwatched is for waits on etcd's members, and on objects in the new API server.
+	retryUnwatched = time.Second
 )
 
 var karmadaKind = schema.FromAPIVersionAndKind(v1alpha1.APIVersion, v1alpha1.Kind)
 
 // Reconciler brings the control plane of one Karmada resource up to date.
 type Reconciler struct {
+	// Client reads and writes the host cluster. It must not be cached.
 	Client client.Client
+	// Events receives findings, and what was issued.
 	Events events.EventRecorder
-	Now    func() time.Time
-	// Connect turns the administrator's kubeconfig into a client of the new API server.
-	Connect func(kubeconfig []byte) (client.Client, error)
+	// Now is the clock.
+	Now func() time.Time
+	// Connect makes a client of a control plane's API server.
+	Connect func(*rest.Config) (client.Client, error)
 	// CRDs are Karmada's, for the new API server.
 	CRDs []*unstructured.Unstructured
 	// CANamespaces may hold a custom CA for a resource in another namespace.
 	CANamespaces []string
+	// Namespace is where the operator's own pods run.
+	Namespace string
 }
 
 // Reconcile converges, reports, and says when to come back.
@@ -59,74 +65,84 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err := r.report(ctx, resource, reached, failure); err != nil {
 		return ctrl.Result{}, errors.Join(failure, err)
 	}
-	if _, refused := errors.AsType[refusal](failure); refused {
-		return ctrl.Result{RequeueAfter: retryRefused}, nil
+	if isRefusal(failure) {
+		return ctrl.Result{RequeueAfter: cmp.Or(reached.retry, retryRefused)}, nil
 	} else if failure != nil {
 		return ctrl.Result{}, failure
 	}
 	// Zero or less would mean never.
-	return ctrl.Result{RequeueAfter: max(reached.renewAt.Sub(r.Now()), time.Second)}, nil
+	return ctrl.Result{RequeueAfter: cmp.Or(reached.retry, max(reached.renewAt.Sub(r.Now()), time.Second))}, nil
 }
 
-// converge makes every check before its first write, so a refusal leaves the control plane alone.
+// converge serves the resource's spec or, while that is refused, the last one that was accepted.
 func (r *Reconciler) converge(ctx context.Context, resource *unstructured.Unstructured, reached *progress) error {
+	last, err := r.readRecord(ctx, resource)
+	if err != nil {
+		return err
+	}
 	k, err := v1alpha1.FromObject(resource)
 	if errors.Is(err, v1alpha1.ErrUnknownField) {
-		reached.warnings = []string{err.Error()}
-	} else if err != nil {
-		return refusal{"InvalidSpec", err}
+		// A near miss of a known field is another error, since to go on would deploy what was not meant.
+		reached.warnings, err = []string{err.Error()}, nil
 	}
-	plan, err := r.admit(k)
 	if err != nil {
-		return err
+		err = refusal{reason: "InvalidSpec", error: err}
+	} else {
+		err = r.serve(ctx, resource, k, last, reached)
 	}
-	last, err := r.readRecord(ctx, k)
-	if err != nil {
+	if !isRefusal(err) || last.spec == nil || last.spec.UID != resource.GetUID() {
 		return err
-	}
-	updateWarnings, errs := validation.ValidateUpdate(k, last.spec)
-	if len(errs) > 0 {
-		return refusal{"RefusedUpdate", errs.ToAggregate()}
 	}
 
+	// Certificates do not wait for someone to mend the spec.
+	var kept progress
+	if failure := r.serve(ctx, resource, last.spec, last, &kept); failure != nil && failure.Error() != err.Error() {
+		err = fmt.Errorf("%w; and the last accepted spec is not kept up: %s", err, failure.Error())
+	}
+	reached.retry = kept.retry
+	return err
+}
+
+// serve makes every check before its first write, so a refusal leaves the control plane alone.
+func (r *Reconciler) serve(
+	ctx context.Context, resource *unstructured.Unstructured, k *v1alpha1.Karmada, last record, reached *progress,
+) error {
+	spec, err := r.admit(ctx, resource, k, last)
+	if err != nil {
+		return err
+	}
 	options := karmadagen.Options{Now: r.Now(), CRDs: r.CRDs, ManagedBy: operatorName}
 	_, _ = rand.Read(options.Seed[:]) // It never fails.
-	if options.Existing, err = r.fetchSecrets(ctx, plan); err != nil {
+	if options.Existing, err = r.fetchSecrets(ctx, spec.Secrets()); err != nil {
 		return err
 	}
-	m, err := karmadagen.Render(k, options)
+	if options.Live, err = list(ctx, r.Client, append(hostKinds, configMapKind), client.InNamespace(k.Namespace)); err != nil {
+		return err
+	}
+	// A render refuses to resize or restore etcd, so it sees etcd as it runs, and the steps do the rest.
+	running, held, err := r.holdEtcd(ctx, k)
+	if err == nil && last.spec != nil {
+		options.Old, _, err = r.holdEtcd(ctx, last.spec)
+	}
 	if err != nil {
-		return refusal{"CannotRender", err}
+		return err
+	}
+	m, err := karmadagen.Render(running, options)
+	if err != nil {
+		return renderRefusal(err)
 	}
 	reached.warnings, reached.renewAt = append(reached.warnings, m.Warnings...), m.RenewAt
-	secrets, others := splitSecrets(m.Host)
-	host, err := r.claimHost(ctx, k, others)
-	if err != nil {
+
+	run := &rollout{Reconciler: r, progress: reached, resource: resource, spec: spec, running: running, etcdHeld: held, options: options, m: m}
+	run.admitOperator()
+	if err := run.checkNames(); err != nil {
 		return err
 	}
-
 	if err := r.writeRecord(ctx, k, last); err != nil {
 		return err
 	}
-	// Warnings about the change itself are gone with the old record, so they make no condition.
-	updateWarnings = slices.DeleteFunc(updateWarnings, func(w string) bool { return slices.Contains(m.Warnings, w) })
-	r.event(resource, nil, corev1.EventTypeWarning, "RiskyUpdate", updateWarnings...)
-	if err := r.writeSecrets(ctx, resource, secrets, options.Existing, m.Changes); err != nil {
+	if err := run.applyStages(ctx); err != nil {
 		return err
 	}
-	if err := r.applyHost(ctx, k, host); err != nil {
-		return err
-	}
-	admin, _ := plan.Slot(naming.RoleAdmin)
-	reached.applied, reached.unavailable = true, unavailable(host)
-	reached.adminSecret, reached.apiServer = admin.Name(), naming.Name(k, v1alpha1.ComponentAPIServer)
-
-	if !serving(host, reached.apiServer) {
-		return nil // Its Deployment's status will wake us.
-	}
-	// The rendered kubeconfig, never the stored one, to which a tenant could add a command for us to run.
-	kubeconfig := secrets[slices.IndexFunc(secrets, func(s *corev1.Secret) bool { return s.Name == admin.Name() })].Data[naming.KubeconfigKey]
-	err = r.register(ctx, kubeconfig, m.Karmada)
-	reached.registered = err == nil
-	return err
+	return run.prune(ctx)
 }

@@ -1,20 +1,17 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/naming"
-	"github.com/karmadagen/karmadagen/pki"
 )
 
 // secretKeys names each Secret of a plan once, generated or referenced.
@@ -43,37 +40,27 @@ func (r *Reconciler) fetchSecrets(ctx context.Context, plan naming.SecretPlan) (
 	return found, nil
 }
 
-func splitSecrets(objects []karmadagen.Object) (secrets []*corev1.Secret, others []karmadagen.Object) {
-	for _, object := range objects {
-		if secret, ok := object.(*corev1.Secret); ok {
-			secrets = append(secrets, secret)
-		} else {
-			others = append(others, object)
-		}
-	}
-	return secrets, others
-}
-
-// writeSecrets stops at the first failure. The root comes first, and if it was
+// applySecret must end the rollout if it fails. The root comes first, and if it was
 // refused, the others are signed by a CA that the cluster does not hold.
 //
-// They get no owner: deleting the resource must not destroy the CA while etcd's claims survive.
-func (r *Reconciler) writeSecrets(ctx context.Context, resource client.Object, secrets []*corev1.Secret, existing []corev1.Secret, changes []pki.Change) error {
-	read := map[client.ObjectKey]*corev1.Secret{}
-	for _, secret := range existing {
-		read[client.ObjectKeyFromObject(&secret)] = &secret
-	}
-	why := map[string][]string{}
-	for _, change := range changes {
-		why[change.Secret] = append(why[change.Secret], change.String())
-	}
-	for _, secret := range secrets {
-		if written, err := r.writeSecret(ctx, secret, read[client.ObjectKeyFromObject(secret)]); err != nil {
-			return err
-		} else if written {
-			r.event(resource, secret, corev1.EventTypeNormal, "SecretWritten", why[secret.Name]...)
+// Secrets get no owner: deleting the resource must not destroy the CA while etcd's claims survive.
+func (run *rollout) applySecret(ctx context.Context, want *corev1.Secret) error {
+	var read *corev1.Secret
+	for _, secret := range run.options.Existing {
+		if client.ObjectKeyFromObject(&secret) == client.ObjectKeyFromObject(want) {
+			read = &secret
 		}
 	}
+	if written, err := run.writeSecret(ctx, want.DeepCopy(), read); !written {
+		return err
+	}
+	var why []string
+	for _, change := range run.m.Changes {
+		if change.Secret == want.Name {
+			why = append(why, change.String())
+		}
+	}
+	run.event(run.resource, want, corev1.EventTypeNormal, "SecretWritten", why...)
 	return nil
 }
 
@@ -85,7 +72,8 @@ func (r *Reconciler) writeSecret(ctx context.Context, want, read *corev1.Secret)
 	} else {
 		next := read.DeepCopy() // with the resource version, and other people's metadata
 		next.Data, next.Labels = want.Data, labels.Merge(read.Labels, want.Labels)
-		if maps.EqualFunc(next.Data, read.Data, bytes.Equal) && maps.Equal(next.Labels, read.Labels) {
+		next.Annotations = labels.Merge(read.Annotations, want.Annotations)
+		if equality.Semantic.DeepEqual(next, read) {
 			return false, nil
 		}
 		err = r.Client.Update(ctx, next, client.FieldOwner(operatorName))

@@ -24,10 +24,22 @@ const (
 
 // progress is how far a reconcile came.
 type progress struct {
-	warnings, unavailable  []string
-	applied, registered    bool
-	adminSecret, apiServer string
-	renewAt                time.Time
+	warnings []string
+	// adminSecret and apiServer are set once the first stage is applied.
+	adminSecret, apiServer         string
+	registered, registrationFailed bool
+	// waitReason and waitMessage say why the control plane is not ready, though nothing has failed.
+	waitReason, waitMessage string
+	// retry, unless it is zero, is when to come back before renewAt.
+	retry   time.Duration
+	renewAt time.Time
+}
+
+// wait keeps the first reason that it is given.
+func (p *progress) wait(reason, message string) {
+	if p.waitReason == "" {
+		p.waitReason, p.waitMessage = reason, message
+	}
 }
 
 // report writes the status if it changed, and an event for each finding that is new.
@@ -35,7 +47,7 @@ func (r *Reconciler) report(ctx context.Context, resource *unstructured.Unstruct
 	old := statusOf(resource)
 	status := old.DeepCopy()
 	status.ObservedGeneration = resource.GetGeneration()
-	if reached.applied {
+	if reached.adminSecret != "" {
 		status.SecretRef = &v1alpha1.LocalSecretReference{Namespace: resource.GetNamespace(), Name: reached.adminSecret}
 		status.APIServerService = &v1alpha1.APIServerService{Name: reached.apiServer}
 	}
@@ -72,26 +84,26 @@ func (r *Reconciler) report(ctx context.Context, resource *unstructured.Unstruct
 // conditions leaves out those about steps that were not reached, which keep their last verdict.
 func (p progress) conditions(failure error) []metav1.Condition {
 	// Ready repeats the first step that is not done.
-	ready := condition("Ready", true, "Ready", "every component is available")
+	ready := condition("Ready", true, "Ready", "every component has rolled out")
 	steps := []metav1.Condition{condition("Applied", true, "Applied", ""), condition("Registered", true, "Registered", "")}
 	switch refused, isRefusal := errors.AsType[refusal](failure); {
 	case isRefusal:
 		steps = []metav1.Condition{condition("Applied", false, refused.reason, failure.Error())}
-	case !p.applied:
-		steps = []metav1.Condition{condition("Applied", false, "ApplyFailed", failure.Error())}
-	case failure != nil:
+	case p.registrationFailed:
 		steps[1] = condition("Registered", false, "RegistrationFailed", failure.Error())
+	case failure != nil:
+		steps = []metav1.Condition{condition("Applied", false, "ApplyFailed", failure.Error())}
 	case !p.registered:
-		steps[1] = condition("Registered", false, "WaitingForAPIServer", p.apiServer+" has no available replica")
-	case len(p.unavailable) > 0:
-		ready = condition("Ready", false, "WaitingForWorkloads", "not yet available: "+strings.Join(p.unavailable, ", "))
+		steps[1] = condition("Registered", false, p.waitReason, p.waitMessage)
+	case p.waitReason != "":
+		ready = condition("Ready", false, p.waitReason, p.waitMessage)
 	}
 	if last := steps[len(steps)-1]; last.Status == metav1.ConditionFalse {
 		ready = condition("Ready", false, last.Reason, last.Message)
 	}
 	if len(p.warnings) > 0 {
 		steps = append(steps, condition("Warnings", true, "Warnings", strings.Join(p.warnings, "\n")))
-	} else if p.applied {
+	} else if p.adminSecret != "" {
 		steps = append(steps, condition("Warnings", false, "None", ""))
 	}
 	return append(steps, ready)

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -22,22 +22,29 @@ func watch(ctx context.Context, mgr ctrl.Manager, r *Reconciler) error {
 	if err := mgr.GetFieldIndexer().IndexField(ctx, empty(karmadaKind), secretIndex, secretsOf); err != nil {
 		return err
 	}
-	// Secrets have no owner reference to follow.
-	users := func(ctx context.Context, secret client.Object) (requests []ctrl.Request) {
-		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(karmadaKind)
-		if err := mgr.GetCache().List(ctx, list, client.MatchingFields{secretIndex: client.ObjectKeyFromObject(secret).String()}); err != nil {
-			ctrl.LoggerFrom(ctx).Error(err, "finding the users of a Secret")
-		}
-		for _, resource := range list.Items {
-			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&resource)})
-		}
-		return requests
+	wake := func(scope func(client.Object) client.ListOption) handler.EventHandler {
+		return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) (requests []ctrl.Request) {
+			resources, err := list(ctx, mgr.GetCache(), []schema.GroupVersionKind{karmadaKind}, scope(changed))
+			if err != nil {
+				ctrl.LoggerFrom(ctx).Error(err, "finding the users of an object")
+			}
+			for _, resource := range resources {
+				requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(resource)})
+			}
+			return requests
+		})
 	}
+	// Secrets and ConfigMaps have no owner reference to follow.
+	users := func(secret client.Object) client.ListOption {
+		return client.MatchingFields{secretIndex: client.ObjectKeyFromObject(secret).String()}
+	}
+	neighbours := func(configMap client.Object) client.ListOption { return client.InNamespace(configMap.GetNamespace()) }
+	// A status write must not wake us: a failure that it reports would be retried with no backoff.
+	edited := predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
 	b := ctrl.NewControllerManagedBy(mgr).
-		// A status write must not wake us: a failure that it reports would be retried with no backoff.
-		For(empty(karmadaKind), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		WatchesMetadata(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(users))
+		For(empty(karmadaKind), builder.WithPredicates(edited)).
+		WatchesMetadata(&corev1.Secret{}, wake(users)).
+		WatchesMetadata(&corev1.ConfigMap{}, wake(neighbours))
 	for _, kind := range hostKinds {
 		b = b.Owns(empty(kind), builder.OnlyMetadata)
 	}

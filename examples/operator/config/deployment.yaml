@@ -31,6 +31,9 @@ spec:
         image: registry.example.com/karmadagen-operator:v1
         command: [/karmadagen-operator]
         args: [--crds=/crds, --leader-elect, "--health-probe-bind-address=:8081"]
+        env:
+        - name: POD_NAMESPACE
+          valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
         ports:
         - {name: health, containerPort: 8081}
         livenessProbe:

@@ -22,10 +22,10 @@ rules:
 - apiGroups: [operator.karmada.io]
   resources: [karmadas/status, karmadas/finalizers]
   verbs: [update]
-# No delete: not even a bug can remove a Secret.
+# Delete is for the kubeconfigs of components that are turned off.
 - apiGroups: [""]
   resources: [secrets]
-  verbs: [get, list, watch, create, update]
+  verbs: [get, list, watch, create, update, delete]
 - apiGroups: [""]
   resources: [services]
   verbs: [get, list, watch, create, patch, delete]
@@ -44,7 +44,7 @@ rules:
 # To resize, repair and restore a local etcd.
 - apiGroups: [""]
   resources: [configmaps]
-  verbs: [get, list, watch, create, update]
+  verbs: [list, watch, create, patch]
 - apiGroups: [""]
   resources: [pods]
   verbs: [list, delete]
