@@ -13,6 +13,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/naming"
 )
 
 // cluster is a spec beside what is observed of its etcd.
@@ -76,12 +77,13 @@ func observe(p *plane.Plane, program *plane.Program, seen Observed) *cluster {
 
 // seatMembers matches members to seats by their peer URL, since one that has not started has no name.
 func (c *cluster) seatMembers(members []Member) error {
+	domain := "." + naming.Host(c.plane.Karmada, c.program.Name)
 	for i := range members {
 		member, host := &members[i], ""
 		if len(member.PeerURLs) == 1 {
 			host = hostOf(member.PeerURLs[0])
 		}
-		at := slices.IndexFunc(c.seats, func(s seat) bool { return hostOf(c.plane.EtcdPeerURL(s.name)) == host })
+		at := slices.IndexFunc(c.seats, func(s seat) bool { return s.name+domain == host })
 		if at < 0 || c.seats[at].member != nil {
 			return fmt.Errorf("the member %x is not a pod of the StatefulSet %s: check that the member list is this control plane's",
 				member.ID, c.set.Name)
@@ -129,16 +131,21 @@ func (s seat) ready() bool {
 		})
 }
 
+// wrongList is what etcd says when --initial-cluster is not the member list.
+const wrongList = "error validating peerURLs"
+
 // What etcd says as it exits, by which a pod's status shows an empty volume.
 var (
 	// forgotItsLog is the panic of a member that holds less than its leader knows it had.
 	forgotItsLog = []string{"tocommit(", "(*raftLog).commitTo"}
 	// cannotJoin comes only from a member that starts with no data.
-	cannotJoin = []string{"has already been bootstrapped", "error validating peerURLs", "cannot fetch cluster info from peer urls"}
+	cannotJoin = []string{
+		"has already been bootstrapped", wrongList, "cannot fetch cluster info from peer urls", "couldn't find local name",
+	}
 )
 
 // exitedWith reports whether etcd is down, and last said one of the phrases.
-func (s seat) exitedWith(phrases []string) bool {
+func (s seat) exitedWith(phrases ...string) bool {
 	if s.pod == nil {
 		return false
 	}
@@ -159,7 +166,7 @@ func (s seat) lost() bool {
 	if !s.taken() || s.ready() {
 		return false
 	}
-	return s.exitedWith(forgotItsLog) || s.votes() && s.member.Name != "" && s.exitedWith(cannotJoin) ||
+	return s.exitedWith(forgotItsLog...) || s.votes() && s.member.Name != "" && s.exitedWith(cannotJoin...) ||
 		s.claim != nil && s.claim.Status.Phase == corev1.ClaimLost
 }
 

@@ -123,7 +123,8 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 
 // teach starts a learner's pod, and then gives it a vote.
 func (c *cluster) teach(learner seat, wanted shape) Step {
-	switch started := learner.member.Name != ""; {
+	// One that lost its data has a name, but must join again before it can be seen to be lost.
+	switch started := learner.member.Name != "" && !learner.exitedWith(cannotJoin...); {
 	case learner.ordinal >= shapeOf(c.set).replicas, !started && !c.fits(wanted):
 		return c.reshape(wanted, "start "+learner.name+" with the list of members, and restart no other pod")
 	case started:

@@ -3,8 +3,6 @@ package etcd
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -147,34 +145,4 @@ func (c *cluster) done() Step {
 		return Step{Action: ActionDone, Reason: "etcd has its one member, which is ready"}
 	}
 	return Step{Action: ActionDone, Reason: fmt.Sprintf("etcd has its %d members, and all are ready", c.size)}
-}
-
-// regainQuorum lets every known member run. Without a member list nothing else is safe.
-func (c *cluster) regainQuorum() (Step, error) {
-	if c.stored == nil {
-		return wait("etcd gives no member list: it is starting, or has no quorum"), nil
-	}
-	wanted := c.shapeFor(c.notes.members)
-	if live := shapeOf(c.set); live.replicas < wanted.replicas {
-		return c.reshape(wanted, "etcd gives no member list, and the StatefulSet leaves out some of its members: start them"), nil
-	}
-	empty := c.ordinals(func(s seat) bool { return slices.Contains(c.notes.members, s.ordinal) && s.exitedWith(cannotJoin) })
-	if slices.Equal(empty, c.notes.members) {
-		return Step{}, field.Required(restorePath, "every member has started on an empty volume: "+
-			"bring a volume back, or restore a snapshot with a new id")
-	}
-	// A member that is needed for quorum cannot be removed. It can rejoin, if it knows the members.
-	for _, ordinal := range empty {
-		if s := c.seats[ordinal]; flagOf(&s.pod.Spec, "initial-cluster") != wanted.members {
-			if !c.fits(wanted) {
-				return c.reshape(wanted, s.name+" lost its data, and needs the list of members to rejoin them"), nil
-			}
-			return deletePod(s.pod, s.name+" lost its data, and must start again with the list of members"), nil
-		}
-	}
-	names := make([]string, len(c.notes.members))
-	for i, ordinal := range c.notes.members {
-		names[i] = c.seats[ordinal].name
-	}
-	return wait("etcd gives no member list: most of %s must run", strings.Join(names, ", ")), nil
 }
