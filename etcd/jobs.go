@@ -95,7 +95,7 @@ func backupVolume(claim string) corev1.Volume {
 
 // etcdctlPod runs one etcdctl command, under the jobs' own identity.
 func etcdctlPod(p *plane.Plane, program *plane.Program, endpoints string, command ...string) corev1.PodTemplateSpec {
-	mounts, files := p.CredentialsOf(credential.Consumer("etcdJobs"), "")
+	mounts, files := p.CredentialsOf(credential.EtcdJobs, "")
 	argv := slices.Concat(files.Command(plane.Etcdctl), []string{"--endpoints=" + endpoints, "--command-timeout=" + commandTimeout}, command)
 	member := workload.Template(p, program).Spec
 	member.SecurityContext = p.EtcdJobSecurity()

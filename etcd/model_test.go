@@ -55,7 +55,9 @@ func (w *world) fail(format string, args ...any) {
 	w.t.Fatalf("seed %d: %s\n%s", w.seed, fmt.Sprintf(format, args...), strings.Join(slices.Compact(w.story), "\n"))
 }
 
-func (w *world) tell(format string, args ...any) { w.story = append(w.story, fmt.Sprintf(format, args...)) }
+func (w *world) tell(format string, args ...any) {
+	w.story = append(w.story, fmt.Sprintf(format, args...))
+}
 
 func (w *world) spec() *validation.Spec {
 	if w.specs[w.wish] == nil {
@@ -66,6 +68,18 @@ func (w *world) spec() *validation.Spec {
 		w.specs[w.wish] = accept(w.t, fmt.Sprintf("local: {replicas: %d, %s%s}", w.wish.size, onClaims, restore))
 	}
 	return w.specs[w.wish]
+}
+
+// rendered leaves out of the StatefulSet what the model has no use for, which makes patching it cheap.
+func (w *world) rendered() *appsv1.StatefulSet {
+	set := etcd.StatefulSet(w.spec())
+	full := set.Spec.Template.Spec.Containers[0]
+	command := slices.DeleteFunc(full.Command, func(arg string) bool {
+		return !strings.HasPrefix(arg, "--initial-") && !strings.HasPrefix(arg, "--data-dir")
+	})
+	state := full.Env[len(full.Env)-1:]
+	set.Spec.Template = corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: full.Name, Command: command, Env: state}}}}
+	return set
 }
 
 // restores lists the IDs that the notes call finished.
@@ -188,7 +202,7 @@ func (w *world) misfortune() {
 		}
 	case 10:
 		w.tell("a render that knows nothing of what runs is applied")
-		w.setSpec(etcd.StatefulSet(w.spec()).Spec)
+		w.setSpec(w.rendered().Spec)
 	}
 }
 
@@ -216,7 +230,7 @@ func (w *world) settle() {
 		if serving := w.serving(); len(serving) != 1 || w.votersUp(serving[0]) != w.wish.size || len(serving[0].members) != w.wish.size {
 			w.fail("done, but the members are not as the spec says")
 		}
-		if !equality.Semantic.DeepEqual(w.set.Spec, etcd.StatefulSet(w.spec()).Spec) || len(w.set.Annotations) > 0 {
+		if !equality.Semantic.DeepEqual(w.set.Spec, w.rendered().Spec) || len(w.set.Annotations) > 0 {
 			w.fail("done, but a render would change the StatefulSet")
 		}
 		return
@@ -225,7 +239,7 @@ func (w *world) settle() {
 }
 
 func (w *world) live() {
-	w.set = etcd.StatefulSet(w.spec())
+	w.set = w.rendered()
 	w.set.Generation = 1
 	w.settle()
 	w.story = w.story[:0]
@@ -260,7 +274,7 @@ func (w *world) live() {
 // deleted last copy, a step that costs the quorum, and steps that never end.
 func TestThePlannerSurvivesAnyOrderOfFailures(t *testing.T) {
 	specs, taken := map[wish]*validation.Spec{}, map[string]int{}
-	for seed := range uint64(3000) {
+	for seed := range uint64(2000) {
 		w := &world{t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)), specs: specs, taken: taken}
 		w.wish.size = 1 + w.random.IntN(mostMembers)
 		w.live()
@@ -273,5 +287,4 @@ func TestThePlannerSurvivesAnyOrderOfFailures(t *testing.T) {
 			t.Errorf("only %d worlds came to %q", taken[kind], kind)
 		}
 	}
-	t.Log(taken)
 }

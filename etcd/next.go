@@ -43,6 +43,9 @@ func Next(s *validation.Spec, seen Observed) (Step, error) {
 	if at, why := c.unmanaged(); at != nil {
 		return c.leaveAlone(at, why)
 	}
+	if step, behind := c.updateRecord(seen.Secrets); behind {
+		return step, nil
+	}
 	if c.notes.restore() != p.EtcdRestoreID() {
 		return c.restore()
 	}
@@ -69,7 +72,7 @@ func Running(k *v1alpha1.Karmada, set *appsv1.StatefulSet) (running *v1alpha1.Ka
 	running = k.DeepCopy()
 	defaulted := v1alpha1.Defaulted(k).Spec.Components
 	wanted, live := defaulted.Etcd.Local, shapeOf(set)
-	size := int32(plane.EtcdSize(live.replicas, live.members))
+	size := int32(sizeOf(set))
 	sameRestore := wanted.Restore == nil && live.restore == "" || wanted.Restore != nil && wanted.Restore.ID == live.restore
 	if *wanted.Replicas == size && sameRestore {
 		return running, live.held
@@ -110,10 +113,7 @@ func (c *cluster) checkStorage() error {
 	return nil
 }
 
-func (c *cluster) resizes() bool {
-	live := shapeOf(c.set)
-	return plane.EtcdSize(live.replicas, live.members) != c.size
-}
+func (c *cluster) resizes() bool { return sizeOf(c.set) != c.size }
 
 // unmanaged names the field, if any, that keeps steps from changing this etcd.
 func (c *cluster) unmanaged() (at *field.Path, why string) {

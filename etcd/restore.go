@@ -78,8 +78,7 @@ func errRestored(id string) error {
 
 // startedWith lists the ordinals that the StatefulSet was last rendered or shaped for.
 func (c *cluster) startedWith() []int {
-	live := shapeOf(c.set)
-	return c.ordinals(func(s seat) bool { return s.ordinal < plane.EtcdSize(live.replicas, live.members) })
+	return c.ordinals(func(s seat) bool { return s.ordinal < sizeOf(c.set) })
 }
 
 // restored are the notes once the spec's restore has happened.

@@ -54,7 +54,10 @@ func readsState(pod *corev1.PodSpec) bool {
 	return slices.ContainsFunc(container.Env, func(variable corev1.EnvVar) bool { return variable.Name == plane.EtcdStateVariable })
 }
 
-func restoreOf(pod *corev1.PodSpec) string { return plane.EtcdRestoreOf(flagOf(pod, "data-dir")) }
+func restoreOf(pod *corev1.PodSpec) string {
+	_, container := etcdContainer(pod)
+	return plane.EtcdRestoreOf(container)
+}
 
 func shapeOf(set *appsv1.StatefulSet) shape {
 	pod := &set.Spec.Template.Spec
@@ -63,6 +66,11 @@ func shapeOf(set *appsv1.StatefulSet) shape {
 		live.replicas = int(*set.Spec.Replicas)
 	}
 	return live
+}
+
+// sizeOf is the number of members that a StatefulSet was last rendered or shaped for.
+func sizeOf(set *appsv1.StatefulSet) int {
+	return plane.EtcdSize(set.Spec.Replicas, flagOf(&set.Spec.Template.Spec, "initial-cluster"))
 }
 
 // shapeFor is the shape in which the given members, in ascending order, can all run and join.

@@ -28,6 +28,10 @@ type Observed struct {
 	ConfigMaps []corev1.ConfigMap
 	// Jobs holds those that earlier steps created, with their status.
 	Jobs []batchv1.Job
+	// Secrets may hold the root Secret. Steps then keep its record up to date, so that
+	// a render that sees only Secrets does not undo them. A caller that renders with
+	// the live StatefulSet between steps can leave it out.
+	Secrets []corev1.Secret
 }
 
 // Member is an entry of etcd's member list.
@@ -123,6 +127,7 @@ func wait(format string, args ...any) Step {
 var (
 	statefulSetType = metav1.TypeMeta{APIVersion: "apps/v1", Kind: "StatefulSet"}
 	configMapType   = metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}
+	secretType      = metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}
 	podType         = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}
 	claimType       = metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"}
 )

@@ -83,7 +83,8 @@ func (v *verdict) externalEtcd(e *v1alpha1.ExternalEtcd) {
 func (v *verdict) prefix(at *field.Path, prefix string) {
 	switch {
 	case prefix == "":
-		v.Warn(at, "is not set, so keys go under %s and mix with those of any other API server on this etcd that does the same: give a new control plane a prefix of its own", plane.DefaultPrefix)
+		v.Warn(at, "is not set, so keys go under %s and mix with those of any other API server on this etcd that does the same: "+
+			"give a new control plane a prefix of its own", plane.DefaultPrefix)
 	case len(prefix) > maxPrefix:
 		v.Add(field.TooLong(at, prefix, maxPrefix))
 	case strings.TrimSpace(prefix) != prefix || !utf8.ValidString(prefix) || strings.ContainsFunc(prefix, unicode.IsControl):

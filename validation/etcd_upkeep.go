@@ -46,7 +46,7 @@ func (v *verdict) etcdUpkeep(local *v1alpha1.LocalEtcd) {
 	program := v.plane.Program(v1alpha1.ComponentEtcd)
 	if local.Restore != nil {
 		v.restore(localPath.Child("restore"), local, program)
-	} else if at := program.Override("initial-cluster-state"); at != nil {
+	} else if at := program.OverrideAt("initial-cluster-state"); at != nil {
 		v.Warn(at, "overrides the cluster state, which is managed for you: while it is set, etcd is not resized or repaired")
 	}
 }
@@ -112,7 +112,7 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 		v.Refuse(at, "needs volumeData.volumeClaim, since a Job must write the volume that the first member then gets: "+
 			"restore into a new control plane on claims")
 	}
-	for _, override := range []*field.Path{program.EtcdMembershipOverride(), program.Override("data-dir", "wal-dir")} {
+	for _, override := range []*field.Path{program.EtcdMembershipOverride(), program.OverrideAt("data-dir", "wal-dir")} {
 		if override != nil {
 			v.Refuse(override, "cannot stand beside restore, which chooses the folder and the members: "+
 				"restore into a new control plane without this flag")

@@ -1,8 +1,8 @@
 package validation
 
 import (
+	"cmp"
 	"fmt"
-	"net/netip"
 	"path"
 	"strings"
 
@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -126,24 +125,12 @@ func (f *fleet) claimKeyspace(i int, p *plane.Plane) {
 			// Two local clusters meet only if their names do, which is reported already.
 			if clash && !reported && (p.Etcd.Local == nil || f.specs[other.spec].ExternalEtcd() != nil) {
 				reported = true
-				f.conflict(i, prefixPath(&p.Programs[j]), other.spec,
+				f.conflict(i, cmp.Or(p.Programs[j].OverrideAt("etcd-prefix"), externalPath.Child("prefix")), other.spec,
 					"share the etcd at %s under the prefixes %s and %s, so they would read and damage each other's objects: give each a prefix that does not contain the other's",
 					u, prefix, other.path)
 			}
 		}
 	}
-}
-
-// host gives one name to the spellings of a Service that a pod's search path allows.
-func host(u endpoint.URL, p *plane.Plane) string {
-	if address, err := netip.ParseAddr(u.Host); err == nil {
-		return address.Unmap().String()
-	}
-	name := strings.TrimSuffix(strings.TrimSuffix(u.Host, "."), "."+naming.Domain(p.Karmada))
-	if !strings.Contains(name, ".") {
-		name += "." + p.Namespace
-	}
-	return strings.TrimSuffix(name, ".svc")
 }
 
 func (f *fleet) claimNode(i int, p *plane.Plane) {

@@ -12,6 +12,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 )
 
 // ValidateFleetSecrets is [ValidateFleet], and also reads the client certificates
@@ -36,7 +37,7 @@ type login struct{ etcd, user, secret string }
 
 // etcdAddress gives one name to the spellings of an endpoint.
 func etcdAddress(u endpoint.URL, p *plane.Plane) string {
-	return host(u, p) + " " + strconv.Itoa(int(u.Port))
+	return record.Host(p.Karmada, u) + " " + strconv.Itoa(int(u.Port))
 }
 
 // shareEtcd warns of what tenants of one external etcd do to each other, whatever their prefixes.

@@ -35,8 +35,9 @@ func ValidateSecrets(k *v1alpha1.Karmada, have []corev1.Secret, now time.Time) (
 	if external := k.ExternalEtcd(); external != nil {
 		etcdFiles = plane.ExternalFilesOf(external, plan)
 	}
+	index := supplied.NewIndex(have, k.Namespace)
 	for _, ref := range plan.Referenced() {
-		secret, err := supplied.Find(have, k.Namespace, ref.Namespace, ref.Name)
+		secret, err := index.Find(ref.Namespace, ref.Name)
 		if err != nil {
 			f.Refuse(ref.Path, "%v", err)
 		} else if secret != nil {

@@ -27,7 +27,7 @@ func (n *etcdNext) declare(flags *flag.FlagSet) {
 
 func (n *etcdNext) check(in *invocation) error {
 	if len(in.existing) == 0 {
-		return errors.New("give --existing the output of: kubectl get statefulset,pod,pvc,configmap,job -n NAMESPACE -o json")
+		return errors.New("give --existing the output of: kubectl get statefulset,pod,pvc,configmap,job,secret -n NAMESPACE -o json")
 	}
 	if n.members == "" {
 		return errors.New("give --members the output of etcdctl member list -w json, or an empty file if that fails")
@@ -64,6 +64,7 @@ func (n *etcdNext) run(in *invocation) {
 
 // observe reads the namespace's objects whatever their labels, which other tools may have rewritten.
 func (c *cluster) observe(in *invocation, s *spec) (seen etcd.Observed) {
+	seen.Secrets = c.secrets(s)
 	for _, object := range c.from(s.Namespace, "", func(string) bool { return true }) {
 		var err error
 		switch object.kind {

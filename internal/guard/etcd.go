@@ -1,6 +1,12 @@
 package guard
 
-import "k8s.io/apimachinery/pkg/api/equality"
+import (
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/karmadagen/karmadagen/internal/record"
+)
+
+const thenRender = "after which a render that sees its StatefulSet accepts this"
 
 func (c *change) localEtcd() {
 	now, was := c.now.LocalEtcd, c.was.LocalEtcd
@@ -8,8 +14,12 @@ func (c *change) localEtcd() {
 		return
 	}
 	if now.Members != was.Members {
+		way := "resize etcd with karmadagen etcd next, " + thenRender
+		if was.Storage != nil && was.Storage.EmptyDir != nil {
+			way = "karmadagen etcd next does not resize an emptyDir, so restore a snapshot into a new control plane on claims"
+		}
 		c.guard(localPath.Child("replicas"), "etcd-members", was.Members, now.Members,
-			"cannot change from %d: new members would form a second, empty cluster, and fewer would lose quorum", was.Members)
+			"cannot change from %d: new members would form a second, empty cluster, and fewer would lose quorum; %s", was.Members, way)
 	}
 	if now.PlaintextPeers != was.PlaintextPeers && was.Members > 1 {
 		c.guard(localPath.Child("plaintextPeers"), "etcd-peers", was.PlaintextPeers, now.PlaintextPeers,
@@ -19,6 +29,19 @@ func (c *change) localEtcd() {
 		c.guard(localPath.Child("volumeData"), "etcd-storage", was.Storage, now.Storage,
 			"cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; to grow a claim, edit the claim itself")
 	}
+	switch {
+	case now.Restore == was.Restore:
+		c.etcdFolders(now, was)
+	case now.Restore == "":
+		c.guard(localPath.Child("restore"), "etcd-restore", was.Restore, now.Restore,
+			"must stay, with the id %s: it names the folder that holds the data, and etcd would not start without it", was.Restore)
+	default:
+		c.guard(localPath.Child("restore", "id"), "etcd-restore", was.Restore, now.Restore,
+			"names a restore that has not happened, so etcd would not start: carry it out with karmadagen etcd next, %s", thenRender)
+	}
+}
+
+func (c *change) etcdFolders(now, was *record.Etcd) {
 	const lost = "cannot change: etcd would not find its data"
 	if now.DataDir != was.DataDir {
 		c.guard(localPath.Child("extraArgs").Key("data-dir"), "etcd-data-dir", was.DataDir, now.DataDir, lost)

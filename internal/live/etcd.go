@@ -17,12 +17,10 @@ import (
 // etcdOf reads a local etcd from its StatefulSet, its container and that container's flags.
 func etcdOf(set *appsv1.StatefulSet, container *corev1.Container, command flags.List) *record.Etcd {
 	e := &record.Etcd{DataDir: record.Folder(command, "data-dir"), WALDir: record.Folder(command, "wal-dir")}
+	e.Restore = plane.EtcdRestoreOf(container)
 	// A StatefulSet that was scaled down to pause it still has all its members.
 	members, _ := command.Get("initial-cluster")
-	e.Members = int32(strings.Count(members, ",") + 1)
-	if set.Spec.Replicas != nil {
-		e.Members = max(e.Members, *set.Spec.Replicas)
-	}
+	e.Members = int32(plane.EtcdSize(set.Spec.Replicas, members))
 	peers, _ := command.Get("listen-peer-urls")
 	e.PlaintextPeers = !strings.HasPrefix(peers, "https:")
 

@@ -13,10 +13,10 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-// DefaultPrefix is where an API server stores its keys without --etcd-prefix.
-const DefaultPrefix = "/registry"
-
 const (
+	// DefaultPrefix is where an API server stores its keys without --etcd-prefix.
+	DefaultPrefix = "/registry"
+
 	compactionFlag = "etcd-compaction-interval"
 	// defaultCompaction is that flag's, in all three servers.
 	defaultCompaction = 5 * time.Minute

@@ -12,8 +12,6 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
-	"github.com/karmadagen/karmadagen/internal/flags"
-	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -66,7 +64,13 @@ func (p *Plane) EtcdMembers(ordinals []int) string {
 
 // EtcdSize is the size of the cluster that a live StatefulSet runs, given its
 // replicas and its --initial-cluster. Stopping pods makes a cluster no smaller.
-func EtcdSize(replicas int, members string) int { return max(replicas, strings.Count(members, "=")) }
+func EtcdSize(replicas *int32, members string) int {
+	size := strings.Count(members, ",") + 1
+	if replicas != nil {
+		size = max(size, int(*replicas))
+	}
+	return size
+}
 
 // EtcdRestoreID is the spec's restore's, or empty.
 func (p *Plane) EtcdRestoreID() string {
@@ -84,10 +88,15 @@ func EtcdFolder(restore string) string {
 	return etcdDataMount + "/" + restorePrefix + restore
 }
 
-// EtcdRestoreOf undoes EtcdFolder. It is empty for any other folder.
-func EtcdRestoreOf(folder string) string {
-	if id, restored := strings.CutPrefix(folder, etcdDataMount+"/"+restorePrefix); restored {
-		return id
+// EtcdRestoreOf is the ID of the restore that a live container is for, or empty. It
+// does not go by the folder, which extraArgs may have given any name.
+func EtcdRestoreOf(container *corev1.Container) string {
+	for _, variable := range container.Env {
+		if variable.Name == EtcdStateVariable && variable.ValueFrom != nil && variable.ValueFrom.ConfigMapKeyRef != nil {
+			if id, restored := strings.CutPrefix(variable.ValueFrom.ConfigMapKeyRef.Key, restorePrefix); restored {
+				return id
+			}
+		}
 	}
 	return ""
 }
@@ -113,13 +122,11 @@ func (p *Plane) EtcdState(restore string) corev1.EnvVar {
 	}}}
 }
 
-// Override finds the entry of extraArgs that sets one of the flags, or nil.
-func (program *Program) Override(names ...string) *field.Path {
-	for _, key := range kubecheck.SortedKeys(program.ExtraArgs) {
-		for _, name := range names {
-			if flags.Normal(key) == name {
-				return program.Path.Child("extraArgs").Key(key)
-			}
+// OverrideAt is the path of the entry of extraArgs that sets one of the flags, or nil.
+func (program *Program) OverrideAt(names ...string) *field.Path {
+	for _, name := range names {
+		if key := program.Overrides(name); key != "" {
+			return program.Path.Child("extraArgs").Key(key)
 		}
 	}
 	return nil
@@ -127,7 +134,7 @@ func (program *Program) Override(names ...string) *field.Path {
 
 // EtcdMembershipOverride finds an entry of extraArgs that decides how members join, or nil.
 func (program *Program) EtcdMembershipOverride() *field.Path {
-	return program.Override("name", "initial-cluster", "initial-cluster-state", "initial-advertise-peer-urls")
+	return program.OverrideAt("name", "initial-cluster", "initial-cluster-state", "initial-advertise-peer-urls")
 }
 
 // EtcdJobLabels are those of the pods that back up, defragment and restore. They

@@ -11,13 +11,17 @@ import (
 
 // Etcd is a local etcd. One with no members is known only to exist.
 type Etcd struct {
-	Members        int32 `json:"members,omitempty"`
-	PlaintextPeers bool  `json:"plaintextPeers,omitempty"`
+	// Members is the size of the cluster.
+	Members int32 `json:"members,omitempty"`
+	// PlaintextPeers means that members talk http.
+	PlaintextPeers bool `json:"plaintextPeers,omitempty"`
 	// Storage comes from the function of that name.
 	Storage *v1alpha1.VolumeData `json:"storage,omitempty"`
 	// DataDir and WALDir are digests of the two folders.
 	DataDir string `json:"dataDir,omitempty"`
 	WALDir  string `json:"walDir,omitempty"`
+	// Restore is the ID of the restore whose folder DataDir is, if any.
+	Restore string `json:"restore,omitempty"`
 	// Mounts comes from the function of that name.
 	Mounts string `json:"mounts,omitempty"`
 }

@@ -63,3 +63,9 @@
 - {name: restore-from-an-absolute-path, components: {etcd: {local: {volumeData: *claim, restore: {id: a, claimName: b, file: /backup/a.db}}}}, error: restore.file, says: "within the claim"}
 - {name: restore-beside-a-data-dir, components: {etcd: {local: {volumeData: *claim, restore: *restore, extraArgs: {data-dir: /var/lib/etcd/a}}}}, error: "extraArgs[data-dir]", says: "beside restore"}
 - {name: own-cluster-state, components: {etcd: {local: {extraArgs: {initial-cluster-state: existing}}}}, warning: initial-cluster-state, says: "not resized"}
+
+# Updates
+- {name: bare-resize, old: {components: &durable {etcd: {local: {volumeData: *claim}}}}, components: {etcd: {local: {volumeData: *claim, replicas: 3}}}, error: local.replicas, says: "karmadagen etcd next"}
+- {name: bare-restore, old: {components: *durable}, components: &restored {etcd: {local: {volumeData: *claim, restore: *restore}}}, error: restore.id, says: "karmadagen etcd next"}
+- {name: restore-taken-out, old: {components: *restored}, components: *durable, error: local.restore, says: "must stay, with the id first"}
+- {name: snapshot-moved-since, old: {components: *restored}, components: {etcd: {local: {volumeData: *claim, restore: {id: first, claimName: c, file: d}}}}, ok: true}
