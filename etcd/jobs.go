@@ -98,7 +98,7 @@ func etcdctlPod(p *plane.Plane, program *plane.Program, endpoints string, comman
 	mounts, files := p.CredentialsOf(credential.EtcdJobs, "")
 	argv := slices.Concat(files.Command(plane.Etcdctl), []string{"--endpoints=" + endpoints, "--command-timeout=" + commandTimeout}, command)
 	member := workload.Template(p, program).Spec
-	member.SecurityContext = p.EtcdJobSecurity()
+	member.SecurityContext, member.Containers[0].SecurityContext = p.EtcdJobSecurity()
 	template := jobPod(p, &member, command[0], argv...)
 
 	mode := int32(0o440)

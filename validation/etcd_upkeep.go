@@ -82,8 +82,10 @@ func (v *verdict) uploader(at *field.Path, uploader *corev1.Container) {
 	if uploader.Name == "snapshot" {
 		v.Add(field.Invalid(at.Child("name"), uploader.Name, "the pod already has a container of this name: choose another"))
 	}
-	if user, nonRoot := identity(v.plane.EtcdJobSecurity(), program.SidecarSecurity(uploader)); nonRoot && user != nil && *user == 0 {
-		v.Refuse(at.Child("securityContext"), "runAsNonRoot is true and runAsUser is 0, so the kubelet would not start the container: change one")
+	pod, _ := v.plane.EtcdJobSecurity()
+	if user, nonRoot := identity(pod, program.SidecarSecurity(uploader)); nonRoot && user != nil && *user == 0 {
+		v.Refuse(at.Child("securityContext"),
+			"runAsNonRoot is true and runAsUser is 0, so the kubelet would not start the container: change one")
 	}
 	for i, mount := range uploader.VolumeMounts {
 		if within(path.Join("/", mount.MountPath), plane.BackupFolder) {

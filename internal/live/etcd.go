@@ -17,6 +17,7 @@ import (
 // etcdOf reads a local etcd from its StatefulSet, its container and that container's flags.
 func etcdOf(set *appsv1.StatefulSet, container *corev1.Container, command flags.List) *record.Etcd {
 	e := &record.Etcd{DataDir: record.Folder(command, "data-dir"), WALDir: record.Folder(command, "wal-dir")}
+	e.AsRoot = plane.RunsAsRoot(set.Spec.Template.Spec.SecurityContext, container.SecurityContext)
 	e.Restore = plane.EtcdRestoreOf(container)
 	// A StatefulSet that was scaled down to pause it still has all its members.
 	members, _ := command.Get("initial-cluster")

@@ -13,7 +13,7 @@ func (p *Plane) etcdRecord() *record.Etcd {
 	return &record.Etcd{
 		Members: *local.Replicas, PlaintextPeers: local.PlaintextPeers, Storage: record.Storage(local.VolumeData),
 		DataDir: record.Folder(program.Flags, "data-dir"), WALDir: record.Folder(program.Flags, "wal-dir"),
-		Restore: p.EtcdRestoreID(),
-		Mounts:  record.Mounts(program.Flags, program.Data, program.ExtraVolumeMounts, program.ExtraVolumes),
+		Restore: p.EtcdRestoreID(), AsRoot: p.runsAsRoot(program),
+		Mounts: record.Mounts(program.Flags, program.Data, program.ExtraVolumeMounts, program.ExtraVolumes),
 	}
 }

@@ -143,10 +143,11 @@ func (p *Plane) EtcdJobLabels() map[string]string {
 	return map[string]string{naming.LabelName: "etcd-job", naming.LabelInstance: p.Name}
 }
 
-// EtcdJobSecurity is the pod security context of the CronJobs. They mount no
+// EtcdJobSecurity gives the security contexts of the CronJobs. They mount no
 // member's volume, so they need not be root where etcd must.
-func (p *Plane) EtcdJobSecurity() *corev1.PodSecurityContext {
-	return p.PodSecurity(&Program{CommonSettings: &p.Etcd.Local.CommonSettings})
+func (p *Plane) EtcdJobSecurity() (*corev1.PodSecurityContext, *corev1.SecurityContext) {
+	job := &Program{CommonSettings: &p.Etcd.Local.CommonSettings}
+	return p.PodSecurity(job), job.Security()
 }
 
 // EtcdBackupName names a backup's CronJob.

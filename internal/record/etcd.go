@@ -22,6 +22,8 @@ type Etcd struct {
 	WALDir  string `json:"walDir,omitempty"`
 	// Restore is the ID of the restore whose folder DataDir is, if any.
 	Restore string `json:"restore,omitempty"`
+	// AsRoot means that the members run as root, which then owns their data.
+	AsRoot bool `json:"asRoot,omitempty"`
 	// Mounts comes from the function of that name.
 	Mounts string `json:"mounts,omitempty"`
 }
