@@ -31,7 +31,6 @@ func (v *verdict) programs() {
 		v.security(at, program)
 		v.volumesAndContainers(at, program)
 		v.environment(at, program)
-		v.extraArgs(at, program)
 	}
 }
 

@@ -25,7 +25,7 @@ const audited = `extraArgs: {audit-log-path: "-", audit-policy-file: /etc/audit/
 var auditPolicy = &corev1.ConfigMap{
 	ObjectMeta: metav1.ObjectMeta{Namespace: fixture.Namespace, Name: "audit"},
 	Data: map[string]string{
-		"policy.yaml": `{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [{level: Metadata}]}`,
+		"policy.yaml": `{"apiVersion":"audit.k8s.io/v1","kind":"Policy","omitStages":["RequestReceived"],"rules":[{"level":"Metadata"}]}`,
 	},
 }
 

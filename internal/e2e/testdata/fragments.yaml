@@ -8,7 +8,7 @@ settings:
 - annotations: {scheduler.alpha.kubernetes.io/tolerations: '[{"key": "a"}]'}
 - {replicas: 3, podDisruptionBudgetConfig: {minAvailable: 2}}
 - {replicas: 3, podDisruptionBudgetConfig: {maxUnavailable: 50%}}
-- {imageRepository: "mirror.example.com:5000/a/b", imageTag: v1.2.3, imagePullPolicy: Always, priorityClassName: high}
+- {imageRepository: "mirror.example.com:5000/a/b", imageTag: stable, imagePullPolicy: Always, priorityClassName: high}
 - resources: {requests: {cpu: 100m, memory: 1Gi, ephemeral-storage: 1Gi}, limits: {cpu: "1", memory: 2Gi}}
 - resources: {requests: {cpu: 100m, example.com/gpu: "1"}, limits: {example.com/gpu: "1", hugepages-2Mi: 4Mi}}
 - nodeSelector: {kubernetes.io/os: linux}
