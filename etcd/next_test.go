@@ -46,7 +46,11 @@ func running(t *testing.T, local string) etcd.Observed {
 }
 
 func TestNextInUnusualCases(t *testing.T) {
-	const three = "replicas: 3, "
+	const (
+		three     = "replicas: 3, "
+		ownState  = "extraArgs: {initial-cluster-state: new}, " + onClaims
+		ownFolder = "extraArgs: {data-dir: /var/lib/etcd/restore-a}, " + onClaims
+	)
 	for name, tc := range map[string]struct {
 		was, now string
 		edit     func(*etcd.Observed)
@@ -59,10 +63,10 @@ func TestNextInUnusualCases(t *testing.T) {
 		"other storage":          {now: three + onClaims, want: "error: spec.components.etcd.local.volumeData"},
 		"a hostPath grows":       {was: onHostPath, now: three + onHostPath, want: "add learner: demo-karmada-etcd-1"},
 		"no /readyz":             {was: onClaims, now: three + "imageTag: 3.5.9-0, " + onClaims, want: "upgrade to 3.5.11"},
-		"own flags at rest":      {was: "extraArgs: {name: a}, " + onClaims, now: "extraArgs: {name: a}, " + onClaims, want: "done: "},
-		"own flags and a resize": {was: onClaims, now: three + "extraArgs: {initial-cluster-state: new}, " + onClaims, want: "extraArgs[initial-cluster-state]"},
+		"own flags at rest":      {was: ownState, now: ownState, want: "done: "},
+		"own flags and a resize": {was: onClaims, now: three + ownState, want: "extraArgs[initial-cluster-state]"},
 		"a folder named like a restore's": {
-			was: "extraArgs: {data-dir: /var/lib/etcd/restore-a}, " + onClaims, now: "extraArgs: {data-dir: /var/lib/etcd/restore-a}, " + onClaims,
+			was: ownFolder, now: ownFolder,
 			want: "done: ",
 		},
 		"restore is taken out": {was: restoreA + ", " + onClaims, now: onClaims, want: "keep that id"},
