@@ -93,6 +93,9 @@ func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
 		return err
 	}
 	a.note(changes.Warnings, changes.Errs)
+	if len(changes.Errs) == 0 {
+		a.checkRollout(o)
+	}
 
 	slot, _ := p.Secrets.Slot(naming.RoleRoot)
 	root, err := supplied.Find(o.Existing, p.Namespace, p.Namespace, slot.Name())

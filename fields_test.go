@@ -41,7 +41,9 @@ var samples = map[string]sample{
 	"topologySpreadConstraints": {value: "[{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]"}, "extraArgs": {value: "{a: b}"},
 	"extraVolumes": {value: "[{name: a}]"}, "extraVolumeMounts": {"[{name: a, mountPath: /a}]", "extraVolumes: [{name: a}]"},
 
-	"apiServerFrom": {value: "[{podSelector: {}}]"}, "metricsFrom": {value: "[{podSelector: {}}]"}, "leastPrivilege": {value: "false"},
+	"keyRotation.id": {value: "b", beside: "id: a, phase: Trust"}, "keyRotation.phase": {value: "Sign", beside: "id: a, phase: Trust"},
+	"keyRotation.keys": {value: "[ca]", beside: "id: a, phase: Trust"},
+	"apiServerFrom":    {value: "[{podSelector: {}}]"}, "metricsFrom": {value: "[{podSelector: {}}]"}, "leastPrivilege": {value: "false"},
 	"externalURL":   {value: "https://karmada.example.com"},
 	"serviceSubnet": {value: "10.1.0.0/16"}, "serviceType": {value: "NodePort"}, "nodePort": {"30443", "serviceType: NodePort"},
 	"loadBalancerClass": {"a", "serviceType: LoadBalancer"}, "serviceAnnotations": {value: "{a: b}"}, "certSANs": {value: "[a]"},
@@ -58,6 +60,12 @@ var samples = map[string]sample{
 	"secretRef.name": {"b", "name: a"}, "secretRef.namespace": {"elsewhere", "name: a"}, "caData": {value: inline(etcdCA.CertPEM())},
 	"certData": {inline(etcdCA.Issue("again", etcdClient.Key).CertPEM()), "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
 	"keyData":  {inline(etcdClient.PKCS8()), "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
+}
+
+func init() {
+	for _, ca := range []string{"etcdCACert", "frontProxyCACert"} {
+		samples[ca+".name"], samples[ca+".namespace"] = samples["apiServerCACert.name"], samples["apiServerCACert.namespace"]
+	}
 }
 
 // leafFields lists the paths of a type's fields, down to where Kubernetes' own types begin.

@@ -233,14 +233,14 @@ func TestUsersTextStaysText(t *testing.T) {
 	k := v1alpha1.Defaulted(fixture.Spec(`components: {etcd: {external: {endpoints: ["http://a:2379"], prefix: /$(POD_IP)}}}`))
 	k.Name = "true"
 	server := k.Settings(v1alpha1.ComponentAPIServer)
-	server.Annotations, server.Labels, server.ExtraArgs = map[string]string{"a": text}, map[string]string{"on": "1.10"}, map[string]string{"note": text}
+	server.Annotations, server.Labels, server.ExtraArgs = map[string]string{"a": text}, map[string]string{"on": "1.10"}, map[string]string{"external-hostname": text}
 	m := render(t, k, options())
 	objects := fixture.Must(v1alpha1.DecodeObjects(fixture.Must(karmadagen.Marshal(m.Host))))
 	got := objects[slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "Deployment" })]
 	if labels := got.GetLabels(); len(objects) != len(m.Host) || got.GetAnnotations()["a"] != text || labels["on"] != "1.10" || labels[naming.LabelInstance] != "true" {
 		t.Errorf("got %v", got.Object["metadata"])
 	}
-	if command := templates(m.Host)["kube-apiserver"].Spec.Containers[0].Command; !slices.Contains(command, "--note="+text) || !slices.Contains(command, "--etcd-prefix=/$$(POD_IP)") {
+	if command := templates(m.Host)["kube-apiserver"].Spec.Containers[0].Command; !slices.Contains(command, "--external-hostname="+text) || !slices.Contains(command, "--etcd-prefix=/$$(POD_IP)") {
 		t.Errorf("got %q", command)
 	}
 	if _, err := karmadagen.Marshal([]karmadagen.Object{(*corev1.Secret)(nil)}); err == nil {

@@ -1,7 +1,6 @@
 package pki
 
 import (
-	"crypto"
 	"crypto/x509"
 	"slices"
 	"time"
@@ -26,27 +25,8 @@ type plan struct {
 	renewAt time.Time
 	// keys is what the record will say of the roots.
 	keys record.Keys
-}
-
-// root is a CA or the token key.
-type root struct {
-	*credential.Credential
-	signer *generation
-}
-
-// generation is one key of a root, with its certificate if the root is a CA.
-type generation struct {
-	// key is nil until a new one is written.
-	key    crypto.Signer
-	keyPEM []byte
-	// chain starts with the CA's own certificate.
-	chain []*x509.Certificate
-	// foreign marks a CA that is not ours to sign again.
-	foreign bool
-	// reason says why its certificate is to be signed. It is empty if the certificate stays.
-	reason Reason
-	// end is when the first certificate of the chain will expire.
-	end time.Time
+	// rotationBefore is what it said of a rotation until now.
+	rotationBefore *record.Rotation
 }
 
 // decide keeps, issues or refuses each credential. It makes no key, so it needs no seed.
@@ -55,30 +35,34 @@ func decide(s *state) (*plan, error) {
 	if was := s.plane.Was; was != nil && was.Keys != nil {
 		p.keys = *was.Keys
 	}
+	p.rotationBefore, p.keys.Rotation = p.keys.Rotation, s.plane.Rotation()
 	for _, row := range credential.Roots {
-		if !slices.Contains(s.plane.Credentials, row) {
-			continue
+		if slices.Contains(s.plane.Credentials, row) {
+			r, err := p.decideRoot(row)
+			if err != nil {
+				return nil, err
+			}
+			p.roots = append(p.roots, r)
 		}
-		r, decideRoot := &root{Credential: row}, p.decideAuthority
-		if row.Kind == credential.TokenKey {
-			decideRoot = p.decideTokenKey
-		}
-		if err := decideRoot(r); err != nil {
-			return nil, err
-		}
-		p.roots = append(p.roots, r)
-	}
-	if days := p.leafDays(); days > caDays {
-		p.warn("spec.customCertificate.leafCertValidityDays",
-			"%d is more than a generated CA's %d days, and a leaf never outlives its CA", days, caDays)
 	}
 	for _, row := range s.plane.Credentials {
 		if row.Issuer != nil {
 			p.leaves = append(p.leaves, p.decideLeaf(row))
 		}
 	}
+	for _, check := range []func() error{p.checkSeparateAuthorities, p.checkForStrayRoots, p.checkLastPhaseWasWritten, p.checkKeptLeaves} {
+		if err := check(); err != nil {
+			return nil, err
+		}
+	}
+	if days := p.leafDays(); days > caDays {
+		p.warn("spec.customCertificate.leafCertValidityDays",
+			"%d is more than a generated CA's %d days, and a leaf never outlives its CA", days, caDays)
+	}
 	p.warnOfEndingAuthorities()
-	return p, p.checkForStrayRoots()
+	p.remindOfEtcdsRestart()
+	p.announcePhase()
+	return p, nil
 }
 
 func (p *plan) rootOf(row *credential.Credential) *root {

@@ -71,6 +71,11 @@ func serial(keyPEM []byte, issued time.Time) *big.Int {
 	return new(big.Int).SetBytes(sum[:16])
 }
 
+// issuedByUs holds for a certificate that this library signed. Its serial number tells, where a name would not.
+func issuedByUs(cert *x509.Certificate, keyPEM []byte) bool {
+	return cert.SerialNumber.Cmp(serial(pemfile.TidyKey(keyPEM), cert.NotBefore.Add(backdate))) == 0
+}
+
 // keyID is explicit because the one that x509 would derive depends on GODEBUG.
 func keyID(key *ecdsa.PrivateKey) []byte {
 	point, _ := key.PublicKey.Bytes() // a derived key is on the curve

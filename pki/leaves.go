@@ -53,21 +53,45 @@ func (p *plan) decideLeaf(row *credential.Credential) *leaf {
 	return l
 }
 
+// filesOf finds a leaf's certificate and key in its Secret's data.
+func filesOf(row *credential.Credential, data map[string][]byte) kubeconfig.Config {
+	if file := data[row.CertFile()]; row.Kind == credential.Kubeconfig && len(file) > 0 {
+		return kubeconfig.Parse(file)
+	}
+	return kubeconfig.Config{Cert: data[row.CertFile()], Key: data[row.KeyFile()]}
+}
+
 // read fills in what the Secret holds, and returns the number of certificates in the leaf's file.
 func (l *leaf) read() (certificates int) {
-	l.stored = kubeconfig.Config{Cert: l.in.data[l.CertFile()], Key: l.in.data[l.KeyFile()]}
-	if l.Kind == credential.Kubeconfig && len(l.stored.Cert) > 0 {
-		l.stored = kubeconfig.Parse(l.stored.Cert)
-	}
+	l.stored = filesOf(l.Credential, l.in.data)
 	certs, err := pemfile.Certificates(l.stored.Cert)
 	if err != nil {
 		return 0
 	}
-	if key, err := pemfile.Key(l.stored.Key); err == nil && pemfile.Matches(certs[0], key) {
-		ca := l.issuer.signer
+	if ca := l.issuer.signer; l.verified() {
+		l.cert, l.signed = certs[0], true
+	} else if key, err := pemfile.Key(l.stored.Key); err == nil && pemfile.Matches(certs[0], key) {
 		l.cert, l.signed = certs[0], ca.key != nil && pemfile.Issued(ca.chain[0], certs[0])
 	}
 	return len(certs)
+}
+
+// verified reports whether an earlier render checked these very bytes, under the CA that still signs.
+func (l *leaf) verified() bool {
+	ca := l.issuer
+	return l.in.verified && len(ca.stored) > 0 && ca.signer == ca.stored[0] && !ca.signer.replaced
+}
+
+// checkKeptLeaves refuses a CA of the user's that was renewed with constraints which rule out a live leaf.
+func (p *plan) checkKeptLeaves() error {
+	for _, l := range p.leaves {
+		if l.reason == "" && l.issuer.signer.foreign && !l.verified() && p.now.Before(l.end) {
+			if err := l.issuer.permits(l.cert); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // judge gives the first reason to replace a leaf, read from the certificate alone.
@@ -85,7 +109,7 @@ func (p *plan) judge(l *leaf, certificates int) Reason {
 	switch {
 	case !l.signed, !bytes.HasSuffix(l.stored.Cert, chain), certificates > 1 && chain == nil:
 		return ReasonIssuer
-	case p.now.After(cert.NotAfter), !capped && !p.now.Before(renewalTime(cert.NotBefore, cert.NotAfter)):
+	case !capped && !p.now.Before(renewalTime(cert.NotBefore, cert.NotAfter)):
 		return p.age(cert)
 	case cert.Subject.CommonName != l.CommonName, !slices.Equal(cert.Subject.Organization, l.groups), !slices.Equal(names(cert), l.hosts):
 		return ReasonNames
@@ -138,14 +162,17 @@ func (w *writer) issue(l *leaf) (certPEM, keyPEM []byte, err error) {
 	}
 	ca := l.issuer.signer
 	der, err := x509.CreateCertificate(nil, template, ca.chain[0], key.Public(), ca.key)
-	if err == nil && ca.foreign {
-		var cert *x509.Certificate
-		if cert, err = x509.ParseCertificate(der); err == nil {
-			err = l.issuer.permits(cert)
-		}
-	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("issuing the certificate of %s: %w", l.CommonName, err)
+	}
+	if ca.foreign && w.now.Before(l.end) {
+		cert, err := x509.ParseCertificate(der)
+		if err == nil {
+			err = l.issuer.permits(cert)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
 	}
 	return append(pemfile.EncodeCertificate(der), ca.intermediates()...), keyPEM, nil
 }

@@ -23,6 +23,8 @@ type state struct {
 
 	secrets []*secret
 	root    *secret
+	// seeded means that a new control plane starts on roots that someone put in its root Secret.
+	seeded bool
 	// carried are the keys that adoption added to the root Secret.
 	carried  []string
 	warnings []string
@@ -37,6 +39,8 @@ type secret struct {
 	data map[string][]byte
 	// fromOperator marks one that is being adopted from Karmada's operator.
 	fromOperator bool
+	// verified means that its leaves are those that an earlier render checked.
+	verified bool
 }
 
 // load finds the existing Secret of each slot, and makes sure that it is ours to write.
@@ -45,35 +49,53 @@ func load(p *plane.Plane, o Options) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.find(); err != nil {
+		return nil, err
+	}
 	var survivor *secret
-	for _, slot := range p.Secrets.Generated() {
-		found, err := s.existing.Find(slot.Namespace(), slot.Name())
-		if err != nil {
-			return nil, err
-		}
-		stored := &secret{slot: slot, found: found, data: map[string][]byte{}}
-		s.secrets = append(s.secrets, stored)
-		if found == nil {
+	for _, stored := range s.secrets {
+		if stored.found == nil {
 			continue
 		}
-		maps.Copy(stored.data, found.Data)
 		if err := s.claim(stored); err != nil {
 			return nil, err
 		}
 		survivor = stored
 	}
-	s.root = s.secret(credential.RootSecret)
+	if survivor != nil {
+		s.seeded = s.adopt && survivor == s.root && s.holdsOnlyRoots()
+		for stored, digest := range s.digests() {
+			stored.verified = stored.found != nil && stored.found.Annotations[annotationVerified] == digest
+		}
+	}
 	switch {
 	case s.root.found == nil && survivor != nil:
 		// The root is applied first, so this is no install that was cut off.
-		return nil, fmt.Errorf("%w: the Secret %s is missing, but %s survives: restore it from a backup, "+
-			"or, to start over with a new CA, delete all the control plane's generated Secrets", ErrDamaged, s.root.slot, survivor.slot)
+		return nil, fmt.Errorf("%w: the Secret %s is missing, but %s survives: supply it, "+
+			"or restore it from a backup", ErrDamaged, s.root.slot, survivor.slot)
 	case s.root.found == nil && s.adopt:
 		return nil, fmt.Errorf("there is nothing to adopt: supply the Secret %s and the others that the operator made", s.root.slot)
 	case s.root.fromOperator && s.root.data[credential.ServiceAccount.KeyFile()] == nil:
 		return s, s.adoptRoot()
 	}
 	return s, nil
+}
+
+// find looks up the existing Secret of each slot.
+func (s *state) find() error {
+	for _, slot := range s.plane.Secrets.Generated() {
+		found, err := s.existing.Find(slot.Namespace(), slot.Name())
+		if err != nil {
+			return err
+		}
+		stored := &secret{slot: slot, found: found, data: map[string][]byte{}}
+		if found != nil {
+			maps.Copy(stored.data, found.Data)
+		}
+		s.secrets = append(s.secrets, stored)
+	}
+	s.root = s.secret(credential.RootSecret)
+	return nil
 }
 
 func newState(p *plane.Plane, o Options) (*state, error) {

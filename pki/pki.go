@@ -27,9 +27,11 @@ var (
 	ErrNotOwned = errors.New("not generated for this control plane")
 	// ErrDamaged means that a CA or the service-account key must be restored.
 	ErrDamaged = guard.ErrDamaged
-	// ErrCAReplaced means that the custom CA is not the live control plane's.
+	// ErrCAReplaced means that the custom CA is not the live control plane's, and no rotation moves to it.
 	ErrCAReplaced = errors.New("a live control plane's CA cannot be replaced")
 )
+
+var errNotAccepted = errors.New("the spec must come from validation.Accept")
 
 // Options are the inputs beside the spec.
 type Options struct {
@@ -96,6 +98,8 @@ const (
 	ReasonIssuer Reason = "issuer changed"
 	// ReasonAdopted means that it was carried over from the Secrets of Karmada's operator.
 	ReasonAdopted Reason = "adopted"
+	// ReasonRotated means that spec.keyRotation added a key, let it sign or dropped the old one.
+	ReasonRotated Reason = "rotated"
 	// ReasonUpdated means that no key was issued: a copy, or the server or CA in
 	// a kubeconfig, was brought up to date.
 	ReasonUpdated Reason = "updated"
@@ -106,7 +110,7 @@ const (
 func Secrets(s *validation.Spec, o Options) (*Result, error) {
 	p := plane.Of(s)
 	if p == nil {
-		return nil, errors.New("the spec must come from validation.Accept")
+		return nil, errNotAccepted
 	}
 	var changes finding.List
 	if !p.Informed {

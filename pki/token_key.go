@@ -5,43 +5,88 @@ import (
 	"crypto"
 	"crypto/ecdsa"
 	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 )
 
-// decideTokenKey keeps the key that signs tokens. It is never renewed.
-func (p *plan) decideTokenKey(r *root) error {
-	if p.root.found == nil {
-		r.signer = &generation{reason: ReasonNew}
-		return nil
-	}
-	file := p.root.data[r.KeyFile()]
-	key, err := intactKey(file)
+// storedTokenKey reads one generation of the key that signs tokens. Only a rotation replaces it.
+func (s *state) storedTokenKey(_ *root, name string) (*generation, error) {
+	file := name + ".key"
+	key, err := intactKey(s.root.data[file])
 	if err != nil {
-		return p.damaged(fmt.Errorf("%s %w", r.KeyFile(), err), r.KeyFile()+", which signed every service-account token,")
+		return nil, s.damaged(fmt.Errorf("%s %w", file, err), file+", which signed every service-account token,")
 	}
-	r.signer = &generation{key: key, keyPEM: file}
-	return nil
+	return &generation{key: key, keyPEM: s.root.data[file]}, nil
+}
+
+func (w *writer) newTokenKey(r *root, g *generation) error {
+	key, err := w.deriveKey("service-account", w.lineage(r))
+	g.key = key
+	return err
 }
 
 func (w *writer) writeTokenKey(r *root) error {
-	key := r.signer.key
-	if key == nil {
-		var err error
-		if key, err = w.deriveKey("service-account", nil); err != nil {
+	for _, g := range r.generations() {
+		if err := g.makeReadable(); err != nil {
 			return err
 		}
 	}
-	curved, isECDSA := key.(*ecdsa.PrivateKey)
+	if len(r.stored) > 0 && r.signer != r.stored[0] {
+		w.changed(w.root, r.KeyFile(), ReasonRotated)
+	} else {
+		w.set(w.root, r.KeyFile(), r.signer.keyPEM)
+	}
+	w.storeGeneration(r.Name, r.signer)
+	w.storeGeneration(standbyName(r.Credential), r.standby)
+	w.writeDerived(r.Name+credential.PublicSuffix, r.TrustFile(w.plane.Karmada), func() (bundle []byte) {
+		for _, g := range r.generations() {
+			bundle = append(bundle, publicKeys(g.keyPEM)...)
+		}
+		return bundle
+	})
+	return nil
+}
+
+// makeReadable puts an ECDSA key in SEC 1, since kube-apiserver finds no public key in
+// PKCS#8. The file's other keys stay: the tokens that they signed are trusted too.
+func (g *generation) makeReadable() error {
+	key, isECDSA := g.key.(*ecdsa.PrivateKey)
 	if !isECDSA {
 		return nil
 	}
-	// kube-apiserver finds no public key in a PKCS#8 ECDSA file, but does in SEC 1.
-	der, err := x509.MarshalECPrivateKey(curved)
-	w.set(w.root, r.KeyFile(), pemfile.Encode(pemfile.SEC1, der))
-	return err
+	der, err := x509.MarshalECPrivateKey(key)
+	file := pemfile.Encode(pemfile.SEC1, der)
+	if err != nil || bytes.HasPrefix(g.keyPEM, file) {
+		return err
+	}
+	replaced := false
+	for block, rest := pem.Decode(g.keyPEM); block != nil; block, rest = pem.Decode(rest) {
+		if !replaced && strings.HasSuffix(block.Type, pemfile.PKCS8) {
+			replaced = true
+		} else {
+			file = append(file, pem.EncodeToMemory(block)...)
+		}
+	}
+	g.keyPEM = file
+	return nil
+}
+
+// publicKeys is a file of keys with each private one replaced by its public half.
+func publicKeys(file []byte) (public []byte) {
+	for block, rest := pem.Decode(file); block != nil; block, rest = pem.Decode(rest) {
+		if !strings.HasSuffix(block.Type, pemfile.PKCS8) {
+			public = append(public, pem.EncodeToMemory(block)...)
+		} else if key, err := pemfile.Key(pem.EncodeToMemory(block)); err == nil {
+			der, _ := x509.MarshalPKIXPublicKey(key.Public()) // a key that parses has a public half
+			public = append(public, pemfile.Encode("PUBLIC KEY", der)...)
+		}
+	}
+	return public
 }
 
 // intactKey reads a key that has no certificate to vouch for it. A damaged ECDSA

@@ -2,8 +2,12 @@ package pki
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
@@ -27,11 +31,7 @@ func write(p *plan, seed Seed) (*Result, error) {
 		w.changed(p.root, key, ReasonAdopted)
 	}
 	for _, r := range p.roots {
-		writeRoot := w.writeAuthority
-		if r.Kind == credential.TokenKey {
-			writeRoot = w.writeTokenKey
-		}
-		if err := writeRoot(r); err != nil {
+		if err := w.writeRoot(r); err != nil {
 			return nil, err
 		}
 	}
@@ -45,11 +45,58 @@ func write(p *plan, seed Seed) (*Result, error) {
 	w.writeCopies()
 	w.writeRecord()
 
-	result := &Result{Changes: w.changes, Warnings: p.warnings, RenewAt: p.renewAt}
-	for _, stored := range p.secrets {
-		result.Secrets = append(result.Secrets, stored.slot.Secret(p.managedBy, stored.data))
+	secrets, err := w.build()
+	if err != nil {
+		return nil, err
 	}
-	return result, nil
+	return &Result{Secrets: secrets, Changes: w.changes, Warnings: p.warnings, RenewAt: p.renewAt}, nil
+}
+
+// build refuses a Secret that an API server would not take.
+func (w *writer) build() (secrets []*corev1.Secret, err error) {
+	if err := w.checkImmutable(); err != nil {
+		return nil, err
+	}
+	digests := w.digests()
+	for _, stored := range w.secrets {
+		size := 0
+		for _, value := range stored.data {
+			size += len(value)
+		}
+		if size > corev1.MaxSecretSize {
+			return nil, fmt.Errorf("the Secret %s would hold %d bytes, and an API server takes at most %d: "+
+				"shorten the lists of SANs or the inline data, or move keys of your own out of it", stored.slot, size, corev1.MaxSecretSize)
+		}
+		out := stored.slot.Secret(w.managedBy, stored.data)
+		w.mark(out)
+		out.Annotations[annotationVerified] = digests[stored]
+		if stored.found != nil && stored.found.Immutable {
+			out.Immutable = new(true)
+		}
+		secrets = append(secrets, out)
+	}
+	return secrets, nil
+}
+
+// checkImmutable refuses a change to a Secret that someone made immutable, before any other is applied.
+func (w *writer) checkImmutable() error {
+	const remedy = "save a copy of it, and create it again from that copy without immutable"
+	for _, stored := range w.secrets {
+		if stored.found == nil || !stored.found.Immutable {
+			continue
+		}
+		if _, recorded := stored.found.Data[record.Key]; stored == w.root && !recorded {
+			// What format 2 adds can wait, so that the control plane goes on rendering.
+			added := func(key string) bool { return key == record.Key || strings.HasSuffix(key, chainFile("")) }
+			maps.DeleteFunc(stored.data, func(key string, _ []byte) bool { return added(key) })
+			w.changes = slices.DeleteFunc(w.changes, func(c Change) bool { return added(c.Key) })
+		}
+		if !maps.EqualFunc(stored.data, stored.found.Data, bytes.Equal) {
+			return fmt.Errorf("the Secret %s must change, but it is immutable: %s", stored.slot, remedy)
+		}
+		w.warn("Secrets", "%s is immutable, so it cannot be renewed or take a change: %s", stored.slot.Name(), remedy)
+	}
+	return nil
 }
 
 func (w *writer) changed(in *secret, key string, reason Reason) {
@@ -70,7 +117,7 @@ func (w *writer) set(in *secret, key string, value []byte) {
 	}
 }
 
-// writeRecord counts as a change only by itself, so that Changes is empty exactly when nothing differs.
+// writeRecord counts as a change only by itself, so that Changes is empty exactly when no data differs.
 func (w *writer) writeRecord() {
 	next := w.plane.Record()
 	next.Keys = &w.keys

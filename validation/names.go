@@ -71,12 +71,6 @@ func (v *verdict) references() {
 	for i, pull := range v.plane.Spec.ImagePullSecrets {
 		v.ObjectName(specPath.Child("imagePullSecrets").Index(i).Child("name"), pull.Name)
 	}
-	if ref := v.plane.Spec.CustomCertificate.APIServerCACert; ref != nil {
-		v.ObjectName(customCAPath.Child("name"), ref.Name)
-		if ref.Namespace != "" {
-			v.Format(customCAPath.Child("namespace"), ref.Namespace, content.IsDNS1123Label)
-		}
-	}
 }
 
 func (v *verdict) borrowedKeys(ref naming.Reference, slot naming.Slot) {

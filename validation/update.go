@@ -53,8 +53,8 @@ func (v *verdict) changesFrom(before *verdict) {
 		}
 	}
 	for _, ca := range credential.Roots {
-		if !equality.Semantic.DeepEqual(suppliedBy(ca, v.plane), suppliedBy(ca, before.plane)) {
-			v.Warn(ca.SuppliedAt, "changes, but a live control plane's CA cannot: a render is refused unless the new Secret holds the same CA")
+		if !ca.Rotating(v.plane.Karmada) && !equality.Semantic.DeepEqual(suppliedBy(ca, v.plane), suppliedBy(ca, before.plane)) {
+			v.Warn(ca.SuppliedAt, "changes: a render is refused unless the Secret holds the same CA, or spec.keyRotation moves to it")
 		}
 	}
 }

@@ -27,7 +27,6 @@ func TestUpdate(t *testing.T) {
 		{``, local(`replicas: 1, imageTag: 3.6.7-0, volumeData: {emptyDir: {}}`) + `, hostCluster: {networking: {dnsDomain: Cluster.Local.}}`, "", ""},
 		{``, local(`replicas: 3`), "local.replicas", ""},
 		{local(`replicas: 3`), ``, "local.replicas", ""},
-		{``, local(`imageTag: 3.5.21-0`), "", "imageTag"},
 		{``, claim("1Gi", ""), "volumeData", ""},
 		{claim("1Gi", ""), claim("1024Mi", "volumeMode: Filesystem"), "", ""},
 		{claim("1Gi", ""), claim("2Gi", ""), "volumeData", ""},

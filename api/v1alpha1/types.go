@@ -59,6 +59,8 @@ type KarmadaSpec struct {
 	CRDTarball *CRDTarball `json:"crdTarball,omitempty"`
 	// CustomCertificate brings your own CA or another certificate lifetime.
 	CustomCertificate *CustomCertificate `json:"customCertificate,omitempty"`
+	// KeyRotation replaces the CAs and the token key. karmadagen only.
+	KeyRotation *KeyRotation `json:"keyRotation,omitempty"`
 	// LeastPrivilege takes components out of system:masters, and gives them roles
 	// instead. It is true for a new control plane. A stored or adopted one keeps
 	// what it has until this is set. karmadagen only.
@@ -106,6 +108,11 @@ type CustomCertificate struct {
 	// APIServerCACert names a Secret whose tls.crt and tls.key become the
 	// control plane's root CA. It may live in another namespace.
 	APIServerCACert *LocalSecretReference `json:"apiServerCACert,omitempty"`
+	// EtcdCACert does the same for the CA of a local etcd. karmadagen only.
+	EtcdCACert *LocalSecretReference `json:"etcdCACert,omitempty"`
+	// FrontProxyCACert does the same for the CA of the API server's certificate
+	// towards the aggregated servers. karmadagen only.
+	FrontProxyCACert *LocalSecretReference `json:"frontProxyCACert,omitempty"`
 	// LeafCertValidityDays is how long each leaf lives. The default is 365.
 	// +kubebuilder:validation:Minimum=1
 	LeafCertValidityDays *int32 `json:"leafCertValidityDays,omitempty"`

@@ -51,6 +51,8 @@ type Credential struct {
 	// Uses say which programs read it, and through which flags.
 	Uses []Use
 
+	// RotationKey names a root in spec.keyRotation.keys.
+	RotationKey v1alpha1.RotationKey
 	// Supplied finds the user's own CA, and SuppliedAt is that field.
 	Supplied   func(*v1alpha1.CustomCertificate) *v1alpha1.LocalSecretReference
 	SuppliedAt *field.Path

@@ -37,15 +37,31 @@ func (c *Credential) KeyFile() string {
 	return c.Name + ".key"
 }
 
-// SignerFile is the key of the one certificate that goes with KeyFile.
-func (c *Credential) SignerFile(*v1alpha1.Karmada) string { return c.CertFile() }
+// During a rotation what signs and what is trusted differ, and these end the names of two more files.
+const (
+	// SignerSuffix marks the certificate of the CA that signs, for a program that exits on a bundle.
+	SignerSuffix = "-signer.crt"
+	// PublicSuffix marks the public keys that a token may be signed with.
+	PublicSuffix = ".pub"
+)
 
-// TrustFile is the key of what a verifier reads: a CA's certificates, or the keys that tokens may be signed with.
-func (c *Credential) TrustFile(*v1alpha1.Karmada) string {
-	if c.Kind == TokenKey {
-		return c.KeyFile()
+// SignerFile is the key of the one certificate that goes with KeyFile.
+func (c *Credential) SignerFile(k *v1alpha1.Karmada) string {
+	if c.Rotating(k) && slices.ContainsFunc(c.Uses, func(use Use) bool { return use.CertFlag != "" }) {
+		return c.Name + SignerSuffix
 	}
 	return c.CertFile()
+}
+
+// TrustFile is the key of what a verifier reads: a CA's certificates, or the keys that tokens may be signed with.
+func (c *Credential) TrustFile(k *v1alpha1.Karmada) string {
+	switch {
+	case c.Kind != TokenKey:
+		return c.CertFile()
+	case c.Rotating(k):
+		return c.Name + PublicSuffix
+	}
+	return c.KeyFile()
 }
 
 // Keys lists what the credential's Secret must hold for it.

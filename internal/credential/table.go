@@ -33,12 +33,13 @@ var (
 var (
 	// RootCA vouches for every server and client but etcd and the front proxy.
 	RootCA = &Credential{
-		Kind: CA, Name: "ca", Secret: RootSecret, CommonName: "karmada",
+		Kind: CA, Name: "ca", Secret: RootSecret, CommonName: "karmada", RotationKey: v1alpha1.RotateCA,
 		Supplied:   func(c *v1alpha1.CustomCertificate) *v1alpha1.LocalSecretReference { return c.APIServerCACert },
 		SuppliedAt: customPath.Child("apiServerCACert"),
 		Uses: []Use{
 			{By: apiServer, TrustFlags: []string{"client-ca-file"}},
-			{By: []Consumer{v1alpha1.ComponentMetricsAdapter}, TrustFlags: []string{"client-ca-file"}},
+			// Without the flag they would read a ConfigMap that keeps every CA it has ever held.
+			{By: aggregatedServers, TrustFlags: []string{"client-ca-file"}},
 			{By: schedulers, TrustFlags: []string{"scheduler-estimator-ca-file"}},
 			{
 				By: kubeControllerManager, TrustFlags: []string{"client-ca-file", "root-ca-file"},
@@ -48,12 +49,20 @@ var (
 	}
 	// FrontProxyCA lets the aggregated servers believe the API server about who is calling.
 	FrontProxyCA = &Credential{
-		Kind: CA, Name: "front-proxy-ca", Secret: RootSecret, CommonName: "front-proxy-ca",
-		Uses: []Use{{By: apiServer, TrustFlags: []string{"requestheader-client-ca-file"}}},
+		Kind: CA, Name: "front-proxy-ca", Secret: RootSecret, CommonName: "front-proxy-ca", RotationKey: v1alpha1.RotateFrontProxyCA,
+		Supplied:   func(c *v1alpha1.CustomCertificate) *v1alpha1.LocalSecretReference { return c.FrontProxyCACert },
+		SuppliedAt: customPath.Child("frontProxyCACert"),
+		Uses: []Use{
+			{By: apiServer, TrustFlags: []string{"requestheader-client-ca-file"}},
+			{By: slices.Concat(aggregatedServers, kubeControllerManager), TrustFlags: []string{"requestheader-client-ca-file"}, When: OwnFrontProxy},
+		},
 	}
 	// EtcdCA vouches for a local etcd's members and clients.
 	EtcdCA = &Credential{
 		Kind: CA, Name: "etcd-ca", Secret: RootSecret, CopiedTo: EtcdSecret, CommonName: "karmada-etcd-ca", When: hasLocalEtcd,
+		RotationKey: v1alpha1.RotateEtcdCA,
+		Supplied:    func(c *v1alpha1.CustomCertificate) *v1alpha1.LocalSecretReference { return c.EtcdCACert },
+		SuppliedAt:  customPath.Child("etcdCACert"),
 		Uses: []Use{
 			{By: etcd, TrustFlags: []string{"trusted-ca-file"}},
 			{By: etcd, TrustFlags: []string{"peer-trusted-ca-file"}, When: hasTLSPeers},
@@ -63,7 +72,7 @@ var (
 	}
 	// ServiceAccount signs tokens.
 	ServiceAccount = &Credential{
-		Kind: TokenKey, Name: "sa", Secret: RootSecret,
+		Kind: TokenKey, Name: "sa", Secret: RootSecret, RotationKey: v1alpha1.RotateServiceAccount,
 		Uses: []Use{
 			{By: apiServer, TrustFlags: []string{"service-account-key-file"}, KeyFlag: "service-account-signing-key-file"},
 			{By: kubeControllerManager, KeyFlag: "service-account-private-key-file"},
@@ -160,18 +169,4 @@ func kubeconfigs() (rows []*Credential) {
 // Narrow lists the kubeconfigs that leave system:masters under least privilege.
 func Narrow() []*Credential {
 	return slices.DeleteFunc(slices.Clone(table), func(c *Credential) bool { return !c.Narrow })
-}
-
-func hasLocalEtcd(k *v1alpha1.Karmada) bool { return k.ExternalEtcd() == nil }
-
-func hasEtcdJobs(k *v1alpha1.Karmada) bool {
-	if !hasLocalEtcd(k) || k.Settings(v1alpha1.ComponentEtcd) == nil {
-		return false
-	}
-	local := k.Spec.Components.Etcd.Local
-	return len(local.Backups) > 0 || local.DefragSchedule != ""
-}
-
-func hasTLSPeers(k *v1alpha1.Karmada) bool {
-	return k.Settings(v1alpha1.ComponentEtcd) == nil || !k.Spec.Components.Etcd.Local.PlaintextPeers
 }

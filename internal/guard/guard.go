@@ -48,6 +48,7 @@ func Check(p *plane.Plane, was *record.Record) finding.List {
 		c.stores()
 	}
 	c.versions()
+	c.rotation()
 	c.service()
 	c.outsideAddress()
 	return c.List

@@ -70,6 +70,10 @@ func keep[T any, P interface {
 	if !ok {
 		return nil
 	}
+	// Inside Karmada, an ExternalName Service can have the name and the namespace of the host's.
+	if service, isService := Object(typed).(*corev1.Service); isService && service.Spec.Type == corev1.ServiceTypeExternalName {
+		return nil
+	}
 	if other, twice := (*in)[object.GetName()]; twice && !equality.Semantic.DeepEqual(other, typed) {
 		return fmt.Errorf("the %s %s is given twice, with different contents: keep the one that the cluster holds", kind.Kind, object.GetName())
 	}

@@ -43,16 +43,21 @@ func LoadAuthority(certName string, certPEM []byte, keyName string, keyPEM []byt
 	if own := certs[next]; !own.IsCA || own.KeyUsage != 0 && own.KeyUsage&x509.KeyUsageCertSign == 0 {
 		return Authority{}, fmt.Errorf("%s is not a CA: it needs the basic constraint CA:TRUE and the key usage keyCertSign", certName)
 	}
-	a := Authority{Key: key, KeyPEM: Encode(block.Type, block.Bytes)}
-	for next >= 0 {
-		last := certs[next]
-		a.Chain, certs = append(a.Chain, last), slices.Delete(certs, next, next+1)
-		if SelfIssued(last) {
+	return Authority{Key: key, KeyPEM: Encode(block.Type, block.Bytes), Chain: Chain(certs[next], certs)}, nil
+}
+
+// Chain starts with cert, and goes on with its issuers as far as they are among the candidates.
+func Chain(cert *x509.Certificate, candidates []*x509.Certificate) []*x509.Certificate {
+	chain := []*x509.Certificate{cert}
+	for !SelfIssued(cert) {
+		next := slices.IndexFunc(candidates, func(c *x509.Certificate) bool { return !slices.ContainsFunc(chain, c.Equal) && Issued(c, cert) })
+		if next < 0 {
 			break
 		}
-		next = slices.IndexFunc(certs, func(c *x509.Certificate) bool { return Issued(c, last) })
+		cert = candidates[next]
+		chain = append(chain, cert)
 	}
-	return a, nil
+	return chain
 }
 
 // CheckSigner refuses keys that Kubernetes' programs cannot sign with.

@@ -90,6 +90,24 @@ func Matches(cert *x509.Certificate, key crypto.Signer) bool {
 // EncodeCertificate wraps a DER certificate.
 func EncodeCertificate(der []byte) []byte { return Encode(certificateType, der) }
 
+// EncodeCertificates writes a bundle.
+func EncodeCertificates(certs []*x509.Certificate) (bundle []byte) {
+	for _, cert := range certs {
+		bundle = append(bundle, EncodeCertificate(cert.Raw)...)
+	}
+	return bundle
+}
+
+// TidyKey is a file's first private key, without the text or the line ends that an editor may have added.
+func TidyKey(data []byte) []byte {
+	for block, rest := pem.Decode(data); block != nil; block, rest = pem.Decode(rest) {
+		if strings.HasSuffix(block.Type, PKCS8) {
+			return Encode(block.Type, block.Bytes)
+		}
+	}
+	return nil
+}
+
 // Encode writes one block.
 func Encode(blockType string, der []byte) []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: blockType, Bytes: der})

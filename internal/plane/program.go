@@ -117,6 +117,7 @@ func (p *Plane) finish(program *Program, who credential.Consumer) {
 		program.Binary = "/bin/" + program.Container
 	}
 	p.addCredentials(program, who)
+	p.trustFrontProxy(program)
 	p.resolveFlags(program)
 }
 

@@ -45,7 +45,7 @@ func (p *Plane) LeastPrivilege() bool {
 	return true
 }
 
-// Record is what the control plane will remember, short of the state of its keys.
+// Record is what the control plane will remember. pki completes its Keys.
 func (p *Plane) Record() *record.Record {
 	server := p.Spec.Components.KarmadaAPIServer
 	r := &record.Record{
@@ -54,6 +54,7 @@ func (p *Plane) Record() *record.Record {
 		Stores: map[v1alpha1.Component]record.Store{}, Versions: map[v1alpha1.Component]string{},
 		Service: &record.Service{Type: server.ServiceType}, Server: p.Server(), LeastPrivilege: new(p.LeastPrivilege()),
 	}
+	r.Keys = &record.Keys{Rotation: p.Rotation()}
 	if server.LoadBalancerClass != nil {
 		r.Service.LoadBalancerClass = *server.LoadBalancerClass
 	}

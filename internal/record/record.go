@@ -66,6 +66,7 @@ type Service struct {
 
 // Keys is the state of the CAs and of the token key.
 type Keys struct {
+	Rotation *Rotation `json:"rotation,omitempty"`
 	// EtcdTrustChanged means that etcd's CA file is no longer the one that its members
 	// first started with. Until then its pods carry no checksum, and so are never
 	// restarted for nothing.
