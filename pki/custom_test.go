@@ -80,7 +80,9 @@ func TestLeavesEndWithACustomCAUntilItIsRenewed(t *testing.T) {
 
 	long := fixture.CA("team", nil)
 	c.Existing[0] = caSecret(long.KeyPEM(), long.CertPEM())
-	if result := c.apply(); len(result.Warnings) > 0 || c.rootCert("apiserver.crt").NotAfter != c.Now.Add(365*day) {
+	result := c.apply()
+	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "has a new certificate") ||
+		c.rootCert("apiserver.crt").NotAfter != c.Now.Add(365*day) {
 		t.Errorf("after the CA's renewal: %v, %v", result.Changes, result.Warnings)
 	}
 	c.isSound()

@@ -57,9 +57,16 @@ data:
   sa.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "5071e33cbb1d8f48ca26e21eda8b3703"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-cert
   namespace: tenant-a
 type: Opaque
@@ -78,9 +85,16 @@ data:
   tls.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: eec8b8c2c8389195118c6366f83226e3
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook-cert
   namespace: tenant-a
 type: Opaque
@@ -94,9 +108,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "6ca9fa5b6ebf08214c88f0d85ffadcbb"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-admin-config
   namespace: tenant-a
 type: Opaque
@@ -110,9 +131,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "71d89db6d90a83329238ed0750d7b32f"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver-config
   namespace: tenant-a
 type: Opaque
@@ -126,9 +154,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: fd164b8c9857db2fe3e901c9a11693b3
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter-config
   namespace: tenant-a
 type: Opaque
@@ -142,9 +177,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "1c3a359c0c202958a28cf7187e3c31fc"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook-config
   namespace: tenant-a
 type: Opaque
@@ -158,9 +200,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "4192d80e76819bfb4ef6644118653de3"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-kube-controller-manager-config
   namespace: tenant-a
 type: Opaque
@@ -174,9 +223,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "76ad4e4137471a7c0efcecaffda13e44"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-controller-manager-config
   namespace: tenant-a
 type: Opaque
@@ -190,9 +246,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "542d71a24be444237544189865b9e4bf"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-scheduler-config
   namespace: tenant-a
 type: Opaque
@@ -458,7 +521,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/generated-checksum: "89fdac19831f00a5"
+        karmadagen/generated-checksum: "3d7fd31425102d04"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -493,6 +556,12 @@ spec:
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
+        - --client-ca-file=/etc/karmada/pki/ca.crt
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -570,10 +639,14 @@ spec:
         secret:
           defaultMode: 288
           items:
+          - key: ca.crt
+            path: ca.crt
           - key: karmada.crt
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: demo-karmada-cert
       - name: etcd-client-cert
         secret:
@@ -606,7 +679,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: db698f7053c60496
+        karmadagen/secrets-checksum: "187150118a68df94"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -638,6 +711,11 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --client-ca-file=/etc/karmada/pki/ca.crt
         - --metrics-bind-address=:8080
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -726,6 +804,8 @@ spec:
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: demo-karmada-cert
 ---
 apiVersion: apps/v1
@@ -881,7 +961,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "567e36f9964d1a23"
+        karmadagen/secrets-checksum: "71db7a115db4f923"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: kube-controller-manager
@@ -918,6 +998,11 @@ spec:
         - --service-cluster-ip-range=10.96.0.0/12
         - --use-service-account-credentials=true
         - --v=2
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -989,6 +1074,8 @@ spec:
             path: ca.crt
           - key: ca.key
             path: ca.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           - key: sa.key
             path: sa.key
           secretName: demo-karmada-cert

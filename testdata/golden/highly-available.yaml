@@ -63,9 +63,16 @@ data:
   sa.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "895c642e9f7fd1f1619d4ab286630d92"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-cert
   namespace: platform
 type: Opaque
@@ -107,9 +114,16 @@ data:
   etcd-server.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "14dfbd1e56ad00b7e2ba2eb0e7791b9f"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-etcd-cert
   namespace: platform
 type: Opaque
@@ -128,9 +142,16 @@ data:
   tls.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "7f56a7313fa80baeec7ccf5584e83ec3"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-webhook-cert
   namespace: platform
 type: Opaque
@@ -144,9 +165,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: c2c3ac13d54dfec2dfe70e613f25c833
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-admin-config
   namespace: platform
 type: Opaque
@@ -160,9 +188,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "49a3f3308b0d68da10d3adf762044d5d"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-aggregated-apiserver-config
   namespace: platform
 type: Opaque
@@ -176,9 +211,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: f2a2a00f007ef0c66246604ccc89edc5
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-metrics-adapter-config
   namespace: platform
 type: Opaque
@@ -192,9 +234,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: d59cebbf3552f7d408b79b372d0d6137
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-search-config
   namespace: platform
 type: Opaque
@@ -208,9 +257,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: e2ab081b2536b8b8050228ef20b886dc
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-webhook-config
   namespace: platform
 type: Opaque
@@ -224,9 +280,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "23e844da9a2c1cae614ca175912f6d62"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-kube-controller-manager-config
   namespace: platform
 type: Opaque
@@ -240,9 +303,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "39a39dd678937914443445fb5ab387af"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-controller-manager-config
   namespace: platform
 type: Opaque
@@ -256,9 +326,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: bd61de2b1c99c4ffb890fefb5a87b1b1
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-scheduler-config
   namespace: platform
 type: Opaque
@@ -272,9 +349,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: cccce034c66a671c5dca63870324feac
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-descheduler-config
   namespace: platform
 type: Opaque
@@ -782,7 +866,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: df187c82a006c016
+        karmadagen/secrets-checksum: fef55c154a640577
       labels:
         app.kubernetes.io/instance: prod
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -816,6 +900,12 @@ spec:
         - --etcd-cafile=/etc/karmada/pki/etcd-client/etcd-ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/etcd-client.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/etcd-client.key
+        - --client-ca-file=/etc/karmada/pki/ca.crt
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -904,10 +994,14 @@ spec:
         secret:
           defaultMode: 288
           items:
+          - key: ca.crt
+            path: ca.crt
           - key: karmada.crt
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: prod-karmada-cert
       - name: etcd-client-cert
         secret:
@@ -940,7 +1034,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: f0f67f7004b71a89
+        karmadagen/secrets-checksum: "7d50ccc92a0c0b18"
       labels:
         app.kubernetes.io/instance: prod
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -972,6 +1066,11 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --client-ca-file=/etc/karmada/pki/ca.crt
         - --metrics-bind-address=:8080
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -1069,6 +1168,8 @@ spec:
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: prod-karmada-cert
 ---
 apiVersion: apps/v1
@@ -1092,7 +1193,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "3268fa768beae1b5"
+        karmadagen/secrets-checksum: c434bf8a62b57324
       labels:
         apiserver: "true"
         app.kubernetes.io/instance: prod
@@ -1128,6 +1229,12 @@ spec:
         - --etcd-cafile=/etc/karmada/pki/etcd-client/etcd-ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/etcd-client.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/etcd-client.key
+        - --client-ca-file=/etc/karmada/pki/ca.crt
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -1213,10 +1320,14 @@ spec:
         secret:
           defaultMode: 288
           items:
+          - key: ca.crt
+            path: ca.crt
           - key: karmada.crt
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: prod-karmada-cert
       - name: etcd-client-cert
         secret:
@@ -1394,7 +1505,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "2a407ea23f041933"
+        karmadagen/secrets-checksum: "041945003a53c4f2"
       labels:
         app.kubernetes.io/instance: prod
         app.kubernetes.io/name: kube-controller-manager
@@ -1431,6 +1542,11 @@ spec:
         - --service-cluster-ip-range=10.96.0.0/12
         - --use-service-account-credentials=true
         - --v=2
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -1513,6 +1629,8 @@ spec:
             path: ca.crt
           - key: ca.key
             path: ca.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           - key: sa.key
             path: sa.key
           secretName: prod-karmada-cert

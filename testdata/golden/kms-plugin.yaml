@@ -62,9 +62,16 @@ data:
   sa.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "581f277a2388e8a88988ae63c165632f"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-cert
   namespace: tenant-a
 type: Opaque
@@ -106,9 +113,16 @@ data:
   etcd-server.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "8d5ce6cda100e3d01720b145d1bd1d7c"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd-cert
   namespace: tenant-a
 type: Opaque
@@ -127,9 +141,16 @@ data:
   tls.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "0854ab18d59900ccdfeede68ec50489c"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook-cert
   namespace: tenant-a
 type: Opaque
@@ -143,9 +164,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: b45e8c9d7a3743f78e58f208603c06f8
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-admin-config
   namespace: tenant-a
 type: Opaque
@@ -159,9 +187,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "80b6426871b712df7c4021db1f7632db"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver-config
   namespace: tenant-a
 type: Opaque
@@ -175,9 +210,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: d04523d91c7cabd94a7d00c209f46c70
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter-config
   namespace: tenant-a
 type: Opaque
@@ -191,9 +233,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: bc01dbe29a5c55a2523032f4160f7b35
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook-config
   namespace: tenant-a
 type: Opaque
@@ -207,9 +256,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "6ae90ddd77817e66965f6f9ca0312e64"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-kube-controller-manager-config
   namespace: tenant-a
 type: Opaque
@@ -223,9 +279,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: c696ccaba054dd26d3fb9a40a832dab9
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-controller-manager-config
   namespace: tenant-a
 type: Opaque
@@ -239,9 +302,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "7c6ad04db57971ae5848ee86b630bbc0"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-scheduler-config
   namespace: tenant-a
 type: Opaque
@@ -734,7 +804,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "1d00146288c1fae1"
+        karmadagen/secrets-checksum: "07ccc15256388980"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -768,6 +838,12 @@ spec:
         - --etcd-cafile=/etc/karmada/pki/etcd-client/etcd-ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/etcd-client.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/etcd-client.key
+        - --client-ca-file=/etc/karmada/pki/ca.crt
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -844,10 +920,14 @@ spec:
         secret:
           defaultMode: 288
           items:
+          - key: ca.crt
+            path: ca.crt
           - key: karmada.crt
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: demo-karmada-cert
       - name: etcd-client-cert
         secret:
@@ -880,7 +960,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: db698f7053c60496
+        karmadagen/secrets-checksum: "187150118a68df94"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -912,6 +992,11 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --client-ca-file=/etc/karmada/pki/ca.crt
         - --metrics-bind-address=:8080
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -999,6 +1084,8 @@ spec:
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: demo-karmada-cert
 ---
 apiVersion: apps/v1
@@ -1153,7 +1240,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "567e36f9964d1a23"
+        karmadagen/secrets-checksum: "71db7a115db4f923"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: kube-controller-manager
@@ -1190,6 +1277,11 @@ spec:
         - --service-cluster-ip-range=10.96.0.0/12
         - --use-service-account-credentials=true
         - --v=2
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -1260,6 +1352,8 @@ spec:
             path: ca.crt
           - key: ca.key
             path: ca.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           - key: sa.key
             path: sa.key
           secretName: demo-karmada-cert

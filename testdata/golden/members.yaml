@@ -63,9 +63,16 @@ data:
   sa.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "4b4e1bb27cd26411e107855c53b316e7"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-cert
   namespace: tenant-a
 type: Opaque
@@ -107,9 +114,16 @@ data:
   etcd-server.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "8d5ce6cda100e3d01720b145d1bd1d7c"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd-cert
   namespace: tenant-a
 type: Opaque
@@ -128,9 +142,16 @@ data:
   tls.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "0854ab18d59900ccdfeede68ec50489c"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook-cert
   namespace: tenant-a
 type: Opaque
@@ -144,9 +165,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "0d802bd6c5f6907dd2ac54171d96c3b3"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-admin-config
   namespace: tenant-a
 type: Opaque
@@ -160,9 +188,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "80b6426871b712df7c4021db1f7632db"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver-config
   namespace: tenant-a
 type: Opaque
@@ -176,9 +211,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: d04523d91c7cabd94a7d00c209f46c70
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter-config
   namespace: tenant-a
 type: Opaque
@@ -192,9 +234,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: bc01dbe29a5c55a2523032f4160f7b35
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook-config
   namespace: tenant-a
 type: Opaque
@@ -208,9 +257,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "6ae90ddd77817e66965f6f9ca0312e64"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-kube-controller-manager-config
   namespace: tenant-a
 type: Opaque
@@ -224,9 +280,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: c696ccaba054dd26d3fb9a40a832dab9
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-controller-manager-config
   namespace: tenant-a
 type: Opaque
@@ -240,9 +303,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "7c6ad04db57971ae5848ee86b630bbc0"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-scheduler-config
   namespace: tenant-a
 type: Opaque
@@ -256,9 +326,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "994af7972f373e6c5a23f34e3b703ef0"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-descheduler-config
   namespace: tenant-a
 type: Opaque
@@ -275,9 +352,16 @@ data:
   tls.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: c95ffa8ba743582843229f816cf53ba8
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-estimator-member1-cert
   namespace: tenant-a
 type: Opaque
@@ -294,9 +378,16 @@ data:
   tls.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "3f938aa7c0630f3f5bf0875e7e999727"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-estimator-member2-cert
   namespace: tenant-a
 type: Opaque
@@ -806,7 +897,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "1d00146288c1fae1"
+        karmadagen/secrets-checksum: "07ccc15256388980"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -840,6 +931,12 @@ spec:
         - --etcd-cafile=/etc/karmada/pki/etcd-client/etcd-ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/etcd-client.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/etcd-client.key
+        - --client-ca-file=/etc/karmada/pki/ca.crt
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -917,10 +1014,14 @@ spec:
         secret:
           defaultMode: 288
           items:
+          - key: ca.crt
+            path: ca.crt
           - key: karmada.crt
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: demo-karmada-cert
       - name: etcd-client-cert
         secret:
@@ -953,7 +1054,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: db698f7053c60496
+        karmadagen/secrets-checksum: "187150118a68df94"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -985,6 +1086,11 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --client-ca-file=/etc/karmada/pki/ca.crt
         - --metrics-bind-address=:8080
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -1073,6 +1179,8 @@ spec:
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: demo-karmada-cert
 ---
 apiVersion: apps/v1
@@ -1228,7 +1336,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "567e36f9964d1a23"
+        karmadagen/secrets-checksum: "71db7a115db4f923"
       labels:
         app.kubernetes.io/instance: demo
         app.kubernetes.io/name: kube-controller-manager
@@ -1265,6 +1373,11 @@ spec:
         - --service-cluster-ip-range=10.96.0.0/12
         - --use-service-account-credentials=true
         - --v=2
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -1336,6 +1449,8 @@ spec:
             path: ca.crt
           - key: ca.key
             path: ca.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           - key: sa.key
             path: sa.key
           secretName: demo-karmada-cert

@@ -57,9 +57,16 @@ data:
   sa.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: ae2e273a55fcc25a5605b8801d479e35
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-cert
   namespace: tenant-blue
 type: Opaque
@@ -78,9 +85,16 @@ data:
   tls.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "4b02728241a804f90ee83626be7e6c56"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-webhook-cert
   namespace: tenant-blue
 type: Opaque
@@ -94,9 +108,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: a54e8f55595bde4c990fcb54db4e7f51
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-admin-config
   namespace: tenant-blue
 type: Opaque
@@ -110,9 +131,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: b36d39ad8c6d986991b08ed4a79d8c27
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-aggregated-apiserver-config
   namespace: tenant-blue
 type: Opaque
@@ -126,9 +154,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "81a3a704277f3ac9a4bf40e4d3feab40"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-metrics-adapter-config
   namespace: tenant-blue
 type: Opaque
@@ -142,9 +177,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: fff5626747b667695f70d4dcfccb20e9
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-search-config
   namespace: tenant-blue
 type: Opaque
@@ -158,9 +200,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: d243cce406538a9c21cd25cca5888873
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-webhook-config
   namespace: tenant-blue
 type: Opaque
@@ -174,9 +223,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "22f3bb8b0a36e742efe9be25df7625f3"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-kube-controller-manager-config
   namespace: tenant-blue
 type: Opaque
@@ -190,9 +246,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "364414b4152c578531245c91ee19fb67"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-controller-manager-config
   namespace: tenant-blue
 type: Opaque
@@ -206,9 +269,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "77c3cc5e1858e4a7abb7ce288ea885f1"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-scheduler-config
   namespace: tenant-blue
 type: Opaque
@@ -495,7 +565,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/generated-checksum: a0c048102054ddbd
+        karmadagen/generated-checksum: "66651f14429357ad"
       labels:
         app.kubernetes.io/instance: blue
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -530,6 +600,12 @@ spec:
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
+        - --client-ca-file=/etc/karmada/pki/ca.crt
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -607,10 +683,14 @@ spec:
         secret:
           defaultMode: 288
           items:
+          - key: ca.crt
+            path: ca.crt
           - key: karmada.crt
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: blue-karmada-cert
       - name: etcd-client-cert
         secret:
@@ -643,7 +723,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: e4f681730a84e628
+        karmadagen/secrets-checksum: "326cd9eb8303fbfc"
       labels:
         app.kubernetes.io/instance: blue
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -675,6 +755,11 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --client-ca-file=/etc/karmada/pki/ca.crt
         - --metrics-bind-address=:8080
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -763,6 +848,8 @@ spec:
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: blue-karmada-cert
 ---
 apiVersion: apps/v1
@@ -786,7 +873,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/generated-checksum: f68cce99f0c5b4cd
+        karmadagen/generated-checksum: ec4605d445f5d584
       labels:
         apiserver: "true"
         app.kubernetes.io/instance: blue
@@ -823,6 +910,12 @@ spec:
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
+        - --client-ca-file=/etc/karmada/pki/ca.crt
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -896,10 +989,14 @@ spec:
         secret:
           defaultMode: 288
           items:
+          - key: ca.crt
+            path: ca.crt
           - key: karmada.crt
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: blue-karmada-cert
       - name: etcd-client-cert
         secret:
@@ -1066,7 +1163,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: eb4b10dfb6de86e3
+        karmadagen/secrets-checksum: "70faa1a696cbdd56"
       labels:
         app.kubernetes.io/instance: blue
         app.kubernetes.io/name: kube-controller-manager
@@ -1103,6 +1200,11 @@ spec:
         - --service-cluster-ip-range=10.96.0.0/12
         - --use-service-account-credentials=true
         - --v=2
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -1174,6 +1276,8 @@ spec:
             path: ca.crt
           - key: ca.key
             path: ca.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           - key: sa.key
             path: sa.key
           secretName: blue-karmada-cert
@@ -2615,9 +2719,16 @@ data:
   sa.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "9bd9d74ed28dbf030b9bca4409f45980"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-cert
   namespace: tenant-green
 type: Opaque
@@ -2636,9 +2747,16 @@ data:
   tls.key: "(private key)"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: a6db9e8639bce68749c4c963366af8cf
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-webhook-cert
   namespace: tenant-green
 type: Opaque
@@ -2652,9 +2770,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "598d2b6e543571326c0ca174fc87cb80"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-admin-config
   namespace: tenant-green
 type: Opaque
@@ -2668,9 +2793,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: a2c79e7c3061cbd005162960c9680141
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-aggregated-apiserver-config
   namespace: tenant-green
 type: Opaque
@@ -2684,9 +2816,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "236fdee76fed09bb7d6003d4111b26e5"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-metrics-adapter-config
   namespace: tenant-green
 type: Opaque
@@ -2700,9 +2839,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: d8cba99f243febe7115ac61e6b6c68c5
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-search-config
   namespace: tenant-green
 type: Opaque
@@ -2716,9 +2862,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "959b41ad5ab03ec47d6e3b399eeefa9c"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-webhook-config
   namespace: tenant-green
 type: Opaque
@@ -2732,9 +2885,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "321e7d94a5a999fc80373554318ce63d"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-kube-controller-manager-config
   namespace: tenant-green
 type: Opaque
@@ -2748,9 +2908,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "62ca28a9eba0a9f63598b953aba32e3a"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-controller-manager-config
   namespace: tenant-green
 type: Opaque
@@ -2764,9 +2931,16 @@ data:
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 kind: Secret
 metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    karmadagen/verified: "7deae45301bb6d97e74dd4c223846842"
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-scheduler-config
   namespace: tenant-green
 type: Opaque
@@ -3053,7 +3227,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/generated-checksum: ebbae06e7a7207ce
+        karmadagen/generated-checksum: "1f60d0882a67de6a"
       labels:
         app.kubernetes.io/instance: green
         app.kubernetes.io/name: karmada-aggregated-apiserver
@@ -3088,6 +3262,12 @@ spec:
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
+        - --client-ca-file=/etc/karmada/pki/ca.crt
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -3165,10 +3345,14 @@ spec:
         secret:
           defaultMode: 288
           items:
+          - key: ca.crt
+            path: ca.crt
           - key: karmada.crt
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: green-karmada-cert
       - name: etcd-client-cert
         secret:
@@ -3201,7 +3385,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "7222afc57e280efd"
+        karmadagen/secrets-checksum: deddd469adb54154
       labels:
         app.kubernetes.io/instance: green
         app.kubernetes.io/name: karmada-metrics-adapter
@@ -3233,6 +3417,11 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --client-ca-file=/etc/karmada/pki/ca.crt
         - --metrics-bind-address=:8080
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -3321,6 +3510,8 @@ spec:
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: green-karmada-cert
 ---
 apiVersion: apps/v1
@@ -3344,7 +3535,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/generated-checksum: "1a860ab94d90eb14"
+        karmadagen/generated-checksum: b12d62ee6c3bf1c8
       labels:
         apiserver: "true"
         app.kubernetes.io/instance: green
@@ -3381,6 +3572,12 @@ spec:
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
+        - --client-ca-file=/etc/karmada/pki/ca.crt
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -3454,10 +3651,14 @@ spec:
         secret:
           defaultMode: 288
           items:
+          - key: ca.crt
+            path: ca.crt
           - key: karmada.crt
             path: karmada.crt
           - key: karmada.key
             path: karmada.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           secretName: green-karmada-cert
       - name: etcd-client-cert
         secret:
@@ -3624,7 +3825,7 @@ spec:
   template:
     metadata:
       annotations:
-        karmadagen/secrets-checksum: "8e40c4aeceff5290"
+        karmadagen/secrets-checksum: "5bb2bec37d036e26"
       labels:
         app.kubernetes.io/instance: green
         app.kubernetes.io/name: kube-controller-manager
@@ -3661,6 +3862,11 @@ spec:
         - --service-cluster-ip-range=10.96.0.0/12
         - --use-service-account-credentials=true
         - --v=2
+        - --requestheader-client-ca-file=/etc/karmada/pki/front-proxy-ca.crt
+        - --requestheader-allowed-names=front-proxy-client
+        - --requestheader-extra-headers-prefix=X-Remote-Extra-
+        - --requestheader-group-headers=X-Remote-Group
+        - --requestheader-username-headers=X-Remote-User
         env:
         - name: POD_IP
           valueFrom:
@@ -3732,6 +3938,8 @@ spec:
             path: ca.crt
           - key: ca.key
             path: ca.key
+          - key: front-proxy-ca.crt
+            path: front-proxy-ca.crt
           - key: sa.key
             path: sa.key
           secretName: green-karmada-cert
