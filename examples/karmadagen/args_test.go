@@ -158,3 +158,12 @@ func TestTheDocsCommandsParse(t *testing.T) {
 		t.Errorf("only %d commands were found", found)
 	}
 }
+
+func TestVersion(t *testing.T) {
+	text, _ := tool(t, 0, "", "version")
+	defaults := v1alpha1.Defaulted(fixture.Spec(""))
+	contains(t, text, "karmadagen ", "Karmada: 1.", "the default is "+defaults.Settings(v1alpha1.ComponentAPIServer).ImageTag)
+	if same, _ := tool(t, 0, "", "--version"); same != text {
+		t.Errorf("--version prints %s", same)
+	}
+}

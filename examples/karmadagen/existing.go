@@ -98,7 +98,7 @@ func storePiece(piece decode.Piece) ([]*stored, error) {
 	return kept, err
 }
 
-// store keeps an object in a form that takes little memory, and without what no command reads.
+// store keeps an object in a form that takes little memory.
 func store(object *unstructured.Unstructured) (kept *stored, err error) {
 	kept = &stored{kind: object.GetKind(), namespace: object.GetNamespace(), name: object.GetName()}
 	metadata, _ := object.Object["metadata"].(map[string]any)
@@ -107,7 +107,6 @@ func store(object *unstructured.Unstructured) (kept *stored, err error) {
 			return nil, fmt.Errorf("a %s: metadata.%s: is not text: put it in quotes", kept.kind, key)
 		}
 	}
-	delete(metadata, "managedFields")
 	// Another group may have a kind called Secret.
 	if strings.EqualFold(kept.kind, "Secret") && !strings.Contains(object.GetAPIVersion(), "/") {
 		kept.secret, err = toSecret(object)
@@ -128,6 +127,7 @@ func toSecret(object *unstructured.Unstructured) (*corev1.Secret, error) {
 	}
 	// kubectl's annotation is a second copy of every key.
 	unstructured.RemoveNestedField(object.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+	unstructured.RemoveNestedField(object.Object, "metadata", "managedFields")
 	// The converter would take each value through JSON, at several times the cost.
 	values, isMap := object.Object["data"].(map[string]any)
 	secret := &corev1.Secret{}

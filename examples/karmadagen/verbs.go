@@ -63,4 +63,11 @@ var verbs = []verb{
 		examples: []string{"karmadagen preflight -f spec.yaml --existing live.yaml"},
 		build:    func() command { return &preflight{} },
 	},
+	{
+		name:         "version",
+		summary:      "print the tool's version, and the releases that it supports",
+		examples:     []string{"karmadagen version"},
+		readsNothing: true,
+		build:        func() command { return version{} },
+	},
 }

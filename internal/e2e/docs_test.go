@@ -1,0 +1,220 @@
+//go:build linux
+
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+)
+
+// block is a fenced block of the manual.
+type block struct{ page, heading, code string }
+
+func blocksOf(page, language string) (blocks []block) {
+	text := string(fixture.Must(os.ReadFile(filepath.Join(repository, "docs", page))))
+	heading := ""
+	for _, match := range regexp.MustCompile("(?ms)^#+ ([^\n]*)|^```(\\w*)\n(.*?)^```").FindAllStringSubmatch(text, -1) {
+		heading = cmp.Or(match[1], heading)
+		if match[2] == language {
+			blocks = append(blocks, block{page: page, heading: heading, code: match[3]})
+		}
+	}
+	return blocks
+}
+
+// terminal is one bash, into which blocks are pasted. As for a person, a line that fails does not stop the next.
+type terminal struct {
+	t      *testing.T
+	folder string
+	input  io.Writer
+	pipe   *os.File
+	output *bufio.Reader
+}
+
+func newTerminal(t *testing.T, kubeconfig string) *terminal {
+	folder, programs := t.TempDir(), t.TempDir()
+	for _, name := range []string{"kubectl", "kustomize"} {
+		check(t, os.Symlink(binary(t, name), filepath.Join(programs, name)))
+	}
+	shell := exec.Command("bash", "-o", "pipefail")
+	shell.Dir = folder
+	shell.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+t.TempDir(),
+		"GOBIN="+programs, "PATH="+programs+":"+os.Getenv("PATH"))
+	fromShell, toTest, err := os.Pipe()
+	check(t, err)
+	shell.Stdout, shell.Stderr = toTest, toTest
+	input := fixture.Must(shell.StdinPipe())
+	check(t, shell.Start())
+	t.Cleanup(func() { _, _, _ = shell.Process.Kill(), shell.Wait(), fromShell.Close() })
+	check(t, toTest.Close())
+	session := &terminal{t: t, folder: folder, input: input, pipe: fromShell, output: bufio.NewReader(fromShell)}
+	session.must(`trap 'failed=1' ERR`)
+	return session
+}
+
+// paste returns what the code printed, and whether all of its lines succeeded.
+func (s *terminal) paste(code string) (printed string, ok bool) {
+	s.t.Helper()
+	const marker = "end of the block: "
+	_, err := fmt.Fprintf(s.input, "failed=0; {\n%s\n} </dev/null; echo \"%s$(($? | failed))\"\n", code, marker)
+	check(s.t, cmp.Or(err, s.pipe.SetReadDeadline(time.Now().Add(10*time.Minute))))
+	for {
+		line, err := s.output.ReadString('\n')
+		if err != nil {
+			s.t.Fatalf("%s\n%v after:\n%s", code, err, printed)
+		}
+		before, status, ended := strings.Cut(line, marker)
+		printed += before
+		if ended {
+			return printed, status == "0\n"
+		}
+	}
+}
+
+func (s *terminal) must(code string) string {
+	s.t.Helper()
+	printed, ok := s.paste(code)
+	if !ok {
+		s.t.Fatalf("%s\nfailed:\n%s", code, printed)
+	}
+	return printed
+}
+
+func (s *terminal) write(name string, content []byte) {
+	check(s.t, os.WriteFile(filepath.Join(s.folder, name), content, 0o600))
+}
+
+// writeSpec saves the manual's spec with some fields set, each given by its
+// path under components. Karmada's own programs are not at hand, so they get no replicas.
+func (s *terminal) writeSpec(fields map[string]any) {
+	spec := fixture.Must(v1alpha1.DecodeObjects([]byte(blocksOf("install.md", "yaml")[0].code)))[0]
+	set := func(path string, value any) {
+		check(s.t, unstructured.SetNestedField(spec.Object, value, strings.Split("spec.components."+path, ".")...))
+	}
+	for _, component := range fixture.Spec("").Enabled() {
+		if !slices.Contains(core, component) {
+			set(string(component)+".replicas", int64(0))
+		}
+	}
+	for path, value := range fields {
+		set(path, value)
+	}
+	s.write("spec.yaml", fixture.Must(yaml.Marshal(spec)))
+}
+
+// forwardPort stands in for kubectl port-forward, which needs a kubelet and so fails in the background.
+func forwardPort(t *testing.T, cluster *podrun.Cluster, service string, port int) {
+	listener := fixture.Must(net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port)))
+	t.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for outside, err := listener.Accept(); err == nil; outside, err = listener.Accept() {
+			go func() {
+				defer func() { _ = outside.Close() }()
+				inside, err := cluster.DialContext(t.Context(), "tcp", net.JoinHostPort(service, strconv.Itoa(port)))
+				if err != nil {
+					return
+				}
+				go func() { _, _ = io.Copy(inside, outside); _ = inside.Close() }()
+				_, _ = io.Copy(outside, inside)
+			}()
+		}
+	}()
+}
+
+const standInCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: works.work.karmada.io},
+  spec: {group: work.karmada.io, scope: Namespaced, names: {kind: Work, plural: works},
+    versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
+
+// TestTheManualAsWritten pastes every shell block of three pages into one
+// terminal, against a real API server whose workloads really run.
+func TestTheManualAsWritten(t *testing.T) {
+	host := followedHost(t, podrun.Config{})
+	forwardPort(t, host.cluster, "demo-karmada-apiserver.tenant-a.svc.cluster.local", 5443)
+	kubeconfig := bytes.ReplaceAll(host.admin.file, []byte(host.admin.config.Server), []byte("https://"+host.admin.forward()))
+	session := newTerminal(t, writeFile(t, "kubeconfig", kubeconfig))
+	session.writeSpec(nil)
+	session.write("works.yaml", []byte(standInCRD))
+	session.must("tar czf crds.tar.gz works.yaml")
+
+	reference, install, gitops := blocksOf("tool.md", "sh"), blocksOf("install.md", "sh"), blocksOf("gitops.md", "sh")
+	// The first block is for a clone.
+	session.must("cd '" + fixture.Must(filepath.Abs(repository)) + "'\n" + reference[0].code + "cd -")
+	under := map[string]string{}
+	pasteAll := func(blocks []block) (printed string) {
+		for _, next := range blocks {
+			printed += session.must(next.code)
+			under[next.heading] += next.code
+		}
+		return printed
+	}
+	if printed := pasteAll(install); strings.Count(printed, "has a new root CA") != 1 {
+		t.Errorf("one render must announce the new CA:\n%s", printed)
+	}
+	const inKarmada = "kubectl --kubeconfig karmada.config "
+	session.must(inKarmada + "get crd works.work.karmada.io && " + inKarmada + "create configmap kept --from-literal=a=b")
+
+	// An object's generation counts the changes to its spec, and a Secret's version those to its keys.
+	state := func() string {
+		return session.must(`kubectl get -n tenant-a statefulsets,deployments -o jsonpath='{.items[*].metadata.generation}' &&
+			kubectl get -n tenant-a secrets -o jsonpath='{.items[*].metadata.resourceVersion}'`)
+	}
+	installed := state()
+	unchanged := func(by string) {
+		t.Helper()
+		if now := state(); now != installed {
+			t.Errorf("%s changed the plane from\n%s to\n%s", by, installed, now)
+		}
+	}
+	session.must(install[1].code)
+	unchanged("a second --init")
+
+	pasteAll(gitops)
+	session.must("cp -R rendered first-pass\n" + under["Render after a merge, and on a schedule"] + "diff -r rendered first-pass")
+	unchanged("GitOps")
+	checkKustomizeOutput(t, session)
+	pasteAll(reference[1:])
+
+	session.writeSpec(map[string]any{"etcd.local.replicas": int64(3)})
+	session.must("cp spec.yaml tenants/tenant-a/")
+	for _, heading := range []string{"Later renders", "Render after a merge, and on a schedule"} {
+		printed, _ := session.paste(under[heading])
+		t.Logf("%s, with three members:\n%s", heading, printed)
+		session.must(inKarmada + "get configmap kept")
+	}
+}
+
+// checkKustomizeOutput compares what the real kustomize built through fn with a render.
+func checkKustomizeOutput(t *testing.T, session *terminal) {
+	t.Helper()
+	session.must("karmadagen render --no-secrets -f spec.yaml > plain.yaml")
+	documents := func(file string) (sorted []string) {
+		for _, object := range fixture.Must(v1alpha1.DecodeObjects(fixture.Must(os.ReadFile(filepath.Join(session.folder, file))))) {
+			sorted = append(sorted, string(fixture.Must(yaml.Marshal(object))))
+		}
+		slices.Sort(sorted)
+		return sorted
+	}
+	if built, plain := documents("built.yaml"), documents("plain.yaml"); len(built) == 0 || !slices.Equal(built, plain) {
+		t.Errorf("kustomize built\n%s\nbut a render gives\n%s", built, plain)
+	}
+}
