@@ -87,11 +87,17 @@ func (c *cluster) named(kind, namespace, name string) *unstructured.Unstructured
 }
 
 // secrets returns the Secrets that a spec generates or references.
-func (c *cluster) secrets(s *spec) []corev1.Secret {
+func (c *cluster) secrets(s *spec) []corev1.Secret { return secretsAmong(c.planned(s)) }
+
+// secretsAndLeftovers adds those that an earlier spec may have generated.
+func (c *cluster) secretsAndLeftovers(s *spec) []corev1.Secret {
+	return secretsAmong(append(c.planned(s), c.near(s)...))
+}
+
+func (c *cluster) planned(s *spec) (found []*stored) {
 	if len(c.sorted) == 0 {
 		return nil
 	}
-	var found []*stored
 	plan, _ := naming.Secrets(s.Karmada)
 	for _, slot := range plan.Generated() {
 		found = append(found, c.called(slot.Namespace(), slot.Name())...)
@@ -99,8 +105,11 @@ func (c *cluster) secrets(s *spec) []corev1.Secret {
 	for _, reference := range plan.Referenced() {
 		found = append(found, c.called(reference.Namespace, reference.Name)...)
 	}
-	var secrets []corev1.Secret
-	for _, object := range distinct(found) {
+	return found
+}
+
+func secretsAmong(objects []*stored) (secrets []corev1.Secret) {
+	for _, object := range distinct(objects) {
 		if object.secret != nil {
 			secrets = append(secrets, *object.secret)
 		}
@@ -113,17 +122,25 @@ func (c *cluster) secrets(s *spec) []corev1.Secret {
 func (c *cluster) near(s *spec) []*stored {
 	prefix := strings.TrimSuffix(naming.Name(s.Karmada, v1alpha1.ComponentEtcd), "etcd")
 	byName := c.from(s.Namespace, prefix, func(name string) bool { return strings.HasPrefix(name, prefix) })
-	return distinct(append(byName, c.byInstance[[2]string{s.Namespace, s.Name}]...))
+	return append(byName, c.byInstance[[2]string{s.Namespace, s.Name}]...)
 }
 
-// live returns a plane's objects other than its Secrets.
-func (c *cluster) live(s *spec) (live []karmadagen.Object) {
-	for _, object := range c.near(s) {
+// live returns a plane's objects other than its Secrets, and the ConfigMap with its etcd's CA.
+func (c *cluster) live(s *spec) []karmadagen.Object {
+	found := c.near(s)
+	if external := s.ExternalEtcd(); external != nil && external.CARef != nil {
+		found = append(found, c.called(s.Namespace, external.CARef.Name)...)
+	}
+	return othersAmong(distinct(found))
+}
+
+func othersAmong(objects []*stored) (others []karmadagen.Object) {
+	for _, object := range objects {
 		if object.secret == nil {
-			live = append(live, object.object())
+			others = append(others, object.object())
 		}
 	}
-	return live
+	return others
 }
 
 func distinct(objects []*stored) []*stored {
@@ -135,7 +152,14 @@ func distinct(objects []*stored) []*stored {
 	})
 }
 
-type secretIndex = *cluster
-
-func (in *invocation) secrets() (*cluster, bool) { return in.cluster() }
-func (c *cluster) of(s *spec) []corev1.Secret    { return c.secrets(s) }
+// referenced returns the users' own Secrets that any of the specs names.
+func (c *cluster) referenced(specs []*spec) []corev1.Secret {
+	var found []*stored
+	for _, s := range specs {
+		plan, _ := naming.Secrets(s.Karmada)
+		for _, reference := range plan.Referenced() {
+			found = append(found, c.called(reference.Namespace, reference.Name)...)
+		}
+	}
+	return secretsAmong(found)
+}

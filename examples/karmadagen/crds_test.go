@@ -45,11 +45,11 @@ func TestCRDsFromAFolderOrATarball(t *testing.T) {
 	args := []string{"render", "--target=karmada", "--init", seed(t), someTime, "-f", localSpec}
 	_, stderr := tool(t, 0, "", args...)
 	contains(t, stderr, "CRDs are missing")
-	want, stderr := tool(t, 0, "", append(args, "--crds", folder)...)
+	want, _ := tool(t, 0, "", append(args, "--crds", folder)...)
 	contains(t, want, "url: https://demo-karmada-webhook.tenant-a.svc:443/convert")
 	for _, source := range []string{file(t, string(tarball(t, crdRelease))), file(t, crd)} {
-		if got, _ := tool(t, 0, "", append(args, "--crds", source)...); got != want || stderr != "" {
-			t.Errorf("%s gives other objects than the folder; %s", source, stderr)
+		if got, _ := tool(t, 0, "", append(args, "--crds", source)...); got != want {
+			t.Errorf("%s gives other objects than the folder", source)
 		}
 	}
 

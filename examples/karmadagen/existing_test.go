@@ -116,10 +116,53 @@ func TestWhatServesOnePlaneRefusesSeveral(t *testing.T) {
 func TestEveryOldFileCounts(t *testing.T) {
 	oldA, oldB := file(t, named("a", "")), file(t, named("b", ""))
 	resized := named("a", "components: {etcd: {local: {replicas: 3}}}") + "\n---\n" + named("b", "")
-	for _, command := range [][]string{{"validate"}} {
+	for _, command := range [][]string{{"validate"}, {"render", "--no-secrets"}} {
 		_, stderr := tool(t, 1, resized, append(command, "-f", "-", "--old", oldA, "--old", oldB)...)
 		contains(t, stderr, "tenant-a/a: spec.components.etcd.local.replicas: ")
 		_, stderr = tool(t, 1, resized, append(command, "-f", "-", "--old", oldA, file(t, resized))...)
 		contains(t, stderr, "is in --old twice")
 	}
+}
+
+func TestInitIsRefusedForAPlaneThatRuns(t *testing.T) {
+	first, _ := tool(t, 0, "", "render", "--init", "-f", localSpec)
+	// kubectl prints the kinds that it may read, and fails for the rest.
+	_, stderr := tool(t, 1, export(first, "Deployment", "Service"), "render", "--init", "-f", localSpec, "--existing", "-")
+	contains(t, stderr, "workloads exist")
+	_, stderr = tool(t, 1, emptyList, "render", "--init", "-f", localSpec, "--old", localSpec, "--existing", "-")
+	contains(t, stderr, "--old says that this control plane runs")
+	tool(t, 0, first, "render", "--init", "-f", file(t, named("demo-karmada-2", "")), "--existing", "-")
+}
+
+func TestEveryCommandRefusesAChangeThatLosesData(t *testing.T) {
+	first, _ := tool(t, 0, named("demo", ""), "render", "--init", "-f", "-")
+	resized := file(t, named("demo", "components: {etcd: {local: {replicas: 3}}}"))
+	// Argo CD rewrites the instance label.
+	workloads := strings.ReplaceAll(export(first, "StatefulSet"), "\n      app.kubernetes.io/instance: demo", "\n      app.kubernetes.io/instance: app")
+	for _, live := range []string{export(first, "Secret"), workloads} {
+		for _, command := range []string{"validate", "render", "render --no-secrets", "render --only-secrets"} {
+			_, stderr := tool(t, 1, live, append(strings.Fields(command), "-f", resized, "--existing", "-")...)
+			contains(t, stderr, "spec.components.etcd.local.replicas: ")
+		}
+	}
+}
+
+func TestTheTwoHalvesOfGitOpsMakeAFullRender(t *testing.T) {
+	first, _ := tool(t, 0, "", "render", "--init", "-f", localSpec, someTime)
+	const later = "--now=2030-10-01T00:00:00Z"
+	keys := seed(t)
+	full, _ := tool(t, 0, first, "render", "-f", localSpec, "--existing", "-", later, keys)
+	secrets, _ := tool(t, 0, first, "render", "--only-secrets", "-f", localSpec, "--existing", "-", later, keys)
+	rest, stderr := tool(t, 0, secrets, "render", "--no-secrets", "-f", localSpec, "--existing", "-", later)
+	if secrets+rest != full || full == first || anyKey.MatchString(rest) || stderr != "" {
+		t.Errorf("the halves differ from the whole, or nothing was renewed; %s", stderr)
+	}
+	_, stderr = tool(t, 0, first, "validate", "-f", localSpec, "--existing", "-", "--now=2032-01-01T00:00:00Z")
+	contains(t, stderr, "expired")
+}
+
+func TestLeftoversAreNamed(t *testing.T) {
+	first, _ := tool(t, 0, named("demo", "components: {karmadaSearch: {}}"), "render", "--init", "-f", "-")
+	_, stderr := tool(t, 0, export(first, "Secret"), "render", "-f", file(t, named("demo", "")), "--existing", "-")
+	contains(t, stderr, "prune Secret tenant-a/demo-karmada-search-config")
 }

@@ -100,7 +100,7 @@ func (f *function) generate(in *invocation, list *resourceList, specs []*spec) {
 	}
 	results := eachSpec(in.stderr, specs, func(s *spec) (result generated) {
 		var m *karmadagen.Manifests
-		m, result.outcome = f.plane(s, f.held.live(s))
+		m, result.outcome = f.plane(s, f.live(s))
 		if m != nil {
 			result.items, result.err = toItems(f.selected(m))
 		}

@@ -102,10 +102,10 @@ func (in *invocation) reportIdleFlags() {
 	}
 }
 
-// idle says that a flag does nothing, if it was given.
+// idle says that a flag does nothing, if it was given. That is no finding, so --strict lets it pass.
 func (in *invocation) idle(name, why string) {
 	if value, given := in.given[name]; given && value != "false" {
-		in.warning(nil, dashed(name)+": does nothing here: "+why)
+		in.line("warning", nil, dashed(name)+": does nothing here: "+why)
 	}
 }
 

@@ -22,8 +22,8 @@ const (
 	targetKarmada = "karmada"
 )
 
-// renderer is what render, diff and fn share: the flags that shape a plane's
-// objects, the inputs that they name, and the call of the library.
+// renderer is what render, diff, validate and fn share: the flags that shape a
+// plane's objects, the inputs that they name, and the call of the library.
 type renderer struct {
 	options           karmadagen.Options
 	init, onlySecrets bool
@@ -31,14 +31,20 @@ type renderer struct {
 	old               fileList
 	crds              textList
 
+	single   bool // there is one spec
 	held     *cluster
 	previous map[string]*v1alpha1.Karmada
 }
 
-func (r *renderer) declare(flags *flag.FlagSet) {
+// declareChange adds the flags that say what a plane changes from.
+func (r *renderer) declareChange(flags *flag.FlagSet) {
 	flags.Var(&r.old, "old", "`FILES` of the specs as they run now, to check the change from them")
 	flags.BoolVar(&r.options.Adopt, "adopt", false, "take over the operator's Secrets in --existing")
-	flags.StringVar(&r.target, "target", targetHost, "the objects for the `host|karmada`: the cluster that runs the pods, or the new API server")
+}
+
+func (r *renderer) declare(flags *flag.FlagSet) {
+	r.declareChange(flags)
+	flags.StringVar(&r.target, "target", targetHost, "`host|karmada`: the objects for the cluster with the pods, or for the new API server")
 	flags.Var(&r.crds, "crds", "Karmada's CRDs: a `DIR-OR-TARBALL`, such as a release's crds.tar.gz")
 }
 
@@ -70,7 +76,7 @@ func (r *renderer) prepare(in *invocation, specs []*spec) bool {
 		in.error(nil, fmt.Sprintf("--server is one address, but there are %d specs: "+
 			"give each its own, as spec.components.karmadaAPIServer.externalURL", len(specs)))
 	}
-	r.options.Now = in.now
+	r.options.Now, r.single = in.now, len(specs) == 1
 	r.held, _ = in.cluster()
 	r.previous = in.previous(r.old, specs)
 	if r.seedFile != "" {
@@ -95,7 +101,7 @@ func (r *renderer) prepare(in *invocation, specs []*spec) bool {
 	if in.errors > errorsBefore {
 		return false
 	}
-	in.fleet(specs)
+	in.fleet(specs, r.held.referenced(specs)...)
 	return true
 }
 
@@ -107,31 +113,40 @@ type outcome struct {
 	changes  []pki.Change
 }
 
+// live returns the objects, other than Secrets, that a plane is compared with.
+func (r *renderer) live(s *spec) []karmadagen.Object {
+	if r.target == targetKarmada && r.single {
+		// The objects inside Karmada do not carry their plane's name.
+		return othersAmong(r.held.sorted)
+	}
+	return r.held.live(s)
+}
+
 // plane renders one spec. The manifests are nil if it is refused.
 func (r *renderer) plane(s *spec, live []karmadagen.Object) (*karmadagen.Manifests, outcome) {
 	options := r.options
-	options.Existing = r.held.secrets(s)
+	options.Existing, options.Live, options.Old = r.held.secretsAndLeftovers(s), live, r.previous[s.id()]
 	if r.seedFile == "" {
 		_, _ = rand.Read(options.Seed[:]) // it never fails
 	}
 	m, err := karmadagen.Render(s.Karmada, options)
+	if err == nil && m.NewCA {
+		err = r.allowNewCA(s)
+	}
 	if err != nil {
 		return nil, outcome{err: err}
 	}
-	newCA := slices.Contains(m.Changes, pki.Change{Secret: rootSlot(s).Name(), Key: "sa.key", Reason: pki.ReasonNew})
-	if newCA {
-		if err := r.allowNewCA(s); err != nil {
-			return nil, outcome{err: err}
-		}
+	result := outcome{warnings: m.Warnings, newCA: m.NewCA}
+	if !m.NewCA {
+		result.changes = m.Changes
 	}
-	warnings := m.Warnings
-	if r.target == targetHost {
-		warnings = slices.DeleteFunc(warnings, func(w string) bool { return strings.HasPrefix(w, "CRDs:") || strings.HasPrefix(w, "caBundle:") })
-	} else if newCA && r.seedFile == "" {
-		warnings = append(warnings, "caBundle: comes from a new CA that is not printed, so it matches no running control plane: "+
+	if r.target != targetKarmada {
+		result.warnings = slices.DeleteFunc(m.Warnings, func(warning string) bool { return slices.Contains(m.KarmadaWarnings, warning) })
+	} else if m.NewCA && r.seedFile == "" {
+		result.warnings = append(m.Warnings, "caBundle: comes from a new CA that is not printed, so it matches no running control plane: "+
 			"render the host first, and pass that with --existing")
 	}
-	return m, outcome{warnings: warnings, newCA: newCA, changes: m.Changes}
+	return m, result
 }
 
 func (r *renderer) allowNewCA(s *spec) error {
@@ -142,6 +157,10 @@ func (r *renderer) allowNewCA(s *spec) error {
 	if !r.init {
 		return fmt.Errorf("the Secret %s is not in --existing, so this would create a new root CA: "+
 			"pass the live Secrets with --existing, or --init for a new control plane", rootSlot(s))
+	}
+	if r.previous[s.id()] != nil {
+		return fmt.Errorf("--old says that this control plane runs, but the Secret %s is not in --existing, "+
+			"so this would replace its root CA: pass the live Secrets", rootSlot(s))
 	}
 	return nil
 }

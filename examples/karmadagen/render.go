@@ -69,7 +69,7 @@ func (r *render) run(in *invocation) {
 }
 
 func (r *render) output(s *spec, fleetSize int) rendered {
-	m, result := r.plane(s, r.held.live(s))
+	m, result := r.plane(s, r.live(s))
 	if m == nil {
 		return rendered{outcome: result}
 	}
@@ -79,9 +79,6 @@ func (r *render) output(s *spec, fleetSize int) rendered {
 	encoded, result.err = encode(r.format, objects)
 	if r.outDir != "" {
 		files = fileNames(objects, s.Namespace)
-	}
-	if result.newCA {
-		result.changes = nil // everything is new
 	}
 	return rendered{outcome: result, output: hold(encoded, fleetSize), files: files}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -84,8 +85,8 @@ func (r *report) failure(about *spec, err error) {
 	}
 }
 
-// fleet checks specs against each other.
-func (r *report) fleet(specs []*spec) {
+// fleet checks specs against each other, with those of their Secrets that are known.
+func (r *report) fleet(specs []*spec, secrets ...corev1.Secret) {
 	if len(specs) < 2 {
 		return
 	}
@@ -99,7 +100,7 @@ func (r *report) fleet(specs []*spec) {
 		i, _ := strconv.Atoi(index)
 		return specs[i], rest
 	}
-	warnings, errs := validation.ValidateFleet(all)
+	warnings, errs := validation.ValidateFleetSecrets(all, secrets)
 	for _, warning := range warnings {
 		r.warning(locate(warning))
 	}

@@ -3,40 +3,39 @@ package main
 import (
 	"flag"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/karmadagen/karmadagen/validation"
 )
 
+// validate is a render without Secrets whose objects are dropped, so that the two cannot disagree.
 type validate struct {
-	old    fileList
+	renderer
 	strict bool
 }
 
 func (v *validate) declare(flags *flag.FlagSet) {
-	flags.Var(&v.old, "old", "`FILES` of the specs as they run now, to check the change from them")
+	v.declareChange(flags)
 	flags.BoolVar(&v.strict, "strict", false, "fail on warnings too")
 }
 
 func (v *validate) check(in *invocation) error { return in.needSpecs() }
 
 func (v *validate) run(in *invocation) {
+	v.options.OmitSecrets, v.target = true, targetHost
 	specs := in.specs(in.files)
-	secrets, _ := in.secrets()
-	previous := in.previous(v.old, specs)
-	type verdict struct {
-		warnings []string
-		errs     field.ErrorList
+	if !v.prepare(in, specs) {
+		return
 	}
-	verdicts := eachSpec(in.stderr, specs, func(s *spec) verdict {
-		warnings, errs := validation.ValidateUpdate(s.Karmada, previous[s.id()])
-		secretWarnings, secretErrs := validation.ValidateSecrets(s.Karmada, secrets.of(s), in.now)
-		return verdict{append(warnings, secretWarnings...), append(errs, secretErrs...)}
+	results := eachSpec(in.stderr, specs, func(s *spec) outcome {
+		_, result := v.plane(s, v.live(s))
+		if result.err != nil {
+			// A refusal comes without the warnings, and one run should tell everything.
+			result.warnings, _ = validation.Validate(s.Karmada)
+		}
+		return result
 	})
-	for i, verdict := range verdicts {
-		in.findings(specs[i], verdict.warnings, verdict.errs)
+	for i, result := range results {
+		in.outcome(specs[i], result)
 	}
-	in.fleet(specs)
 	if v.strict {
 		in.errors += in.warnings
 	}

@@ -77,7 +77,7 @@ func (s *terminal) paste(code string) (printed string, ok bool) {
 	s.t.Helper()
 	const marker = "end of the block: "
 	_, err := fmt.Fprintf(s.input, "failed=0; {\n%s\n} </dev/null; echo \"%s$(($? | failed))\"\n", code, marker)
-	check(s.t, cmp.Or(err, s.pipe.SetReadDeadline(time.Now().Add(10*time.Minute))))
+	check(s.t, cmp.Or(err, s.pipe.SetReadDeadline(time.Now().Add(100*time.Second))))
 	for {
 		line, err := s.output.ReadString('\n')
 		if err != nil {
@@ -85,6 +85,7 @@ func (s *terminal) paste(code string) (printed string, ok bool) {
 		}
 		before, status, ended := strings.Cut(line, marker)
 		printed += before
+		s.t.Log(strings.TrimSpace(before))
 		if ended {
 			return printed, status == "0\n"
 		}
