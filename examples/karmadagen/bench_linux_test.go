@@ -44,6 +44,7 @@ func BenchmarkFleet(b *testing.B) {
 		{name: "first", args: "render --init"},
 		{name: "live", args: "render --existing secrets.yaml"},
 		{name: "live-applied", args: "render --existing applied-secrets.yaml"},
+		{name: "diff", args: "diff --existing secrets.yaml others.yaml"},
 	} {
 		b.Run(tc.name, func(b *testing.B) {
 			for b.Loop() {

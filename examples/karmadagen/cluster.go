@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,8 +38,9 @@ func compareNames(a, b *stored) int {
 // cluster is --existing, indexed so that a fleet is not searched for each of
 // its planes. An object without a namespace counts as being in any.
 type cluster struct {
-	sorted     []*stored
-	byInstance map[[2]string][]*stored // by namespace and instance label
+	sorted        []*stored
+	byInstance    map[[2]string][]*stored // by namespace and instance label
+	hasConfigMaps bool
 	// cutRoot is a root Secret without the type that every export ends it with.
 	// Its name or namespace may be incomplete, so it could be any plane's.
 	cutRoot *stored
@@ -50,6 +53,7 @@ func newCluster(objects []*stored) *cluster {
 		if secret := object.secret; secret != nil && secret.Type == "" && secret.Data["apiserver.crt"] != nil && secret.Data["sa.key"] != nil {
 			held.cutRoot = object
 		}
+		held.hasConfigMaps = held.hasConfigMaps || object.kind == "ConfigMap"
 		if object.instance != "" {
 			key := [2]string{object.namespace, object.instance}
 			held.byInstance[key] = append(held.byInstance[key], object)
@@ -125,11 +129,18 @@ func (c *cluster) near(s *spec) []*stored {
 	return append(byName, c.byInstance[[2]string{s.Namespace, s.Name}]...)
 }
 
-// live returns a plane's objects other than its Secrets, and the ConfigMap with its etcd's CA.
+// nameField finds every reference to a ConfigMap, wherever in a spec it stands, and other names too.
+var nameField = regexp.MustCompile(`"name":"([^"]+)"`)
+
+// live returns a plane's objects other than its Secrets, and the ConfigMaps that its spec names.
 func (c *cluster) live(s *spec) []karmadagen.Object {
 	found := c.near(s)
-	if external := s.ExternalEtcd(); external != nil && external.CARef != nil {
-		found = append(found, c.called(s.Namespace, external.CARef.Name)...)
+	if c.hasConfigMaps {
+		encoded, _ := json.Marshal(s.Spec) // it was decoded from JSON's types
+		for _, match := range nameField.FindAllSubmatch(encoded, -1) {
+			named := c.called(s.Namespace, string(match[1]))
+			found = append(found, slices.DeleteFunc(named, func(object *stored) bool { return object.kind != "ConfigMap" })...)
+		}
 	}
 	return othersAmong(distinct(found))
 }

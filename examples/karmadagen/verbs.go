@@ -34,6 +34,15 @@ var verbs = []verb{
 		build: func() command { return &render{} },
 	},
 	{
+		name:    "diff",
+		summary: "show what a render would create, update, roll, issue and leave to prune",
+		examples: []string{
+			"karmadagen diff -f spec.yaml --existing live.yaml",
+			"karmadagen diff --target karmada --crds crds.tar.gz -f spec.yaml --existing live.yaml live-karmada.yaml",
+		},
+		build: func() command { return &diff{} },
+	},
+	{
 		name:    "validate",
 		summary: "check specs, alone, as a fleet and as an update",
 		examples: []string{
