@@ -1,14 +1,18 @@
 package golden
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/blockyaml"
 )
 
 // difference compares two files object by object, so that line ends and
@@ -24,7 +28,8 @@ func difference(want, got []byte) (string, error) {
 	}
 	var r reporter
 	for _, id := range wantOrder {
-		if r.object = id; rendered[id] == nil {
+		r.object = id
+		if rendered[id] == nil {
 			fmt.Fprintf(&r.text, "- %s\n", id)
 		} else {
 			cmp.Equal(wanted[id], rendered[id], cmp.Reporter(&r))
@@ -81,10 +86,17 @@ func (r *reporter) Report(result cmp.Result) {
 	}
 	fmt.Fprintf(&r.text, "%s: %s\n", r.object, strings.TrimPrefix(at.String(), "."))
 	want, got := r.steps.Last().Values()
-	if want.IsValid() {
-		fmt.Fprintf(&r.text, "  - %v\n", want)
+	r.printValue("-", want)
+	r.printValue("+", got)
+}
+
+// printValue writes a value as the golden file has it, unless it is absent.
+func (r *reporter) printValue(sign string, value reflect.Value) {
+	if !value.IsValid() {
+		return
 	}
-	if got.IsValid() {
-		fmt.Fprintf(&r.text, "  + %v\n", got)
+	encoded, _ := json.Marshal(value.Interface()) // it was decoded from YAML
+	for line := range bytes.Lines(blockyaml.Append(nil, encoded)) {
+		fmt.Fprintf(&r.text, "  %s %s", sign, line)
 	}
 }

@@ -1,7 +1,9 @@
 // Package golden pins rendered control planes in files that a reviewer can read.
 //
 // A golden file holds no private key and no base64: a certificate appears as its
-// subject, issuer, names and validity. To write or refresh the files, run the
+// subject, issuer, names and validity. A value in a Secret of your own also has
+// a short digest, so that any change shows. A weak password can be guessed from
+// that, so keep real ones out of tests. To write or refresh the files, run the
 // tests with UPDATE_GOLDEN=1.
 package golden
 

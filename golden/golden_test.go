@@ -2,6 +2,7 @@ package golden_test
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -60,13 +61,54 @@ func TestDifferences(t *testing.T) {
 	}
 }
 
+// changeFrom writes a golden file of one object, and returns what a comparison with another reports.
+func changeFrom(t *testing.T, before, after karmadagen.Object) string {
+	file := filepath.Join(t.TempDir(), "golden.yaml")
+	var r recorder
+	t.Setenv("UPDATE_GOLDEN", "1")
+	golden.Objects(&r, []karmadagen.Object{before}, file)
+	t.Setenv("UPDATE_GOLDEN", "")
+	golden.Objects(&r, []karmadagen.Object{after}, file)
+	return r.String()
+}
+
+func TestAChangeInAnImportersSecretShowsWithoutItsValue(t *testing.T) {
+	own := func(value string) *corev1.Secret {
+		return &corev1.Secret{Data: map[string][]byte{"value": []byte(value)}}
+	}
+	one, other := fixture.CA("ca", nil), fixture.CA("other", nil)
+	for before, after := range map[string]string{
+		"hunter2":             "hunter3",
+		string(one.KeyPEM()):  string(other.KeyPEM()),
+		string(one.CertPEM()): string(one.CertPEM()) + "\n",
+	} {
+		got := changeFrom(t, own(before), own(after))
+		if !strings.Contains(got, ": data.value") || strings.Contains(got, "hunter") || strings.Contains(got, "-----") {
+			t.Errorf("%.30q gives %q", before, got)
+		}
+		if got := changeFrom(t, own(before), own(before)); got != "" {
+			t.Errorf("the same value gives %q", got)
+		}
+	}
+}
+
+func TestAnAddedItemIsPrintedAsYAML(t *testing.T) {
+	tolerant := &corev1.Pod{Spec: corev1.PodSpec{Tolerations: []corev1.Toleration{{Key: "a"}}}}
+	more := tolerant.DeepCopy()
+	more.Spec.Tolerations = append(more.Spec.Tolerations, corev1.Toleration{Key: "b", Value: "1"})
+	if got := changeFrom(t, tolerant, more); !strings.HasSuffix(got, "spec.tolerations[1]\n  + key: b\n  + value: \"1\"\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestNoKeyAndNoBase64(t *testing.T) {
 	m := fixture.Must(karmadagen.Render(fixture.Spec(``), golden.Options()))
 	key := string(fixture.CA("ca", nil).KeyPEM())
 	spec := fixture.Spec(`components: {etcd: {external: {}}}`)
 	spec.ExternalEtcd().KeyData, spec.Annotations = []byte(key), map[string]string{corev1.LastAppliedConfigAnnotation: "hunter2"}
 	objects := append(append(m.Host, m.Karmada...), spec,
-		&corev1.Secret{StringData: map[string]string{"password": "hunter2"}}, &corev1.ConfigMap{Data: map[string]string{"mistake": key}})
+		&corev1.Secret{StringData: map[string]string{"password": "hunter2"}},
+		&corev1.ConfigMap{Data: map[string]string{"mistake": key, "kubeconfig": "key-data: " + base64.StdEncoding.EncodeToString([]byte(key))}})
 	text := fixture.Must(golden.Marshal(objects))
 	if found := regexp.MustCompile(`[A-Za-z0-9+/]{60}|LS0t|-----|hunter2`).Find(text); found != nil {
 		t.Errorf("the file holds %s", found)

@@ -1,9 +1,13 @@
 package golden
 
 import (
+	"crypto/pbkdf2"
+	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -13,6 +17,7 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/pki"
 )
@@ -31,8 +36,9 @@ func Marshal(objects []karmadagen.Object) ([]byte, error) {
 			return nil, fmt.Errorf("object %d is nil or not JSON", i)
 		}
 		if _, typed := object.(*corev1.Secret); typed || fields["kind"] == "Secret" {
-			describeValues(fields["data"], decode)
-			describeValues(fields["stringData"], func(text string) []byte { return []byte(text) })
+			_, generated := object.GetLabels()[record.LabelPlane]
+			describeValues(fields["data"], generated, decode)
+			describeValues(fields["stringData"], generated, func(text string) []byte { return []byte(text) })
 		}
 		redact(fields)
 		redacted[i] = &unstructured.Unstructured{Object: fields}
@@ -40,12 +46,38 @@ func Marshal(objects []karmadagen.Object) ([]byte, error) {
 	return karmadagen.Marshal(redacted)
 }
 
-func describeValues(values any, content func(string) []byte) {
+func describeValues(values any, generated bool, content func(string) []byte) {
 	data, _ := values.(map[string]any)
 	for key, value := range data {
 		text, _ := value.(string)
-		data[key] = describe(key, content(text))
+		data[key] = describeValue(key, content(text), generated)
 	}
+}
+
+// describeValue adds a digest to all but the keys and certificates that a render
+// makes, which differ with every seed.
+func describeValue(key string, file []byte, generated bool) any {
+	var remembered map[string]any
+	if generated && key == record.Key && kubejson.Unmarshal(file, &remembered) == nil {
+		return remembered
+	}
+	description := describe(key, file)
+	text, isText := description.(string)
+	switch {
+	case generated && (!isText || text == privateKey):
+		return description
+	case isText:
+		return strings.TrimSuffix(text, ")") + ", digest " + digest(key, file) + ")"
+	}
+	return map[string]any{"certificates": description, "digest": digest(key, file)}
+}
+
+// digest is short, so that it fits very many values, and slow, so that each guess at a password costs.
+func digest(key string, value []byte) string {
+	const rounds, shown = 20_000, 3
+	// In hex, a trailing zero byte counts too. Only a wrong size could make this fail.
+	sum, _ := pbkdf2.Key(sha256.New, hex.EncodeToString(value), []byte("karmadagen golden file: "+key), rounds, sha256.Size)
+	return hex.EncodeToString(sum[:shown])
 }
 
 // redact finds CA bundles and keys outside Secrets.
@@ -58,6 +90,7 @@ func redact(value any) any {
 		if strings.HasPrefix(value, encodedPEM) {
 			return describe("", decode(value))
 		}
+		return embeddedPEM.ReplaceAllStringFunc(value, describeInLine)
 	case []any:
 		for i, item := range value {
 			value[i] = redact(item)
@@ -79,6 +112,18 @@ const (
 	// encodedPEM is how "-----BEGIN" starts in base64.
 	encodedPEM = "LS0tLS1CRUdJT"
 )
+
+// embeddedPEM finds a PEM file inside other text, as in a kubeconfig.
+var embeddedPEM = regexp.MustCompile(encodedPEM + `[A-Za-z0-9+/]*=*`)
+
+func describeInLine(encoded string) string {
+	description := describe("", decode(encoded))
+	if text, ok := description.(string); ok {
+		return text
+	}
+	line, _ := json.Marshal(description) // it holds only text
+	return string(line)
+}
 
 func decode(text string) []byte {
 	data, _ := base64.StdEncoding.DecodeString(text)
