@@ -146,6 +146,7 @@ func TestWhatIsAmbiguousIsRefused(t *testing.T) {
 		{clean + "\treplicas: 1\n", "line 13 is indented with a tab"},
 		{"```yaml\n" + clean + "```\n", "line 1 is a Markdown fence"},
 		{"{\n// note\n\"kind\": \"Karmada\"\n\"a\": 1}", "line 2 is a // comment"},
+		{"// note\n{\n\"kind\": \"Karmada\"\n}", "line 1 is a // comment"},
 		{strings.Replace(clean, ": ", ":\u00a0", 1), "line 1 has a no-break space"},
 		{fixture.Document("components: {etcd: {external: {keyData: hunter2!}}}"), "external.keyData: is text, but the base64"},
 		{strings.Replace(clean, "v1alpha1", "v1", 1), "apiVersion: must be operator.karmada.io/v1alpha1"},

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	kuberuntime "k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/karmadagen/karmadagen/internal/decode"
+	"github.com/karmadagen/karmadagen/internal/suggest"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -98,6 +100,8 @@ func storePiece(piece decode.Piece) ([]*stored, error) {
 	return kept, err
 }
 
+var kindName = regexp.MustCompile(`^\w+$`)
+
 // store keeps an object in a form that takes little memory.
 func store(object *unstructured.Unstructured) (kept *stored, err error) {
 	kept = &stored{kind: object.GetKind(), namespace: object.GetNamespace(), name: object.GetName()}
@@ -107,8 +111,9 @@ func store(object *unstructured.Unstructured) (kept *stored, err error) {
 			return nil, fmt.Errorf("a %s: metadata.%s: is not text: put it in quotes", kept.kind, key)
 		}
 	}
-	// Another group may have a kind called Secret.
-	if strings.EqualFold(kept.kind, "Secret") && !strings.Contains(object.GetAPIVersion(), "/") {
+	// Another group may have a kind like Secret. In the core group, a near miss is a Secret that would be overlooked.
+	near, _ := suggest.Nearest(kept.kind, []string{"Secret"})
+	if (near != "" || !kindName.MatchString(kept.kind)) && !strings.Contains(object.GetAPIVersion(), "/") {
 		kept.secret, err = toSecret(object)
 		return kept, err
 	}
@@ -123,7 +128,12 @@ func toSecret(object *unstructured.Unstructured) (*corev1.Secret, error) {
 		return fmt.Errorf("%s: data: the Secret is malformed: each value must be base64, and each label text", object.GetName())
 	}
 	if object.GetKind() != "Secret" {
-		return nil, fmt.Errorf("%s: kind: must be Secret", object.GetName())
+		return nil, fmt.Errorf("%s: kind: %q is none of Kubernetes' own: did you mean Secret?", object.GetName(), object.GetKind())
+	}
+	for _, name := range []string{object.GetName(), object.GetNamespace()} {
+		if strings.ContainsFunc(name, func(letter rune) bool { return letter <= ' ' || letter > '~' }) {
+			return nil, fmt.Errorf("%q: a Secret's name and namespace hold no space and only ASCII, so no cluster has this one", name)
+		}
 	}
 	// kubectl's annotation is a second copy of every key.
 	unstructured.RemoveNestedField(object.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)

@@ -74,7 +74,9 @@ func TestWhatIsNoExportDoesNotPassForAnEmptyCluster(t *testing.T) {
 		`{"kind":"Table","metadata":{},"rows":[]}`:                       "leaves out",
 		"apiVersion: v1\nkind: List\n":                                   "has no items",
 		"apiVersion: v1\nkind: Config\nclusters: []\n":                   "no metadata.name",
-		"{kind: secret, metadata: {name: a}}":                            "must be Secret",
+		"{kind: secret, metadata: {name: a}}":                            "did you mean Secret?",
+		"{kind: Secrets, metadata: {name: a}}":                           "did you mean Secret?",
+		"{kind: Secret, metadata: {name: a\u00a0}}":                      "only ASCII",
 		"{kind: Secret, metadata: {name: a, namespace: 2030}}":           "put it in quotes",
 		"{kind: Secret, metadata: {name: a}, data: {a: hunter2!}}":       "must be base64",
 	} {

@@ -43,9 +43,13 @@ func fileNames(objects []karmadagen.Object, home string) []string {
 	return names
 }
 
-// kustomization asks for the order given, which is the order in which the objects can be applied.
-func kustomization(files []string) []byte {
-	text := "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nsortOptions:\n  order: fifo\nresources:\n"
+func kustomization(files []string, holds contents) []byte {
+	text := "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n"
+	if holds == contentsSecrets {
+		// The root Secret must be stored first. For other objects, kustomize's own order is sound.
+		text += "sortOptions:\n  order: fifo\n"
+	}
+	text += "resources:\n"
 	for _, file := range files {
 		text += "- " + file + "\n"
 	}
@@ -100,7 +104,7 @@ func (f planeFolder) stage(result rendered) error {
 	}
 	// Marshal quotes all text of several lines, so only its own markers start a line.
 	documents := bytes.Split(append([]byte("\n"), bytes.TrimSuffix(output, []byte("\n"))...), []byte("\n---\n"))[1:]
-	documents = append(documents, bytes.TrimSuffix(kustomization(result.files), []byte("\n")))
+	documents = append(documents, bytes.TrimSuffix(kustomization(result.files, f.holds), []byte("\n")))
 	for i, name := range append(slices.Clone(result.files), kustomizationFile) {
 		content := slices.Concat([]byte(header(name, f.holds)), documents[i], []byte("\n"))
 		old, isOurs := ours[name]
@@ -152,7 +156,7 @@ func (f planeFolder) ourFiles() (map[string][]byte, error) {
 
 // checkKustomization refuses to overwrite a patch or a resource that someone added.
 func (f planeFolder) checkKustomization(ours map[string][]byte) error {
-	written := header(kustomizationFile, f.holds) + string(kustomization(nil))
+	written := header(kustomizationFile, f.holds) + string(kustomization(nil, f.holds))
 	for line := range strings.Lines(string(ours[kustomizationFile])) {
 		file, listed := strings.CutPrefix(strings.TrimSpace(line), "- ")
 		generated := listed && strings.Contains(file, "_") && (ours[file] != nil || !f.change.exists(path.Join(f.name, file)))

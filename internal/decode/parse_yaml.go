@@ -53,13 +53,13 @@ func syntaxError(err error, text []byte) error {
 		number++
 		cause := ""
 		switch content := bytes.TrimLeft(line, " "); {
+		case bytes.HasPrefix(content, []byte("//")) && (number >= start-1 || number == 1):
+			cause = "is a // comment, which neither YAML nor JSON has: remove it"
 		case number < start-1, bytes.HasPrefix(content, []byte("#")):
 		case bytes.HasPrefix(content, []byte("\t")):
 			cause = "is indented with a tab: use spaces"
 		case bytes.HasPrefix(content, []byte("```")):
 			cause = "is a Markdown fence: remove it"
-		case bytes.HasPrefix(content, []byte("//")):
-			cause = "is a // comment, which neither YAML nor JSON has: remove it"
 		case bytes.Contains(content, []byte("\u00a0")):
 			cause = "has a no-break space: use plain spaces"
 		case bytes.HasPrefix(content, []byte("{{")), bytes.Contains(content, []byte(": {{")), bytes.Contains(content, []byte("- {{")):

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -77,7 +78,7 @@ func (s *terminal) paste(code string) (printed string, ok bool) {
 	s.t.Helper()
 	const marker = "end of the block: "
 	_, err := fmt.Fprintf(s.input, "failed=0; {\n%s\n} </dev/null; echo \"%s$(($? | failed))\"\n", code, marker)
-	check(s.t, cmp.Or(err, s.pipe.SetReadDeadline(time.Now().Add(100*time.Second))))
+	check(s.t, cmp.Or(err, s.pipe.SetReadDeadline(time.Now().Add(5*time.Minute))))
 	for {
 		line, err := s.output.ReadString('\n')
 		if err != nil {
@@ -85,7 +86,6 @@ func (s *terminal) paste(code string) (printed string, ok bool) {
 		}
 		before, status, ended := strings.Cut(line, marker)
 		printed += before
-		s.t.Log(strings.TrimSpace(before))
 		if ended {
 			return printed, status == "0\n"
 		}
@@ -189,19 +189,52 @@ func TestTheManualAsWritten(t *testing.T) {
 	session.must(install[1].code)
 	unchanged("a second --init")
 
+	session.must("mkdir -p base/tenants && cp spec.yaml base/tenants/")
 	pasteAll(gitops)
 	session.must("cp -R rendered first-pass\n" + under["Render after a merge, and on a schedule"] + "diff -r rendered first-pass")
 	unchanged("GitOps")
 	checkKustomizeOutput(t, session)
+	session.must(inKarmada + "apply --server-side --force-conflicts -k rendered-karmada/tenant-a/demo")
 	pasteAll(reference[1:])
 
+	// Applied as it stands, this would make two new members form an empty cluster.
 	session.writeSpec(map[string]any{"etcd.local.replicas": int64(3)})
 	session.must("cp spec.yaml tenants/tenant-a/")
-	for _, heading := range []string{"Later renders", "Render after a merge, and on a schedule"} {
-		printed, _ := session.paste(under[heading])
-		t.Logf("%s, with three members:\n%s", heading, printed)
-		session.must(inKarmada + "get configmap kept")
+	for _, heading := range []string{"Later renders", "Check a pull request", "Render after a merge, and on a schedule"} {
+		if printed, ok := session.paste(under[heading]); ok || !strings.Contains(printed, "etcd.local.replicas: Forbidden") {
+			t.Errorf("%s lets etcd grow:\n%s", heading, printed)
+		}
+		unchanged(heading + ", which was refused,")
 	}
+
+	checkDiff(t, session, under["diff"], under["Later renders"])
+	session.must("kubectl rollout status -n tenant-a deployment/demo-karmada-apiserver")
+	eventually(t, "reading what was stored before", func() error {
+		if printed, ok := session.paste(inKarmada + "get configmap kept"); !ok {
+			return errors.New(printed)
+		}
+		return nil
+	})
+}
+
+// checkDiff runs karmadagen diff on what a real API server gives back, with its defaults filled in.
+func checkDiff(t *testing.T, session *terminal, diff, apply string) {
+	t.Helper()
+	expect := func(fields map[string]any, want ...string) {
+		t.Helper()
+		session.writeSpec(fields)
+		printed := session.must("{\n" + diff + "} 2>/dev/null")
+		if len(want) == 0 && printed != "" || slices.ContainsFunc(want, func(part string) bool { return !strings.Contains(printed, part) }) {
+			t.Errorf("with %v, diff must print %q, but printed:\n%s", fields, want, printed)
+		}
+	}
+	expect(nil)
+	changed := map[string]any{"karmadaAPIServer.certSANs": []any{"karmada.example.com"}, "karmadaScheduler.extraArgs.kube-api-qps": "77"}
+	expect(changed, "its pods roll: demo-karmada-cert/apiserver.crt: names changed")
+	session.must(apply)
+	expect(changed)
+	delete(changed, "karmadaScheduler.extraArgs.kube-api-qps")
+	expect(changed, "update Deployment tenant-a/demo-karmada-scheduler", "[--kube-api-qps]")
 }
 
 // checkKustomizeOutput compares what the real kustomize built through fn with a render.
