@@ -132,9 +132,15 @@ func ExampleMarshal() {
 	//     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
 	// kind: Secret
 	// metadata:
+	//   annotations:
+	//     argocd.argoproj.io/compare-options: IgnoreExtraneous
+	//     argocd.argoproj.io/sync-options: Prune=false,Delete=false
+	//     kustomize.toolkit.fluxcd.io/prune: disabled
 	//   labels:
 	//     app.kubernetes.io/instance: demo
 	//     app.kubernetes.io/managed-by: karmadagen
+	//     karmadagen/managed-by: karmadagen
+	//     karmadagen/plane: demo
 	//   name: demo-karmada-admin-config
 	//   namespace: tenant-a
 	// type: Opaque

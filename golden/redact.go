@@ -22,6 +22,9 @@ import (
 	"github.com/karmadagen/karmadagen/pki"
 )
 
+// annotationVerified is pki's digest of a Secret's keys, which would change with every seed.
+const annotationVerified = "karmadagen/verified"
+
 // Marshal returns what a golden file holds for the objects: their YAML, with
 // every Secret value and CA bundle replaced by a description.
 func Marshal(objects []karmadagen.Object) ([]byte, error) {
@@ -37,6 +40,7 @@ func Marshal(objects []karmadagen.Object) ([]byte, error) {
 		}
 		if _, typed := object.(*corev1.Secret); typed || fields["kind"] == "Secret" {
 			_, generated := object.GetLabels()[record.LabelPlane]
+			unstructured.RemoveNestedField(fields, "metadata", "annotations", annotationVerified)
 			describeValues(fields["data"], generated, decode)
 			describeValues(fields["stringData"], generated, func(text string) []byte { return []byte(text) })
 		}

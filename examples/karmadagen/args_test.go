@@ -40,6 +40,9 @@ func TestWrongUsage(t *testing.T) {
 		"validate -f x --now yesterday":               "write it like",
 		"preflight -f x --timeout 0s":                 "above zero",
 		"certs":                                       "--existing",
+		"kubeconfig -f x --existing y":                "--user",
+		"kubeconfig -f x --user a --ttl 0":            "a second or more",
+		"diff -f x":                                   "--existing",
 		"fn -f x":                                     "ResourceList",
 	} {
 		_, stderr := tool(t, exitUsage, "", strings.Fields(args)...)

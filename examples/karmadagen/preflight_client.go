@@ -31,9 +31,7 @@ func (c etcdClient) probe(probe etcd.Probe) etcd.Verdict {
 	return probe.Verdict(version, health)
 }
 
-func (c etcdClient) read(read etcd.Read) etcd.Verdict {
-	return read.Verdict(c.send(read.URL, read.Body))
-}
+func (c etcdClient) read(read etcd.Read) etcd.Verdict { return read.Verdict(c.send(read.URL, read.Body)) }
 
 // send makes a GET request, or with a message a gRPC call.
 func (c etcdClient) send(url string, message []byte) etcd.Reply {

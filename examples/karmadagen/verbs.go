@@ -61,6 +61,14 @@ var verbs = []verb{
 		build: func() command { return &certs{} },
 	},
 	{
+		name:    "kubeconfig",
+		summary: "issue a short-lived kubeconfig for a person or a program",
+		examples: []string{
+			"karmadagen kubeconfig -f spec.yaml --existing live.yaml --user ada --group developers --ttl 8h > ada.config",
+		},
+		build: func() command { return &login{} },
+	},
+	{
 		name:     "fn",
 		summary:  "turn each Karmada of a ResourceList into its objects, for kustomize and kpt",
 		examples: []string{"karmadagen fn < resource-list.yaml"},

@@ -195,7 +195,9 @@ func TestTheManualAsWritten(t *testing.T) {
 	unchanged("GitOps")
 	checkKustomizeOutput(t, session)
 	session.must(inKarmada + "apply --server-side --force-conflicts -k rendered-karmada/tenant-a/demo")
-	pasteAll(reference[1:])
+	if printed := pasteAll(reference[1:]); !strings.Contains(printed, "[developers system:authenticated]") {
+		t.Errorf("the API server does not know the new kubeconfig's group:\n%s", printed)
+	}
 
 	// Applied as it stands, this would make two new members form an empty cluster.
 	session.writeSpec(map[string]any{"etcd.local.replicas": int64(3)})

@@ -53,14 +53,46 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
-  plane.json: "(987 bytes)"
+  plane.json:
+    dnsDomain: cluster.local
+    externalEtcd: true
+    format: 2
+    keys: {}
+    leastPrivilege: true
+    name: demo
+    namespace: tenant-a
+    service:
+      type: ClusterIP
+    serviceSubnet: "10.96.0.0/12"
+    stores:
+      karmadaAPIServer:
+        hosts:
+        - "6d44c522177d400c"
+        - cbece819fde83eb1
+        - "76b731e7dd06a571"
+        prefix: "104c2908c4b07638"
+        prefixText: /tenant-a/demo
+      karmadaAggregatedAPIServer:
+        hosts:
+        - "6d44c522177d400c"
+        - cbece819fde83eb1
+        - "76b731e7dd06a571"
+        prefix: "104c2908c4b07638"
+        prefixText: /tenant-a/demo
+    versions:
+      karmadaAPIServer: v1.35.2
+      karmadaAggregatedAPIServer: v1.18.2
+      karmadaControllerManager: v1.18.2
+      karmadaMetricsAdapter: v1.18.2
+      karmadaScheduler: v1.18.2
+      karmadaWebhook: v1.18.2
+      kubeControllerManager: v1.35.2
   sa.key: "(private key)"
 kind: Secret
 metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "5071e33cbb1d8f48ca26e21eda8b3703"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -88,7 +120,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: eec8b8c2c8389195118c6366f83226e3
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -111,7 +142,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "6ca9fa5b6ebf08214c88f0d85ffadcbb"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -134,7 +164,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "71d89db6d90a83329238ed0750d7b32f"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -157,7 +186,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: fd164b8c9857db2fe3e901c9a11693b3
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -180,7 +208,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "1c3a359c0c202958a28cf7187e3c31fc"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -203,7 +230,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "4192d80e76819bfb4ef6644118653de3"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -226,7 +252,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "76ad4e4137471a7c0efcecaffda13e44"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -249,7 +274,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "542d71a24be444237544189865b9e4bf"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo

@@ -59,14 +59,65 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
-  plane.json: "(1546 bytes)"
+  plane.json:
+    dnsDomain: cluster.local
+    format: 2
+    keys: {}
+    leastPrivilege: true
+    localEtcd:
+      dataDir: bb4ec503e63722cb
+      members: 3
+      storage:
+        volumeClaim:
+          metadata: {}
+          spec:
+            accessModes:
+            - ReadWriteOnce
+            resources:
+              requests:
+                storage: "20Gi"
+            volumeMode: Filesystem
+    name: prod
+    namespace: platform
+    service:
+      type: LoadBalancer
+    serviceSubnet: "10.96.0.0/12"
+    stores:
+      karmadaAPIServer:
+        hosts:
+        - "349f713e8f221e7b"
+        local: true
+        prefix: f0ebb72e404194cc
+        prefixText: /registry
+      karmadaAggregatedAPIServer:
+        hosts:
+        - "349f713e8f221e7b"
+        local: true
+        prefix: f0ebb72e404194cc
+        prefixText: /registry
+      karmadaSearch:
+        hosts:
+        - "349f713e8f221e7b"
+        local: true
+        prefix: f0ebb72e404194cc
+        prefixText: /registry
+    versions:
+      etcd: "3.6.6-0"
+      karmadaAPIServer: v1.35.2
+      karmadaAggregatedAPIServer: v1.18.2
+      karmadaControllerManager: v1.18.2
+      karmadaDescheduler: v1.18.2
+      karmadaMetricsAdapter: v1.18.2
+      karmadaScheduler: v1.18.2
+      karmadaSearch: v1.18.2
+      karmadaWebhook: v1.18.2
+      kubeControllerManager: v1.35.2
   sa.key: "(private key)"
 kind: Secret
 metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "895c642e9f7fd1f1619d4ab286630d92"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -117,7 +168,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "14dfbd1e56ad00b7e2ba2eb0e7791b9f"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -145,7 +195,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "7f56a7313fa80baeec7ccf5584e83ec3"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -168,7 +217,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: c2c3ac13d54dfec2dfe70e613f25c833
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -191,7 +239,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "49a3f3308b0d68da10d3adf762044d5d"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -214,7 +261,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: f2a2a00f007ef0c66246604ccc89edc5
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -237,7 +283,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: d59cebbf3552f7d408b79b372d0d6137
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -260,7 +305,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: e2ab081b2536b8b8050228ef20b886dc
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -283,7 +327,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "23e844da9a2c1cae614ca175912f6d62"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -306,7 +349,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "39a39dd678937914443445fb5ab387af"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -329,7 +371,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: bd61de2b1c99c4ffb890fefb5a87b1b1
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod
@@ -352,7 +393,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: cccce034c66a671c5dca63870324feac
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: prod

@@ -58,14 +58,57 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
-  plane.json: "(1301 bytes)"
+  plane.json:
+    dnsDomain: cluster.local
+    format: 2
+    keys: {}
+    leastPrivilege: true
+    localEtcd:
+      dataDir: bb4ec503e63722cb
+      members: 1
+      storage:
+        volumeClaim:
+          metadata: {}
+          spec:
+            accessModes:
+            - ReadWriteOnce
+            resources:
+              requests:
+                storage: "8Gi"
+            volumeMode: Filesystem
+    name: demo
+    namespace: tenant-a
+    service:
+      type: ClusterIP
+    serviceSubnet: "10.96.0.0/12"
+    stores:
+      karmadaAPIServer:
+        hosts:
+        - "5e0ed31bb91ef530"
+        local: true
+        prefix: f0ebb72e404194cc
+        prefixText: /registry
+      karmadaAggregatedAPIServer:
+        hosts:
+        - "5e0ed31bb91ef530"
+        local: true
+        prefix: f0ebb72e404194cc
+        prefixText: /registry
+    versions:
+      etcd: "3.6.6-0"
+      karmadaAPIServer: v1.35.2
+      karmadaAggregatedAPIServer: v1.18.2
+      karmadaControllerManager: v1.18.2
+      karmadaMetricsAdapter: v1.18.2
+      karmadaScheduler: v1.18.2
+      karmadaWebhook: v1.18.2
+      kubeControllerManager: v1.35.2
   sa.key: "(private key)"
 kind: Secret
 metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "581f277a2388e8a88988ae63c165632f"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -116,7 +159,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "8d5ce6cda100e3d01720b145d1bd1d7c"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -144,7 +186,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "0854ab18d59900ccdfeede68ec50489c"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -167,7 +208,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: b45e8c9d7a3743f78e58f208603c06f8
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -190,7 +230,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "80b6426871b712df7c4021db1f7632db"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -213,7 +252,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: d04523d91c7cabd94a7d00c209f46c70
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -236,7 +274,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: bc01dbe29a5c55a2523032f4160f7b35
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -259,7 +296,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "6ae90ddd77817e66965f6f9ca0312e64"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -282,7 +318,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: c696ccaba054dd26d3fb9a40a832dab9
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -305,7 +340,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "7c6ad04db57971ae5848ee86b630bbc0"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo

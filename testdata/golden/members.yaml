@@ -59,14 +59,51 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
-  plane.json: "(1113 bytes)"
+  plane.json:
+    dnsDomain: cluster.local
+    format: 2
+    keys: {}
+    leastPrivilege: true
+    localEtcd:
+      dataDir: bb4ec503e63722cb
+      members: 1
+      storage:
+        emptyDir: {}
+    name: demo
+    namespace: tenant-a
+    server: https://karmada.example.com:5443
+    service:
+      type: LoadBalancer
+    serviceSubnet: "10.96.0.0/12"
+    stores:
+      karmadaAPIServer:
+        hosts:
+        - "5e0ed31bb91ef530"
+        local: true
+        prefix: f0ebb72e404194cc
+        prefixText: /registry
+      karmadaAggregatedAPIServer:
+        hosts:
+        - "5e0ed31bb91ef530"
+        local: true
+        prefix: f0ebb72e404194cc
+        prefixText: /registry
+    versions:
+      etcd: "3.6.6-0"
+      karmadaAPIServer: v1.35.2
+      karmadaAggregatedAPIServer: v1.18.2
+      karmadaControllerManager: v1.18.2
+      karmadaDescheduler: v1.18.2
+      karmadaMetricsAdapter: v1.18.2
+      karmadaScheduler: v1.18.2
+      karmadaWebhook: v1.18.2
+      kubeControllerManager: v1.35.2
   sa.key: "(private key)"
 kind: Secret
 metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "4b4e1bb27cd26411e107855c53b316e7"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -117,7 +154,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "8d5ce6cda100e3d01720b145d1bd1d7c"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -145,7 +181,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "0854ab18d59900ccdfeede68ec50489c"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -168,7 +203,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "0d802bd6c5f6907dd2ac54171d96c3b3"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -191,7 +225,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "80b6426871b712df7c4021db1f7632db"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -214,7 +247,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: d04523d91c7cabd94a7d00c209f46c70
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -237,7 +269,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: bc01dbe29a5c55a2523032f4160f7b35
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -260,7 +291,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "6ae90ddd77817e66965f6f9ca0312e64"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -283,7 +313,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: c696ccaba054dd26d3fb9a40a832dab9
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -306,7 +335,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "7c6ad04db57971ae5848ee86b630bbc0"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -329,7 +357,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "994af7972f373e6c5a23f34e3b703ef0"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -355,7 +382,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: c95ffa8ba743582843229f816cf53ba8
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -381,7 +407,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "3f938aa7c0630f3f5bf0875e7e999727"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: demo
@@ -2977,7 +3002,7 @@ subjects:
 ---
 apiVersion: v1
 data:
-  kubeconfig: "apiVersion: v1\nclusters:\n- cluster:\n    certificate-authority-data: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJaVENDQVFxZ0F3SUJBZ0lRY2c5TDhaYmJOR0htVHhIajlUYzh0akFLQmdncWhrak9QUVFEQWpBU01SQXcKRGdZRFZRUURFd2RyWVhKdFlXUmhNQjRYRFRJNU1USXpNVEl6TlRBd01Gb1hEVE01TVRJek1EQXdNREF3TUZvdwpFakVRTUE0R0ExVUVBeE1IYTJGeWJXRmtZVEJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCRjlZClM5WXlCa0NqeUVoOGMzL0MrT2Nab3h2R2RIWllodkpCSkg3dTBuSlFsOFhBSXkzU0Y5amhxbmd5dVozcmdQc00KM3kvQkEwdk5jWGJvWjlxMDFPNmpRakJBTUE0R0ExVWREd0VCL3dRRUF3SUNoREFQQmdOVkhSTUJBZjhFQlRBRApBUUgvTUIwR0ExVWREZ1FXQkJURDFCRlJYVVM5MTkzdjdGWEhwdEtxNFd4SjdEQUtCZ2dxaGtqT1BRUURBZ05KCkFEQkdBaUVBc1ZHODBsejRmRFVxc0VxdzVsaGpNSk0wdmY3dmlycEQ1VmpPQXpBNi8yTUNJUURkMXVZci9WN24KL2lKZ0dmVjErQmFvZXk3NnZaZFZaRXRkRVYyNmFzOUZodz09Ci0tLS0tRU5EIENFUlRJRklDQVRFLS0tLS0K\n    server: https://karmada.example.com:5443\n  name: \"\"\nkind: Config\n"
+  kubeconfig: "apiVersion: v1\nclusters:\n- cluster:\n    certificate-authority-data: {\"issuer\":\"CN=karmada\",\"subject\":\"CN=karmada\",\"validity\":\"2029-12-31T23:50:00Z to 2039-12-30T00:00:00Z\"}\n    server: https://karmada.example.com:5443\n  name: \"\"\nkind: Config\n"
 kind: ConfigMap
 metadata:
   labels:

@@ -53,14 +53,48 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
-  plane.json: "(1063 bytes)"
+  plane.json:
+    dnsDomain: cluster.local
+    externalEtcd: true
+    format: 2
+    keys: {}
+    leastPrivilege: true
+    name: blue
+    namespace: tenant-blue
+    service:
+      type: ClusterIP
+    serviceSubnet: "10.96.0.0/12"
+    stores:
+      karmadaAPIServer:
+        hosts:
+        - "311f3fa3ebf26d89"
+        prefix: "7654385579d3b792"
+        prefixText: /tenants/blue
+      karmadaAggregatedAPIServer:
+        hosts:
+        - "311f3fa3ebf26d89"
+        prefix: "7654385579d3b792"
+        prefixText: /tenants/blue
+      karmadaSearch:
+        hosts:
+        - "311f3fa3ebf26d89"
+        prefix: "7654385579d3b792"
+        prefixText: /tenants/blue
+    versions:
+      karmadaAPIServer: v1.35.2
+      karmadaAggregatedAPIServer: v1.18.2
+      karmadaControllerManager: v1.18.2
+      karmadaMetricsAdapter: v1.18.2
+      karmadaScheduler: v1.18.2
+      karmadaSearch: v1.18.2
+      karmadaWebhook: v1.18.2
+      kubeControllerManager: v1.35.2
   sa.key: "(private key)"
 kind: Secret
 metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: ae2e273a55fcc25a5605b8801d479e35
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -88,7 +122,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "4b02728241a804f90ee83626be7e6c56"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -111,7 +144,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: a54e8f55595bde4c990fcb54db4e7f51
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -134,7 +166,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: b36d39ad8c6d986991b08ed4a79d8c27
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -157,7 +188,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "81a3a704277f3ac9a4bf40e4d3feab40"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -180,7 +210,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: fff5626747b667695f70d4dcfccb20e9
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -203,7 +232,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: d243cce406538a9c21cd25cca5888873
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -226,7 +254,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "22f3bb8b0a36e742efe9be25df7625f3"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -249,7 +276,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "364414b4152c578531245c91ee19fb67"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -272,7 +298,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "77c3cc5e1858e4a7abb7ce288ea885f1"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: blue
@@ -2715,14 +2740,48 @@ data:
     subject: CN=karmada-aggregated-apiserver
     validity: "2029-12-31T23:50:00Z to 2031-01-01T00:00:00Z"
   karmada.key: "(private key)"
-  plane.json: "(1068 bytes)"
+  plane.json:
+    dnsDomain: cluster.local
+    externalEtcd: true
+    format: 2
+    keys: {}
+    leastPrivilege: true
+    name: green
+    namespace: tenant-green
+    service:
+      type: ClusterIP
+    serviceSubnet: "10.96.0.0/12"
+    stores:
+      karmadaAPIServer:
+        hosts:
+        - "311f3fa3ebf26d89"
+        prefix: "3e8d33135cf06778"
+        prefixText: /tenants/green
+      karmadaAggregatedAPIServer:
+        hosts:
+        - "311f3fa3ebf26d89"
+        prefix: "3e8d33135cf06778"
+        prefixText: /tenants/green
+      karmadaSearch:
+        hosts:
+        - "311f3fa3ebf26d89"
+        prefix: "3e8d33135cf06778"
+        prefixText: /tenants/green
+    versions:
+      karmadaAPIServer: v1.35.2
+      karmadaAggregatedAPIServer: v1.18.2
+      karmadaControllerManager: v1.18.2
+      karmadaMetricsAdapter: v1.18.2
+      karmadaScheduler: v1.18.2
+      karmadaSearch: v1.18.2
+      karmadaWebhook: v1.18.2
+      kubeControllerManager: v1.35.2
   sa.key: "(private key)"
 kind: Secret
 metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "9bd9d74ed28dbf030b9bca4409f45980"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
@@ -2750,7 +2809,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: a6db9e8639bce68749c4c963366af8cf
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
@@ -2773,7 +2831,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "598d2b6e543571326c0ca174fc87cb80"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
@@ -2796,7 +2853,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: a2c79e7c3061cbd005162960c9680141
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
@@ -2819,7 +2875,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "236fdee76fed09bb7d6003d4111b26e5"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
@@ -2842,7 +2897,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: d8cba99f243febe7115ac61e6b6c68c5
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
@@ -2865,7 +2919,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "959b41ad5ab03ec47d6e3b399eeefa9c"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
@@ -2888,7 +2941,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "321e7d94a5a999fc80373554318ce63d"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
@@ -2911,7 +2963,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "62ca28a9eba0a9f63598b953aba32e3a"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
@@ -2934,7 +2985,6 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    karmadagen/verified: "7deae45301bb6d97e74dd4c223846842"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/instance: green
