@@ -144,6 +144,7 @@ func (c *cluster) isSound() {
 	own("sa", fixture.Must(pemfile.Key(root["sa.key"])))
 	verify := func(name string, certPEM, keyPEM, caPEM []byte) {
 		cert, key, ca := fixture.Must(pemfile.Certificates(certPEM))[0], fixture.Must(pemfile.Key(keyPEM)), fixture.Must(pemfile.Certificates(caPEM))[0]
+		// The CA that signs comes first in a bundle.
 		options := x509.VerifyOptions{Roots: x509.NewCertPool(), CurrentTime: c.Now, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageAny}}
 		options.Roots.AddCert(ca)
 		if _, err := cert.Verify(options); err != nil || !pemfile.Matches(cert, key) || cert.NotAfter.After(ca.NotAfter) {
@@ -163,6 +164,8 @@ func (c *cluster) isSound() {
 			case key == naming.KubeconfigKey:
 				config := kubeconfig.Parse(data[key])
 				verify(slot.Name(), config.Cert, config.Key, config.CA)
+			case stem == "ca-signer":
+				verify("ca", data[key], data["ca.key"], root["ca.crt"])
 			case isCert && strings.HasPrefix(stem, "etcd"):
 				verify(stem, data[key], data[stem+".key"], root["etcd-ca.crt"])
 			case isCert && strings.HasPrefix(stem, "front-proxy"):

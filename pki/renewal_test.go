@@ -14,6 +14,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/pki"
 )
 
@@ -80,6 +81,9 @@ func TestOurCAsAreSignedAgainWithTheirKeys(t *testing.T) {
 		if !strings.Contains(strings.Join(result.Warnings, "\n"), "restart the members") {
 			t.Errorf("etcd's restart is not mentioned: %v", result.Warnings)
 		}
+		if c.Now.Before(oldCA.NotAfter) {
+			c.warns("restart the members")
+		}
 		c.isSound()
 		c.isSteady()
 	}
@@ -109,14 +113,19 @@ func TestClockSkew(t *testing.T) {
 }
 
 // TestThirtyYears edits the spec and damages leaves at random, with one seed throughout.
+// Its second run also rotates, and cuts phases off.
 func TestThirtyYears(t *testing.T) {
 	for seed := range uint64(2) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		c := installed(t, ``)
+		c, rotating := installed(t, durable), seed > 0
 		c.spec = v1alpha1.Defaulted(c.spec)
-		roots := maps.Clone(c.data("cert"))
+		roots, signers := maps.Clone(c.data("cert")), map[string]bool{}
 		retired, live := map[string]bool{}, map[string]bool{}
 		for c.Now.Before(start.AddDate(30, 0, 0)) {
+			for i := 0; rotating && i < 4; i++ {
+				rotateAtRandom(random, c)
+			}
+			signers[string(c.data("cert")["ca.key"])] = true
 			editSpec(random, c)
 			damageLeaf(random, c)
 			result := c.apply()
@@ -141,8 +150,8 @@ func TestThirtyYears(t *testing.T) {
 			c.Now = []time.Time{result.RenewAt, result.RenewAt, c.Now.Add(time.Duration(1+random.IntN(90)) * day), c.Now.Add(500 * day)}[random.IntN(4)]
 		}
 		for _, key := range []string{"ca.key", "front-proxy-ca.key", "etcd-ca.key", "sa.key"} {
-			if !bytes.Equal(c.data("cert")[key], roots[key]) {
-				t.Errorf("%s changed", key)
+			if bytes.Equal(c.data("cert")[key], roots[key]) == rotating || rotating && len(signers) < 5 {
+				t.Errorf("rotating: %t, and %s is one of %d keys", rotating, key, len(signers))
 			}
 		}
 	}
@@ -172,7 +181,8 @@ func damageLeaf(random *rand.Rand, c *cluster) {
 		return
 	}
 	key := keys[random.IntN(len(keys))]
-	if role == "cert" && (strings.Contains(key, "ca.") || key == "sa.key") {
+	isRoot := strings.Contains(key, "ca.") || key == "sa.key" || strings.Contains(key, "-standby") || key == record.Key
+	if role == "cert" && isRoot {
 		return
 	}
 	switch value := secret.Data[key]; random.IntN(5) {
