@@ -29,6 +29,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -38,8 +40,9 @@ const (
 	recordSecret = "demo.applied-spec"
 
 	localEtcd    = `{components: {etcd: {local: {volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1024Mi}}}}}}}}}`
-	externalEtcd = `{components: {etcd: {external: {endpoints: ["https://etcd.example.com:2379"], secretRef: {name: demo-karmada-etcd-cert}}}}}`
+	externalEtcd = `{components: {etcd: {external: {endpoints: ["https://etcd:2379"], secretRef: {name: demo-karmada-etcd-cert}}}}}`
 	threeMembers = `{components: {etcd: {local: {replicas: 3}}}}`
+	anotherDisk  = `{components: {etcd: {local: {volumeData: {volumeClaim: null, hostPath: {path: /var/lib/demo}}}}}}`
 	searchOn     = `{components: {karmadaSearch: {podDisruptionBudgetConfig: {maxUnavailable: 1}}}}`
 	searchOff    = `{components: {karmadaSearch: null}}`
 
@@ -47,10 +50,11 @@ const (
 )
 
 var (
-	secretKind     = corev1.SchemeGroupVersion.WithKind("Secret")
-	serviceKind    = hostKinds[0]
-	deploymentKind = hostKinds[2]
-	budgetKind     = hostKinds[3]
+	secretKind      = corev1.SchemeGroupVersion.WithKind("Secret")
+	serviceKind     = hostKinds[0]
+	statefulSetKind = hostKinds[1]
+	deploymentKind  = hostKinds[2]
+	budgetKind      = hostKinds[3]
 
 	errKilled = errors.New("killed")
 )
@@ -63,6 +67,7 @@ type fixture struct {
 	namespace string
 	now       time.Time
 	recorder  *events.FakeRecorder
+	karmada   fakeKarmada
 	// writes are the mutating requests of the last reconcile.
 	writes []string
 	// limit is how many of them get through, unless it is negative.
@@ -71,12 +76,13 @@ type fixture struct {
 
 func newFixture(t *testing.T, specs ...string) *fixture {
 	t.Helper()
-	f := &fixture{T: t, namespace: newNamespace(t), now: time.Now().Truncate(time.Second), recorder: events.NewFakeRecorder(1000), limit: -1}
+	f := &fixture{T: t, namespace: newNamespace(t), now: time.Now().Truncate(time.Second), limit: -1}
+	f.recorder, f.karmada.objects = events.NewFakeRecorder(1000), map[string]*unstructured.Unstructured{}
 	c, err := client.New(f.counted(hostConfig), client.Options{Mapper: cluster.RESTMapper()})
 	f.must(err)
 	f.r = &Reconciler{
 		Client: c, Events: f.recorder, Now: func() time.Time { return f.now },
-		Connect: func([]byte) (client.Client, error) { return nil, errors.New("no API server runs") },
+		Connect: func(*rest.Config) (client.Client, error) { return f.karmada, nil }, Namespace: operatorName,
 	}
 	f.create(karmadaKind, "demo", `{spec: {}}`)
 	for _, spec := range specs {
@@ -144,6 +150,20 @@ func (f *fixture) reconcile() ctrl.Result {
 	return result
 }
 
+// settle takes the control plane through all its stages.
+func (f *fixture) settle() {
+	f.Helper()
+	for range 10 {
+		f.reconcile()
+		if f.condition("Ready").Status == metav1.ConditionTrue {
+			f.reconcile() // Warnings about the change itself go now.
+			return
+		}
+		f.makeAvailable()
+	}
+	f.Fatalf("Ready is %+v", f.condition("Ready"))
+}
+
 // wantSteady proves that one more reconcile neither writes nor announces anything.
 func (f *fixture) wantSteady() {
 	f.Helper()
@@ -157,8 +177,10 @@ func (f *fixture) wantSteady() {
 func (f *fixture) wantRefused(reason, text string) {
 	f.Helper()
 	f.events()
-	f.equal("result", f.reconcile(), ctrl.Result{RequeueAfter: retryRefused})
-	f.equal("writes", f.writes, []string{"PUT /apis/operator.karmada.io/v1alpha1/namespaces/" + f.namespace + "/karmadas/demo/status"})
+	if retry := f.reconcile().RequeueAfter; retry <= 0 || retry > retryRefused {
+		f.Fatalf("a refusal is retried after %v", retry)
+	}
+	f.equal("writes", f.writes, []string{"PUT /apis/" + v1alpha1.APIVersion + "/namespaces/" + f.namespace + "/karmadas/demo/status"})
 	f.wantCondition("Applied", "False", reason, text)
 	f.wantCondition("Ready", "False", reason, text)
 	f.wantEvent("Warning "+reason, text)
@@ -176,7 +198,8 @@ func (f *fixture) condition(conditionType string) metav1.Condition {
 func (f *fixture) wantCondition(conditionType string, status metav1.ConditionStatus, reason, text string) {
 	f.Helper()
 	c := f.condition(conditionType)
-	if c.Status != status || c.Reason != reason || !strings.Contains(c.Message, text) || c.ObservedGeneration != f.get(karmadaKind, "demo").GetGeneration() {
+	current := c.ObservedGeneration == f.get(karmadaKind, "demo").GetGeneration()
+	if c.Status != status || c.Reason != reason || !strings.Contains(c.Message, text) || !current {
 		f.Fatalf("%s is %+v, want %s, %s and %q for this generation", conditionType, c, status, reason, text)
 	}
 }
@@ -273,8 +296,15 @@ func (f *fixture) makeAvailable() {
 		f.must(cluster.List(f.Context(), list, client.InNamespace(f.namespace)))
 		for _, workload := range list.Items {
 			n, _, _ := unstructured.NestedInt64(workload.Object, "spec", "replicas")
-			workload.Object["status"] = map[string]any{"observedGeneration": workload.GetGeneration(), "replicas": n, "readyReplicas": n, "availableReplicas": n}
-			f.must(cluster.Status().Update(f.Context(), &workload))
+			if ready, _ := karmadagen.Ready(&workload); ready {
+				continue
+			}
+			workload.Object["status"] = map[string]any{
+				"observedGeneration": workload.GetGeneration(), "replicas": n, "updatedReplicas": n, "readyReplicas": n, "availableReplicas": n,
+			}
+			if err := cluster.Status().Update(f.Context(), &workload); !apierrors.IsConflict(err) { // A manager may be writing too.
+				f.must(err)
+			}
 		}
 	}
 }

@@ -7,14 +7,16 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ about, spec, reason, text string }{
-		{"malformed", `{components: {karmadaScheduler: {replicas: many}}}`, "InvalidSpec", "karmadaScheduler.replicas"},
-		{"invalid", `{components: {karmadaScheduler: {replicas: -1}}}`, "InvalidSpec", "karmadaScheduler.replicas"},
-		{"remote", `{hostCluster: {secretRef: {name: remote}}}`, "RemoteHostCluster", "not supported"},
-		{"absent CA", `{customCertificate: {apiServerCACert: {name: absent}}}`, "CannotRender", "apiServerCACert"},
+		{about: "malformed", spec: `{components: {karmadaScheduler: {replicas: many}}}`, reason: "InvalidSpec", text: "Scheduler.replicas"},
+		{about: "invalid", spec: `{components: {karmadaScheduler: {replicas: -1}}}`, reason: "InvalidSpec", text: "Scheduler.replicas"},
+		{about: "near miss", spec: `{components: {karmadaScheduler: {replica: 2}}}`, reason: "InvalidSpec", text: "did you mean replicas"},
+		{about: "remote", spec: `{hostCluster: {secretRef: {name: remote}}}`, reason: "RemoteHostCluster", text: "not supported"},
+		{about: "absent CA", spec: `{customCertificate: {apiServerCACert: {name: absent}}}`, reason: "WaitingForSecret", text: "apiServerCACert"},
 	} {
 		t.Run(c.about+" from the start", func(t *testing.T) {
 			newFixture(t, c.spec).wantRefused(c.reason, c.text)
@@ -31,12 +33,13 @@ func TestRefusals(t *testing.T) {
 func TestRefusedUpdate(t *testing.T) {
 	f := newFixture(t, localEtcd)
 	f.reconcile()
-	f.change(threeMembers)
+	f.change(anotherDisk)
 	f.change(searchOn) // The harmless half of an update waits too.
-	f.wantRefused("RefusedUpdate", "spec.components.etcd.local.replicas")
+	f.wantRefused("RefusedUpdate", "volumeData")
 
-	f.change(`{components: {etcd: {local: {replicas: 1}}}}`)
-	f.reconcile()
+	f.change(`{components: {etcd: null}}`)
+	f.change(localEtcd)
+	f.settle()
 	f.wantCondition("Applied", "True", "Applied", "")
 	f.equal("search's presence", f.get(deploymentKind, "demo-karmada-search") != nil, true)
 
@@ -46,15 +49,13 @@ func TestRefusedUpdate(t *testing.T) {
 
 func TestRecreatedResourceMeetsItsPast(t *testing.T) {
 	f := newFixture(t, externalEtcd)
-	f.reconcile()
+	f.settle()
 	ca := f.secret(rootSecret).Data["ca.crt"]
 	// What the garbage collector does for kubectl delete --cascade=orphan.
-	for _, name := range []string{"apiserver", "aggregated-apiserver", "metrics-adapter", "webhook", "kube-controller-manager", "controller-manager", "scheduler"} {
-		for _, kind := range hostKinds {
-			if f.get(kind, "demo-karmada-"+name) != nil {
-				f.patch(kind, "demo-karmada-"+name, `{metadata: {ownerReferences: null}}`)
-			}
-		}
+	owned, err := list(t.Context(), cluster, hostKinds, client.InNamespace(f.namespace))
+	f.must(err)
+	for _, object := range owned {
+		f.patch(kindOf(object), object.GetName(), `{metadata: {ownerReferences: null}}`)
 	}
 	f.remove(karmadaKind, "demo")
 	f.wantSteady()
@@ -65,6 +66,39 @@ func TestRecreatedResourceMeetsItsPast(t *testing.T) {
 	f.reconcile()
 	f.equal("control", metav1.IsControlledBy(f.get(deploymentKind, "demo-karmada-apiserver"), f.get(karmadaKind, "demo")), true)
 	f.wantTrusted(ca)
+}
+
+func TestATypoDeploysNothingSoItsCorrectionIsAccepted(t *testing.T) {
+	f := newFixture(t, strings.Replace(localEtcd, "volumeClaim", "volumeClaims", 1))
+	f.wantRefused("InvalidSpec", "volumeClaims")
+	f.change(`{components: null}`)
+	f.change(localEtcd)
+	f.settle()
+}
+
+func TestTheFirstTenantKeepsItsPrefix(t *testing.T) {
+	const shared = `{components: {etcd: {external: {endpoints: ["https://shared.example.com:2379"], prefix: /tenants/a}}}}`
+	second, first := newFixture(t, shared), newFixture(t, shared)
+	first.reconcile()
+	second.wantRefused("Conflict", "spec.components.etcd.external.prefix")
+	first.change(searchOn)
+	first.settle()
+
+	// The data stays when the resource goes.
+	first.remove(karmadaKind, "demo")
+	second.wantSteady()
+	second.change(`{components: {etcd: {external: {prefix: /tenants/b}}}}`)
+	second.settle()
+}
+
+func TestAnEtcdOnAnEmptyDirIsNotResized(t *testing.T) {
+	f := newFixture(t)
+	f.settle()
+	before := f.get(statefulSetKind, "demo-karmada-etcd")
+	f.change(threeMembers)
+	f.reconcile()
+	f.wantCondition("Ready", "False", "EtcdNeedsAPerson", "emptyDir")
+	f.equal("etcd", f.get(statefulSetKind, "demo-karmada-etcd"), before)
 }
 
 func TestWarnings(t *testing.T) {
@@ -78,7 +112,8 @@ func TestWarnings(t *testing.T) {
 
 	f.change(`{components: {karmadaAPIServer: {serviceSubnet: 10.200.0.0/16}}}`)
 	f.reconcile()
-	f.wantEvent("Warning RiskyUpdate", "serviceSubnet")
+	f.wantEvent("Warning Warnings", "serviceSubnet")
+	f.settle()
 	f.wantSteady()
 }
 
@@ -86,7 +121,7 @@ func TestSuspendedOrDeletedIsLeftAlone(t *testing.T) {
 	f := newFixture(t, `{suspend: true}`)
 	f.wantSteady()
 	f.change(`{suspend: false}`)
-	f.reconcile()
+	f.settle()
 	f.remove(deploymentKind, "demo-karmada-scheduler")
 
 	f.change(`{suspend: true}`)

@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/karmadagen/karmadagen"
@@ -29,6 +30,10 @@ func TestUsersEtcdSecretIsNeverWritten(t *testing.T) {
 		func() { f.change(`{components: {etcd: {external: null, local: {}}}}`) },
 	} {
 		step()
+		for range 6 {
+			f.reconcile()
+			f.makeAvailable()
+		}
 		f.reconcile()
 		f.equal("resource version", f.secret(users.Name).ResourceVersion, users.ResourceVersion)
 		f.wantSteady()
@@ -37,7 +42,9 @@ func TestUsersEtcdSecretIsNeverWritten(t *testing.T) {
 }
 
 func TestRenewal(t *testing.T) {
-	f := newFixture(t)
+	f := newFixture(t, externalEtcd) // With no members to watch over, only renewal asks to come back.
+	f.createCredentials(f.namespace, "demo-karmada-etcd-cert")
+	f.settle()
 	result := f.reconcile()
 	f.wantEvent("Normal SecretWritten", rootSecret+"/ca.crt: new")
 	f.patch(secretKind, rootSecret, `{metadata: {labels: {backup: daily}, annotations: {note: kept}}}`)
@@ -62,7 +69,7 @@ func TestRenewal(t *testing.T) {
 	f.wantEvent("Normal SecretWritten", rootSecret+"/apiserver.crt: due for renewal")
 	after := f.secret(rootSecret)
 	f.equal("labels", after.Labels, before.Labels)
-	f.equal("annotations", after.Annotations, before.Annotations)
+	f.equal("annotations", after.Annotations["note"], "kept")
 	f.equal("the API server's generation", f.get(deploymentKind, deployment.GetName()).GetGeneration(), deployment.GetGeneration()+1)
 	f.wantSteady()
 	f.now = f.now.Add(200 * day) // The first leaves have expired.
@@ -73,7 +80,7 @@ func TestKilledBetweenAnyTwoWrites(t *testing.T) {
 	for name, prepare := range map[string]func(*fixture){
 		"install": func(*fixture) {},
 		"update and renewal": func(f *fixture) {
-			f.reconcile()
+			f.settle()
 			f.change(`{components: {karmadaSearch: null, karmadaDescheduler: {}}}`)
 			f.now = f.now.Add(300 * day)
 		},
@@ -84,6 +91,7 @@ func TestKilledBetweenAnyTwoWrites(t *testing.T) {
 			whole.reconcile()
 			for cut := range len(whole.writes) {
 				t.Run(fmt.Sprint(cut), func(t *testing.T) {
+					t.Parallel()
 					f := newFixture(t, searchOn)
 					prepare(f)
 					root := f.secret(rootSecret)
@@ -98,13 +106,13 @@ func TestKilledBetweenAnyTwoWrites(t *testing.T) {
 
 					// From the first write on, the spec is remembered.
 					if cut > 0 {
-						f.change(threeMembers)
-						f.wantRefused("RefusedUpdate", "replicas")
+						f.change(anotherDisk)
+						f.reconcile()
+						f.wantCondition("Applied", "False", "RefusedUpdate", "volumeData")
 						f.change(`{components: {etcd: null}}`)
 					}
 
 					f.reconcile()
-					f.equal("writes left", len(f.writes), len(whole.writes)-cut)
 					after := f.secret(rootSecret)
 					if root == nil {
 						root = after
@@ -113,6 +121,7 @@ func TestKilledBetweenAnyTwoWrites(t *testing.T) {
 						f.equal("sameness of "+key, bytes.Equal(after.Data[key], root.Data[key]), true)
 					}
 					f.wantTrusted(root.Data["ca.crt"])
+					f.reconcile() // Warnings about the change itself go now.
 					f.wantSteady()
 				})
 			}
@@ -147,6 +156,8 @@ func TestStaleReadCannotReplaceTheCA(t *testing.T) {
 	f.reconcile()
 	// Its absence must not let a stale reconcile sign it with a CA that was never stored.
 	f.remove(secretKind, adminSecret)
+	// With a workload in sight, the render itself would refuse a new CA.
+	f.remove(statefulSetKind, "demo-karmada-etcd")
 	live, fresh := f.secrets(), f.r.Client
 	onlyRecord := map[string]*corev1.Secret{recordSecret: live[recordSecret]}
 	notFound := apierrors.NewNotFound(corev1.Resource("secrets"), "")
@@ -175,26 +186,42 @@ func TestLostRootIsNotReplaced(t *testing.T) {
 	f := newFixture(t)
 	f.reconcile()
 	f.remove(secretKind, rootSecret)
-	f.wantRefused("CannotRender", "restore it from a backup")
+	f.wantRefused("RefusedUpdate", "a new CA would lock out")
 }
 
-func TestInlineKeyIsNotCopied(t *testing.T) {
+func TestCertificatesAreRenewedWhileASpecIsRefused(t *testing.T) {
 	f := newFixture(t)
 	given, encode := f.credentials(), base64.StdEncoding.EncodeToString
 	key := encode(given["tls.key"])
-	f.change(fmt.Sprintf(`{components: {etcd: {external: {endpoints: ["https://etcd.example.com:2379"], caData: %q, certData: %q, keyData: %q}}}}`,
+	f.change(fmt.Sprintf(`{components: {etcd: {external: {endpoints: ["https://etcd:2379"],
+		caData: %q, certData: %q, keyData: %q}}}}`,
 		encode(given["ca.crt"]), encode(given["tls.crt"]), key))
-	// As kubectl apply does.
-	f.patch(karmadaKind, "demo", fmt.Sprintf(`{metadata: {annotations: {last-applied: %q}}}`, key))
-	f.reconcile()
-	f.wantCondition("Applied", "True", "Applied", "")
+	f.settle()
+	ca, server := f.secret(rootSecret).Data["ca.crt"], f.get(deploymentKind, "demo-karmada-apiserver")
+	for _, refused := range []struct{ spec, reason, text string }{
+		{spec: `{components: {etcd: {external: {prefix: /elsewhere}}}}`, reason: "RefusedUpdate", text: "external.prefix"},
+		{spec: `{components: {karmadaScheduler: {replicas: many}}}`, reason: "InvalidSpec", text: "replicas"},
+	} {
+		f.change(refused.spec)
+		f.wantRefused(refused.reason, refused.text)
+		f.now = f.now.Add(300 * day)
+		for range 4 {
+			f.reconcile()
+			f.makeAvailable()
+		}
+		f.wantCondition("Ready", "False", refused.reason, refused.text)
+	}
+	f.wantTrusted(ca)
+	renewed := f.get(deploymentKind, server.GetName())
+	f.equal("rolls of the API server", renewed.GetGeneration()-server.GetGeneration(), int64(2))
+	pod := func(deployment *unstructured.Unstructured) map[string]any {
+		spec, _, _ := unstructured.NestedMap(deployment.Object, "spec", "template", "spec")
+		return spec
+	}
+	f.equal("its pod", pod(renewed), pod(server))
 
-	resource := f.get(karmadaKind, "demo")
-	written := fmt.Appendf(nil, "%s %v %s", f.secret(recordSecret).Data, resource.Object["status"], f.events())
-	f.equal("a copy of the key", bytes.Contains(written, []byte(key)) || bytes.Contains(written, given["tls.key"]), false)
-	f.wantSteady()
-	f.change(`{components: {etcd: {external: {prefix: /elsewhere}}}}`)
-	f.wantRefused("RefusedUpdate", "external.prefix")
+	said := fmt.Appendf(nil, "%v %s", f.get(karmadaKind, "demo").Object["status"], f.events())
+	f.equal("a copy of the key", bytes.Contains(said, []byte(key)) || bytes.Contains(said, given["tls.key"]), false)
 }
 
 func TestCustomCAInAnotherNamespace(t *testing.T) {

@@ -51,7 +51,7 @@ func (f *fixture) startManager(caNamespace string) {
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() {
-		done <- run(ctx, mgr, &Reconciler{Now: time.Now, Connect: f.r.Connect, CANamespaces: []string{caNamespace}})
+		done <- run(ctx, mgr, &Reconciler{Now: time.Now, Connect: f.r.Connect, CANamespaces: []string{caNamespace}, Namespace: operatorName})
 	}()
 	f.Cleanup(func() {
 		stop()
@@ -59,8 +59,7 @@ func (f *fixture) startManager(caNamespace string) {
 	})
 }
 
-// eventually gives up well before retryRefused, so only a watch can satisfy it.
-// It then lets the queue drain, so that no leftover reconcile serves the next step.
+// eventually gives up well before retryRefused. It then lets the queue drain.
 func (f *fixture) eventually(what string, done func() bool) {
 	f.Helper()
 	for deadline := time.Now().Add(retryRefused * 3 / 4); !done(); time.Sleep(50 * time.Millisecond) {
@@ -81,7 +80,7 @@ func (f *fixture) hasEvent(name, reason, text string) bool {
 
 func TestManagerWithShippedRBAC(t *testing.T) {
 	caNamespace := newNamespace(t)
-	f := newFixture(t, searchOn, `{customCertificate: {apiServerCACert: {name: ca, namespace: `+caNamespace+`}}}`)
+	f := newFixture(t, localEtcd, everyKind, `{customCertificate: {apiServerCACert: {name: ca, namespace: `+caNamespace+`}}}`)
 	// A neighbour that no typed informer could decode, with more faults than a message holds.
 	var gates strings.Builder
 	for i := range 900 {
@@ -93,7 +92,7 @@ func TestManagerWithShippedRBAC(t *testing.T) {
 
 	f.eventually("the neighbour's event", func() bool { return f.hasEvent("malformed", "InvalidSpec", "spec.components") })
 	f.equal("the length of its message", len(statusOf(f.get(karmadaKind, "malformed")).Conditions[0].Message), maxConditionMessage)
-	f.eventually("the missing CA reported", reason("CannotRender"))
+	f.eventually("the missing CA reported", reason("WaitingForSecret"))
 
 	ca := f.createCredentials(caNamespace, "ca")
 	f.eventually("an install once the referenced Secret exists", reason("WaitingForAPIServer"))
@@ -105,18 +104,18 @@ func TestManagerWithShippedRBAC(t *testing.T) {
 	f.eventually("a generated Secret restored", func() bool { return f.secret(adminSecret) != nil })
 	f.wantTrusted(ca.Data["tls.crt"])
 
+	ready := func() bool {
+		f.makeAvailable()
+		return reason("Ready")()
+	}
+	f.eventually("all stages", ready)
 	for _, kind := range hostKinds {
-		name := "demo-karmada-search"
-		if kind.Kind == "StatefulSet" {
-			name = "demo-karmada-etcd"
-		}
-		f.remove(kind, name)
-		f.eventually("the "+kind.Kind+" restored", func() bool { return f.get(kind, name) != nil })
+		f.remove(kind, oneOf(kind))
+		f.eventually("the "+kind.Kind+" restored", func() bool { return f.get(kind, oneOf(kind)) != nil && ready() })
 	}
 
 	f.change(searchOff)
-	f.eventually("search removed", func() bool { return f.get(budgetKind, "demo-karmada-search") == nil })
-
-	f.makeAvailable()
-	f.eventually("an attempt to register once the API server is available", reason("RegistrationFailed"))
+	f.eventually("search removed", func() bool {
+		return f.get(budgetKind, "demo-karmada-search") == nil && f.secret("demo-karmada-search-config") == nil
+	})
 }

@@ -32,32 +32,37 @@ spec: {group: example.com, scope: Cluster, names: {kind: Widget, plural: widgets
 versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
 )
 
+var widgetFiles = map[string][]byte{"widgets.yaml": []byte(widgetCRD)}
+
 // operatedHost is a host cluster in which the example operator runs as a pod, with the shipped RBAC.
 type operatedHost struct{ *controlPlane }
 
 // startOperator runs one replica with no leader election, so that a killed one is replaced at once.
 func startOperator(t *testing.T) operatedHost {
 	t.Helper()
-	return startEditedOperator(t, func(d *appsv1.Deployment) {
+	return startEditedOperator(t, map[string]string{}, widgetFiles, func(d *appsv1.Deployment) {
 		d.Spec.Replicas = new(int32(1))
 		d.Spec.Template.Spec.Containers[0].Args = append(d.Spec.Template.Spec.Containers[0].Args, "--leader-elect=false")
 	})
 }
 
-func startEditedOperator(t *testing.T, edit func(*appsv1.Deployment)) operatedHost {
+// startEditedOperator takes the programs beside etcd and Kubernetes, and the CRDs of the operator's image by file name.
+func startEditedOperator(t *testing.T, binaries map[string]string, crds map[string][]byte, edit func(*appsv1.Deployment)) operatedHost {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), operatorName)
 	execute(nil, "go", "build", "-C", operatorSource, "-buildvcs=false", "-ldflags=-s -w", "-o", program, ".").must(t)
-	host := operatedHost{followedHost(t, podrun.Config{Binaries: map[string]string{operatorName: program}})}
+	binaries[operatorName] = program
+	host := operatedHost{followedHost(t, podrun.Config{Binaries: binaries})}
 	host.admin.kubectl(nil, "create", "-f", operatorSource+"/config/crd.yaml", "-f", operatorSource+"/config/rbac.yaml").must(t)
 
 	// The runner has no images, so a volume holds what the image would.
-	crds := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "crds"}, Data: map[string]string{"widgets.yaml": widgetCRD}}
-	host.admin.create("/api/v1/namespaces/"+operatorName+"/configmaps", crds)
+	folder := host.cluster.ClaimDir(operatorName, "crds")
+	for name, content := range crds {
+		check(t, os.WriteFile(filepath.Join(folder, name), content, 0o644))
+	}
 	deployment := typed(t, fixture.Must(os.ReadFile(operatorSource+"/config/deployment.yaml")))[0].(*appsv1.Deployment)
-	pod, source := &deployment.Spec.Template.Spec, &corev1.ConfigMapVolumeSource{}
-	source.Name = crds.Name
-	pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "crds", VolumeSource: corev1.VolumeSource{ConfigMap: source}})
+	pod, source := &deployment.Spec.Template.Spec, &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "crds", ReadOnly: true}
+	pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "crds", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
 	pod.Containers[0].VolumeMounts = append(pod.Containers[0].VolumeMounts, corev1.VolumeMount{Name: "crds", MountPath: "/crds"})
 	edit(deployment)
 	host.admin.create("/apis/apps/v1/namespaces/"+operatorName+"/deployments", deployment)
