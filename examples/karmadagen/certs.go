@@ -129,10 +129,8 @@ func alert(in *invocation, held *cluster, specs []*spec, listed []listedCertific
 
 // listedSecrets are all of --existing or, given specs, just theirs.
 func listedSecrets(held *cluster, specs []*spec) (secrets []corev1.Secret) {
-	for _, object := range held.sorted {
-		if object.secret != nil && len(specs) == 0 {
-			secrets = append(secrets, *object.secret)
-		}
+	if len(specs) == 0 {
+		return secretsAmong(slices.Clone(held.sorted))
 	}
 	for _, s := range specs {
 		secrets = append(secrets, held.secrets(s)...)

@@ -16,13 +16,21 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-// stored is an object of --existing: a Secret, or the JSON of any other kind.
-// As trees, a fleet's workloads would take ten times the memory.
+// stored is an object of --existing. It stays encoded until a plane needs it: as
+// Go values, a fleet's objects would take several times the memory.
 type stored struct {
 	kind, namespace, name string
 	instance              string // its instance label
-	secret                *corev1.Secret
-	encoded               []byte
+	isSecret              bool
+	// cutOff marks a root Secret without the type that every export ends it with.
+	// Its name or namespace may be incomplete, so it could be any plane's.
+	cutOff  bool
+	encoded []byte // protobuf for a Secret, and JSON for any other kind
+}
+
+func (o *stored) secret() (secret corev1.Secret) {
+	_ = secret.Unmarshal(o.encoded) // Marshal wrote it
+	return secret
 }
 
 func (o *stored) object() *unstructured.Unstructured {
@@ -41,16 +49,14 @@ type cluster struct {
 	sorted        []*stored
 	byInstance    map[[2]string][]*stored // by namespace and instance label
 	hasConfigMaps bool
-	// cutRoot is a root Secret without the type that every export ends it with.
-	// Its name or namespace may be incomplete, so it could be any plane's.
-	cutRoot *stored
+	cutRoot       *stored // one that is cutOff, if there is any
 }
 
 func newCluster(objects []*stored) *cluster {
 	slices.SortStableFunc(objects, compareNames)
 	held := &cluster{sorted: objects, byInstance: map[[2]string][]*stored{}}
 	for _, object := range objects {
-		if secret := object.secret; secret != nil && secret.Type == "" && secret.Data["apiserver.crt"] != nil && secret.Data["sa.key"] != nil {
+		if object.cutOff {
 			held.cutRoot = object
 		}
 		held.hasConfigMaps = held.hasConfigMaps || object.kind == "ConfigMap"
@@ -83,7 +89,7 @@ func (c *cluster) called(namespace, name string) []*stored {
 // named returns an object of any kind but Secret, or nil.
 func (c *cluster) named(kind, namespace, name string) *unstructured.Unstructured {
 	for _, object := range c.called(namespace, name) {
-		if object.kind == kind && object.secret == nil {
+		if object.kind == kind && !object.isSecret {
 			return object.object()
 		}
 	}
@@ -114,8 +120,8 @@ func (c *cluster) planned(s *spec) (found []*stored) {
 
 func secretsAmong(objects []*stored) (secrets []corev1.Secret) {
 	for _, object := range distinct(objects) {
-		if object.secret != nil {
-			secrets = append(secrets, *object.secret)
+		if object.isSecret {
+			secrets = append(secrets, object.secret())
 		}
 	}
 	return secrets
@@ -147,7 +153,7 @@ func (c *cluster) live(s *spec) []karmadagen.Object {
 
 func othersAmong(objects []*stored) (others []karmadagen.Object) {
 	for _, object := range objects {
-		if object.secret == nil {
+		if !object.isSecret {
 			others = append(others, object.object())
 		}
 	}

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,6 +20,9 @@ import (
 	"github.com/karmadagen/karmadagen/internal/suggest"
 	"github.com/karmadagen/karmadagen/naming"
 )
+
+// largeExport is as many objects as the Secrets of some 2,000 control planes.
+const largeExport = 20_000
 
 // cluster reads --existing. ok is false if any of it could not be read, and a
 // command must then stop: what is missing would pass for absent.
@@ -35,6 +40,11 @@ func (in *invocation) cluster() (held *cluster, ok bool) {
 			in.fileError(file, err)
 			objects = append(objects, more...)
 		}
+	}
+	if len(objects) > largeExport && os.Getenv("GOGC") == "" {
+		// By default the heap may grow to twice what is live. This one is mostly
+		// plain bytes, which cost the collector little, so it can run sooner.
+		debug.SetGCPercent(40)
 	}
 	return newCluster(objects), in.errors == errorsBefore
 }
@@ -114,7 +124,13 @@ func store(object *unstructured.Unstructured) (kept *stored, err error) {
 	// Another group may have a kind like Secret. In the core group, a near miss is a Secret that would be overlooked.
 	near, _ := suggest.Nearest(kept.kind, []string{"Secret"})
 	if (near != "" || !kindName.MatchString(kept.kind)) && !strings.Contains(object.GetAPIVersion(), "/") {
-		kept.secret, err = toSecret(object)
+		secret, err := toSecret(object)
+		if err != nil {
+			return nil, err
+		}
+		kept.isSecret = true
+		kept.cutOff = secret.Type == "" && secret.Data["apiserver.crt"] != nil && secret.Data["sa.key"] != nil
+		kept.encoded, err = secret.Marshal()
 		return kept, err
 	}
 	kept.instance, _, _ = unstructured.NestedString(metadata, "labels", naming.LabelInstance)
