@@ -1,6 +1,7 @@
 package karmadagen_test
 
 import (
+	"crypto"
 	"fmt"
 	"maps"
 	"slices"
@@ -139,5 +140,40 @@ func TestCRDsOfAnotherReleaseDrawAWarning(t *testing.T) {
 		if (got == "") != (tc.want == "") || !strings.Contains(got, tc.want) {
 			t.Errorf("%+v: got %q", tc, got)
 		}
+	}
+}
+
+func TestAnAdoptedEtcdKeepsItsUser(t *testing.T) {
+	const claim = `volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}`
+	k := fixture.Spec(`components: {etcd: {local: {` + claim + `}}}`)
+	user := func(m *karmadagen.Manifests) int64 { return *templates(m.Host)["etcd"].Spec.SecurityContext.RunAsUser }
+	warns := func(m *karmadagen.Manifests, words string) bool {
+		return strings.Contains(strings.Join(m.Warnings, "\n"), words)
+	}
+
+	adoption := options(fixture.OperatorSecrets(k, options().Now, "a.test", func() crypto.Signer { return fixture.Key("operator") })...)
+	adoption.Adopt = true
+	adopted := render(t, k, adoption)
+	later := options(fixture.Secrets(adopted.Host)...)
+	for name, o := range map[string]karmadagen.Options{
+		"the adoption":                 adoption,
+		"the adoption without Secrets": {Adopt: true, OmitSecrets: true},
+		"a render from the record":     later,
+		"a render from the workloads":  {OmitSecrets: true, Live: adopted.Host},
+	} {
+		if m := render(t, k, o); user(m) != 0 || warns(m, "goes on running as root") != o.Adopt {
+			t.Errorf("%s runs etcd as %d, and warns of %q", name, user(m), m.Warnings)
+		}
+	}
+	if user(render(t, k, options())) == 0 {
+		t.Error("a new etcd runs as root")
+	}
+
+	left := render(t, fixture.Spec(`components: {etcd: {local: {podSecurityContext: {runAsUser: 65532, fsGroup: 65532}, `+claim+`}}}`), later)
+	if !warns(left, "ran as root and no longer does") {
+		t.Errorf("leaving root warns of %q", left.Warnings)
+	}
+	if user(render(t, k, options(fixture.Secrets(left.Host)...))) == 0 {
+		t.Error("etcd goes back to root")
 	}
 }

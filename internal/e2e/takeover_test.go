@@ -8,12 +8,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -77,4 +79,44 @@ func TestOlderSelectorsNeedARecreate(t *testing.T) {
 	}
 	host.kubectl(manifest, "delete -f -").must(t)
 	host.kubectl(manifest, "apply -f -").must(t)
+}
+
+// TestAnAdoptedEtcdStartsWithoutFSGroup has the operator's etcd write, as root, a claim such as kind, k3s and NFS provide.
+func TestAnAdoptedEtcdStartsWithoutFSGroup(t *testing.T) {
+	if !podrun.EnforcesOwnership() {
+		t.Skip("skipped: only root can run containers as different users")
+	}
+	k := fixture.Spec(`components: {etcd: {local: {plaintextPeers: true, ` + claim + `}}}`)
+	objects := render(t, k, karmadagen.Options{OmitSecrets: true}).Host
+	for _, object := range objects {
+		if template := templateOf(object); template != nil {
+			asTheOperatorRunsIt(&template.Spec)
+		}
+	}
+	for _, secret := range fixture.OperatorSecrets(k, time.Now(), "karmada.example.test", rsaKey) {
+		objects = append(objects, &secret)
+	}
+	p := boot(t, newCluster(t, podrun.Config{ClaimsIgnoreFSGroup: true}), k, objects, v1alpha1.ComponentEtcd)
+	const key = "aW5oZXJpdGVk" // "inherited"
+	eventually(t, "a write", func() error { return p.etcd().do("POST", "/v3/kv/put", `{"key":"`+key+`","value":"`+key+`"}`, nil) })
+
+	p.apply(render(t, k, karmadagen.Options{Existing: p.secrets, Adopt: true}).Host)
+	p.wait(v1alpha1.ComponentEtcd)
+	member := p.uids(v1alpha1.ComponentEtcd)
+	p.apply(render(t, k, karmadagen.Options{Existing: p.secrets}).Host)
+	p.wait(v1alpha1.ComponentEtcd)
+	if !slices.Equal(member, p.uids(v1alpha1.ComponentEtcd)) || p.etcd().etcdKeys("inherited")["inherited"] == nil {
+		t.Error("the render after the adoption replaced etcd's pod, or the data is gone")
+	}
+
+	// The volume does keep out the user that a new etcd runs as.
+	k.Settings(v1alpha1.ComponentEtcd).PodSecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(65532)), FSGroup: new(int64(65532))}
+	p.apply(render(t, k, karmadagen.Options{Existing: p.secrets}).Host)
+	eventually(t, "etcd's failure as another user", func() error {
+		var logs string
+		for _, pod := range p.pods(v1alpha1.ComponentEtcd) {
+			logs += pod.Logs("etcd")
+		}
+		return contains(logs, "permission denied")
+	})
 }

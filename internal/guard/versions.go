@@ -11,6 +11,7 @@ var etcdSteppingStones = map[int]int{5: 26, 6: 11}
 
 // versions holds each program to its project's upgrade notes. A tag that names no release cannot be judged.
 func (c *change) versions() {
+	c.etcdUser()
 	karmadaWarned := false
 	for i := range c.plane.Programs {
 		program := &c.plane.Programs[i]

@@ -23,6 +23,7 @@ var opposite = map[string]string{
 
 // resolveFlags fits our flags to the release, and applies the user's to them.
 func (p *Plane) resolveFlags(program *Program) {
+	p.keepRoot(program)
 	p.fitRelease(program)
 	if theirs := (flags.List{}).Override(program.ExtraArgs).Repeat(program.RepeatedArgs); len(theirs) > 0 {
 		program.Managed = giveWay(program.Managed, theirs)
