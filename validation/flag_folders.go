@@ -56,7 +56,7 @@ func (v *verdict) etcdLog(line *commandLine, flag userFlag, log, member string) 
 		v.Refuse(flag.at, "is on a volume that goes with the pod, and etcd's data is lost with its log: use a claim, or remove it")
 	case shared && !strings.Contains(written, "$("+plane.MemberVariable+")"):
 		v.Refuse(flag.at, "is on a volume that all members share: put $(%s) in the path", plane.MemberVariable)
-	case source != nil && !passing && local.VolumeData.EmptyDir != nil:
+	case source != nil && !passing && !volume.readOnly && local.VolumeData.EmptyDir != nil:
 		v.Warn(flag.at, "outlives the emptyDir that holds the rest of the data, and a new pod may not start on the log alone")
 	default:
 		v.writable(line, flag, log)

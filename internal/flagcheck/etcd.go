@@ -12,7 +12,7 @@ import (
 )
 
 var etcdRules = []rule{
-	{flags: "log-level", want: matches("one of debug, info, warn, error, panic, fatal", `(?i)|debug|info|warn|warning|error|d?panic|fatal`)},
+	{flags: "log-level", want: matches("one of debug, info, warn, error, panic, fatal", `(?i)|debug|info|warn|error|d?panic|fatal`)},
 	{flags: "log-format", want: oneOf("json", "console").orEmpty()},
 	{flags: "logger", want: oneOf("zap")},
 	{flags: "auto-compaction-mode", want: oneOf("periodic", "revision"), when: func(c *command) bool {
@@ -20,6 +20,7 @@ var etcdRules = []rule{
 	}},
 	{flags: "auto-compaction-retention", want: format{words: "a number, or a duration such as 5m", holds: isRetention}.orEmpty()},
 	{flags: "heartbeat-interval compact-hash-check-time experimental-compact-hash-check-time", want: positive},
+	{flags: "corrupt-check-time experimental-corrupt-check-time max-learners", want: notNegative},
 	{flags: "election-timeout", want: between(1, 50000)},
 	{flags: "initial-cluster-state", want: oneOf("new", "existing")},
 	{flags: "discovery-fallback", want: oneOf("exit", "proxy")},
@@ -71,6 +72,7 @@ func (c *command) checkEtcd() {
 	c.refuseIf(c.text(lowest) == "TLS1.3" && c.text(highest) == "TLS1.2", "--"+lowest+" may not be above --"+highest, lowest, highest)
 	c.refuseIf(c.text(lowest) == "TLS1.3" && c.set("cipher-suites"),
 		"--cipher-suites cannot stand beside --"+lowest+"=TLS1.3: keep one", "cipher-suites", lowest)
+	c.checkHTTP2("cipher-suites", c.text(lowest) != "TLS1.3")
 	for _, prefix := range []string{"client-", "peer-client-", "peer-", ""} {
 		c.together(prefix+"cert-file", prefix+"key-file")
 	}
@@ -81,15 +83,40 @@ func (c *command) checkEtcd() {
 	c.refuseIf(c.boolean(rotation, false) && len(EtcdLogFiles(c.text(outputs))) != 1,
 		"--"+rotation+" needs exactly one file in --"+outputs, rotation, outputs)
 
+	c.checkEtcdExperiments()
+	c.checkEtcdMembers()
+	if quota := c.number("quota-backend-bytes", 0); quota > 0 && quota < 1<<20 {
+		c.add(Fault{Flags: []string{"quota-backend-bytes"}, Text: "is in bytes, so etcd would be full at once: 8589934592 is 8 GiB"})
+	}
+	for _, name := range []string{"memory-mlock", "experimental-memory-mlock"} {
+		if c.boolean(name, false) {
+			c.add(Fault{Flags: []string{name}, Text: "locks the database in memory, so etcd exits unless it runs as root with IPC_LOCK"})
+		}
+	}
+}
+
+// experimentGates maps each flag that became a gate to that gate.
+var experimentGates = map[string]string{
+	"experimental-compact-hash-check-enabled":        "CompactHashCheck",
+	"experimental-enable-lease-checkpoint":           "LeaseCheckpoint",
+	"experimental-enable-lease-checkpoint-persist":   "LeaseCheckpointPersist",
+	"experimental-initial-corrupt-check":             "InitialCorruptCheck",
+	"experimental-stop-grpc-service-on-defrag":       "StopGRPCServiceOnDefrag",
+	"experimental-txn-mode-write-with-shared-buffer": "TxnModeWriteWithSharedBuffer",
+}
+
+// checkEtcdExperiments refuses an experimental flag beside the flag or the gate that replaced it.
+func (c *command) checkEtcdExperiments() {
 	for _, name := range slices.Sorted(maps.Keys(c.values)) {
-		if stable, renamed := strings.CutPrefix(name, "experimental-"); renamed {
+		if stable, experimental := strings.CutPrefix(name, "experimental-"); experimental {
 			c.apart(name, stable)
+			_, gated := c.gates[experimentGates[name]]
+			c.refuseIf(gated, "--"+name+" cannot stand beside the feature gate "+experimentGates[name]+": keep the gate", name)
 		}
 	}
 	const checkpoint, persist = "experimental-enable-lease-checkpoint", "experimental-enable-lease-checkpoint-persist"
 	c.refuseIf((c.boolean(persist, false) || c.gates["LeaseCheckpointPersist"]) && !c.boolean(checkpoint, false) && !c.gates["LeaseCheckpoint"],
 		"persisting leases' checkpoints needs the checkpoints themselves: turn both on", persist, gatesFlag)
-	c.checkEtcdMembers()
 }
 
 func (c *command) checkEtcdMembers() {

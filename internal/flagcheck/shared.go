@@ -42,14 +42,7 @@ func (c *command) checkShared() {
 		c.checkEmulation()
 	}
 
-	if suites := c.items("tls-cipher-suites"); len(suites) > 0 && c.text("tls-min-version") != "VersionTLS13" {
-		forHTTP2 := func(suite string) bool {
-			return strings.HasPrefix(suite, "TLS_ECDHE_") && strings.HasSuffix(suite, "_AES_128_GCM_SHA256")
-		}
-		c.refuseIf(!slices.ContainsFunc(suites, forHTTP2) && !c.boolean("disable-http2-serving", false),
-			"--tls-cipher-suites must include TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256, which HTTP/2 needs below TLS 1.3",
-			"tls-cipher-suites", "tls-min-version")
-	}
+	c.checkHTTP2("tls-cipher-suites", c.text("tls-min-version") != "VersionTLS13" && !c.boolean("disable-http2-serving", false))
 	if headers := c.items("requestheader-uid-headers"); len(headers) > 0 {
 		c.refuseIf(!slices.ContainsFunc(headers, func(header string) bool { return strings.EqualFold(header, "X-Remote-Uid") }),
 			"must include X-Remote-Uid", "requestheader-uid-headers")
@@ -58,6 +51,14 @@ func (c *command) checkShared() {
 		c.checkLease("leader-elect", 1.2)
 	}
 	c.checkLease("coordinated-leadership", 1)
+}
+
+// checkHTTP2 refuses a list of cipher suites without the one that HTTP/2 needs below TLS 1.3.
+func (c *command) checkHTTP2(flag string, applies bool) {
+	suites := c.items(flag)
+	served := slices.Contains(suites, "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256") || slices.Contains(suites, "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256")
+	c.refuseIf(applies && len(suites) > 0 && !served,
+		"must include TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256, which HTTP/2 needs below TLS 1.3", flag)
 }
 
 // checkLease holds a lease's three durations in order. The retry period is stretched by up to jitter.

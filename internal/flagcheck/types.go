@@ -102,7 +102,7 @@ func (c *command) checkType(name string) {
 	}
 	for _, value := range values {
 		switch wanted, typed := types[kind]; {
-		case typed && !wanted.holds(value) && name != "cors":
+		case typed && !wanted.holds(value):
 			c.add(Fault{Flags: involved, Text: "must be " + wanted.words, Grade: Malformed})
 			c.unread[name] = true
 			return
