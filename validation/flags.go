@@ -162,5 +162,3 @@ func (v *verdict) overriddenEndpoints(at *field.Path, program *plane.Program, li
 		v.Refuse(at, "is http, so the client would ignore its credentials and silently talk in plaintext: use https")
 	}
 }
-
-func (v *verdict) extraArgs(*field.Path, *plane.Program) {}

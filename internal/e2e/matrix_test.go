@@ -16,6 +16,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/release"
 )
 
@@ -94,8 +95,8 @@ func TestMatrixUpgrade(t *testing.T) {
 		p.spec = pinnedSpec(release.Kubernetes.Default, etcdTag, 3)
 		members := p.uids(v1alpha1.ComponentEtcd)
 		m := render(t, p.spec, karmadagen.Options{Existing: p.secrets})
-		if len(m.Changes) > 0 {
-			t.Errorf("an upgrade reissues %v", m.Changes)
+		if len(m.Changes) != 1 || !strings.Contains(fmt.Sprint(m.Changes), record.Key) {
+			t.Errorf("an upgrade changes more than the record: %v", m.Changes)
 		}
 		p.apply(m.Host, withControllers...)
 		p.wait(withControllers...)
