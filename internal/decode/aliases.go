@@ -18,6 +18,10 @@ const (
 	// followed. So a document with anchors may hold only this many values, or,
 	// if it is large, one for every valueCost bytes.
 	maxAnchoredValues = 600_000
+	// Aliases may add this much memory to one document's tree, or aliasFactor times the size of the file.
+	maxAliasMemory = 96 << 20
+	mappingMemory  = 350
+	valueMemory    = 32
 )
 
 var (
@@ -45,47 +49,66 @@ func mayDefineAnchor(text []byte) bool {
 // checkDensity bounds a document's values by its punctuation, without parsing it.
 func checkDensity(document []byte) error {
 	count := func(mark string) int { return bytes.Count(document, []byte(mark)) }
-	values := count(",") + count("[") + count("{") + count("- ") + count("-\n") + 2*(count(": ")+count(":\n")+count("? "))
+	// In {a, b} each comma brings a key and a null, with no colon to show it.
+	pairs := max(count(": ")+count(":\n")+count("? "), count(","))
+	values := 2*pairs + count("[") + count("{") + count("- ") + count("-\n")
 	if values > max(maxAnchoredValues, len(document)/valueCost) && mayDefineAnchor(document) {
 		return errTooDense
 	}
 	return nil
 }
 
+// cost is the size of a value with its aliases expanded: as text, and as a tree in memory.
+type cost struct{ text, memory int }
+
 // aliasBudget measures documents as they would be with their aliases expanded,
 // so that one that is too large is refused before any of it is built.
 type aliasBudget struct {
-	left     int
-	anchored map[*yaml.Node]int // the cost of each anchored value
+	limit, spent cost
+	// added is the memory that aliases add to the document at hand.
+	added    int
+	anchored map[*yaml.Node]cost
 }
 
 func newAliasBudget(fileSize int) *aliasBudget {
-	return &aliasBudget{left: aliasAllowance + aliasFactor*fileSize, anchored: map[*yaml.Node]int{}}
+	return &aliasBudget{
+		limit:    cost{text: aliasAllowance + aliasFactor*fileSize, memory: max(maxAliasMemory, aliasFactor*fileSize)},
+		anchored: map[*yaml.Node]cost{},
+	}
+}
+
+func (b *aliasBudget) spendOnDocument(root *yaml.Node) error {
+	b.added = 0
+	return b.spend(root)
 }
 
 func (b *aliasBudget) spend(node *yaml.Node) error {
-	before := b.left
-	b.left -= valueCost + len(node.Value)
-	if node.Kind == yaml.AliasNode {
-		cost, complete := b.anchored[node.Alias]
+	before := b.spent
+	b.spent.text += valueCost + len(node.Value)
+	b.spent.memory += valueMemory
+	switch node.Kind {
+	case yaml.MappingNode:
+		b.spent.text -= valueCost * len(node.Content) / 2 // a key counts only for its text
+		b.spent.memory += mappingMemory
+	case yaml.AliasNode:
+		repeated, complete := b.anchored[node.Alias]
 		if !complete {
 			return errTooDeep // the alias is inside its own anchor
 		}
-		b.left -= cost
+		b.spent.text += repeated.text
+		b.spent.memory += repeated.memory
+		b.added += repeated.memory
 	}
-	if b.left < 0 {
+	if b.spent.text > b.limit.text || b.added > b.limit.memory {
 		return errAliases
 	}
-	for i, child := range node.Content {
-		if node.Kind == yaml.MappingNode && i%2 == 0 {
-			b.left += valueCost // a key counts only for its text
-		}
+	for _, child := range node.Content {
 		if err := b.spend(child); err != nil {
 			return err
 		}
 	}
 	if node.Anchor != "" {
-		b.anchored[node] = before - b.left
+		b.anchored[node] = cost{text: b.spent.text - before.text, memory: b.spent.memory - before.memory}
 	}
 	return nil
 }

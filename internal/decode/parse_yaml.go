@@ -18,7 +18,7 @@ func parseYAML(text []byte, visit func(document any)) error {
 	read := func(document *yaml.Node) error {
 		var reader yamlReader
 		for _, root := range document.Content {
-			if err := budget.spend(root); err != nil {
+			if err := budget.spendOnDocument(root); err != nil {
 				return err
 			}
 			if value := reader.value(root, 0); reader.err == nil {

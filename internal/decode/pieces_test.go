@@ -118,6 +118,8 @@ func aliasFiles() map[string][]byte {
 		"flow":    []byte(wide + "b: [" + strings.Repeat("*a,", 1_330_000) + "]"),
 		"block":   []byte(wide + "b:\n" + strings.Repeat("- *a\n", 800_000)),
 		"sparse":  []byte(wide + "b:\n" + strings.Repeat("  - *a\n", 570_000)),
+		"padded":  []byte(wide + "b: [" + strings.Repeat("*a,", 30_000) + "]\n#" + strings.Repeat("x", 3_900_000)),
+		"keys":    []byte(tower + "b: {" + strings.Repeat("a,", 590_000) + "}\n#" + strings.Repeat("x", 2_800_000)),
 		"anchors": []byte("a: &a [" + strings.Repeat("x,", 1_990_000) + "]\nb: [" + strings.Repeat("*a,", 100) + "]"),
 	}
 }
@@ -131,6 +133,14 @@ func TestAliasesAreRefusedBeforeTheyAreExpanded(t *testing.T) {
 		if allocated := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "aliases") || allocated > 160<<20 {
 			t.Errorf("%s: %d MiB were allocated; %v", name, allocated>>20, err)
 		}
+	}
+}
+
+func TestAFleetMayShareItsSettingsThroughAnAnchor(t *testing.T) {
+	list := "kind: List\nshared: &shared {etcd: {external: {endpoints: [a, b, c], secretRef: {name: a}}}, webhook: {replicas: 2}}\nitems:\n" +
+		strings.Repeat("- {kind: Karmada, metadata: {name: a, namespace: b}, spec: {components: *shared}}\n", 10_000)
+	if objects, err := Objects([]byte(list)); len(objects) != 10_000 {
+		t.Errorf("got %d objects, %v", len(objects), err)
 	}
 }
 
