@@ -104,11 +104,12 @@ func TestAnAddedItemIsPrintedAsYAML(t *testing.T) {
 func TestNoKeyAndNoBase64(t *testing.T) {
 	m := fixture.Must(karmadagen.Render(fixture.Spec(``), golden.Options()))
 	key := string(fixture.CA("ca", nil).KeyPEM())
+	encodedKey := base64.StdEncoding.EncodeToString([]byte(key))
 	spec := fixture.Spec(`components: {etcd: {external: {}}}`)
 	spec.ExternalEtcd().KeyData, spec.Annotations = []byte(key), map[string]string{corev1.LastAppliedConfigAnnotation: "hunter2"}
 	objects := append(append(m.Host, m.Karmada...), spec,
 		&corev1.Secret{StringData: map[string]string{"password": "hunter2"}},
-		&corev1.ConfigMap{Data: map[string]string{"mistake": key, "kubeconfig": "key-data: " + base64.StdEncoding.EncodeToString([]byte(key))}})
+		&corev1.ConfigMap{Data: map[string]string{"mistake": key, "kubeconfig": "key-data: " + encodedKey}})
 	text := fixture.Must(golden.Marshal(objects))
 	if found := regexp.MustCompile(`[A-Za-z0-9+/]{60}|LS0t|-----|hunter2`).Find(text); found != nil {
 		t.Errorf("the file holds %s", found)

@@ -98,12 +98,24 @@ func TestFolders(t *testing.T) {
 	}
 }
 
+func TestALinkToNothingIsAnError(t *testing.T) {
+	link := filepath.Join(t.TempDir(), "spec.yaml")
+	if err := os.Symlink("absent.yaml", link); err != nil {
+		t.Skip("this system makes no links:", err)
+	}
+	for _, word := range []string{link, filepath.Dir(link), link + "*"} {
+		_, stderr := tool(t, 1, "", "validate", "-f", word)
+		contains(t, stderr, link+": ")
+	}
+}
+
 func TestAFlagThatDoesNothingSaysSo(t *testing.T) {
 	for flag, args := range map[string][]string{
 		"--crds":      {"render", "--no-secrets", "--crds", file(t, crd)},
 		"--init":      {"render", "--no-secrets", "--init"},
 		"--seed-file": {"render", "--out-dir", t.TempDir(), seed(t)},
 		"--adopt":     {"render", "--no-secrets", "--adopt"},
+		"--old":       {"validate", "--old", ""},
 		"-R":          {"validate", "--strict", "-R"},
 		"-n":          {"validate", "--strict", "-n", "elsewhere"},
 	} {
@@ -117,6 +129,7 @@ func TestAFlagThatDoesNothingSaysSo(t *testing.T) {
 
 func TestHelp(t *testing.T) {
 	overview, _ := tool(t, 0, "", "help")
+	tool(t, 0, "", "help", "help")
 	manual := string(fixture.Must(os.ReadFile("../../docs/tool.md")))
 	for _, listed := range verbs {
 		words := strings.Fields(listed.name)
@@ -126,13 +139,15 @@ func TestHelp(t *testing.T) {
 		}
 		contains(t, overview, listed.summary)
 		contains(t, text, listed.examples...)
+		for _, option := range regexp.MustCompile(`(?m)^  (-[\w-]+)`).FindAllStringSubmatch(text, -1) {
+			if !strings.Contains(manual, "`"+option[1]) {
+				t.Errorf("docs/tool.md lacks %s of %s", option[1], listed.name)
+			}
+		}
 		parseCommands(t, listed.name, strings.Join(listed.examples, "\n"))
 	}
 	text, _ := tool(t, 0, "", "help", "render")
 	contains(t, text, "-f, --filename FILES", "--no-secrets\n", "(default yaml)")
-	for _, option := range regexp.MustCompile(`(?m)^  (-[\w-]+)`).FindAllStringSubmatch(text, -1) {
-		contains(t, manual, "`"+option[1])
-	}
 }
 
 // parseCommands checks the usage of each call of the tool in some shell code, and counts them.

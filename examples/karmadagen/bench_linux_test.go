@@ -65,7 +65,8 @@ func BenchmarkFleet(b *testing.B) {
 // after a server-side apply, the same with the copy that a client-side apply
 // keeps in an annotation, and all other objects.
 func writeFleet(b *testing.B, folder string) {
-	secrets, applied, others := newList(b, folder, "secrets.yaml"), newList(b, folder, "applied-secrets.yaml"), newList(b, folder, "others.yaml")
+	secrets, applied := newList(b, folder, "secrets.yaml"), newList(b, folder, "applied-secrets.yaml")
+	others := newList(b, folder, "others.yaml")
 	var specs bytes.Buffer
 	options := karmadagen.Options{Now: fixture.Must(time.Parse(time.RFC3339, strings.TrimPrefix(someTime, "--now=")))}
 	for i := range *fleetSize {

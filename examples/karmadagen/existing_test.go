@@ -140,7 +140,8 @@ func TestEveryCommandRefusesAChangeThatLosesData(t *testing.T) {
 	first, _ := tool(t, 0, named("demo", ""), "render", "--init", "-f", "-")
 	resized := file(t, named("demo", "components: {etcd: {local: {replicas: 3}}}"))
 	// Argo CD rewrites the instance label.
-	workloads := strings.ReplaceAll(export(first, "StatefulSet"), "\n      app.kubernetes.io/instance: demo", "\n      app.kubernetes.io/instance: app")
+	const label = "\n      app.kubernetes.io/instance: "
+	workloads := strings.ReplaceAll(export(first, "StatefulSet"), label+"demo", label+"app")
 	for _, live := range []string{export(first, "Secret"), workloads} {
 		for _, command := range []string{"validate", "render", "render --no-secrets", "render --only-secrets"} {
 			_, stderr := tool(t, 1, live, append(strings.Fields(command), "-f", resized, "--existing", "-")...)

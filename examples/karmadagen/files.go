@@ -27,31 +27,32 @@ func displayName(file string) string {
 // that the user did not name them one by one: the word is a folder or a pattern.
 func (in *invocation) filesOf(word string) (files []string, found bool, err error) {
 	info, err := os.Stat(word)
-	switch {
-	case word == "-", err == nil && !info.IsDir():
+	if word == "-" || err == nil && !info.IsDir() {
 		return []string{word}, false, nil
-	case err == nil:
-		in.readFolder = true
-		files, err = in.filesIn(word)
-	default:
+	}
+	matches := []string{word}
+	if err != nil {
 		// Windows' shells, and quotes in any other, leave a pattern to the program.
-		matches, _ := filepath.Glob(word)
-		if len(matches) == 0 {
-			return nil, false, err
-		}
-		for _, match := range matches {
-			more, _, err := in.filesOf(match)
+		matches, _ = filepath.Glob(word)
+	}
+	if len(matches) == 0 {
+		return nil, false, err
+	}
+	for _, match := range matches {
+		more := []string{match}
+		if info, err := os.Stat(match); err == nil && info.IsDir() {
+			in.readFolder = true
+			more, err = in.filesIn(match)
 			if err != nil {
-				return nil, false, fmt.Errorf("%s: %w", match, err)
+				return nil, true, err
 			}
-			files = append(files, more...)
 		}
-		return files, true, nil
+		files = append(files, more...)
 	}
-	if err == nil && len(files) == 0 {
-		err = errors.New("holds no .yaml, .yml or .json file" + in.recursionHint())
+	if len(files) == 0 {
+		return nil, true, errors.New("holds no .yaml, .yml or .json file" + in.recursionHint())
 	}
-	return files, true, err
+	return files, true, nil
 }
 
 func (in *invocation) recursionHint() string {

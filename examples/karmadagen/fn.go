@@ -120,7 +120,8 @@ func (f *function) generate(in *invocation, list *resourceList, specs []*spec) {
 				// kpt hands back what the last run generated.
 				list.items[at] = fresh
 			default:
-				in.error(specs[i], "metadata.name: generates the "+fresh.Kind+" "+fresh.Metadata.Name+", and the ResourceList has another of that name")
+				in.error(specs[i], "metadata.name: generates the "+fresh.Kind+" "+fresh.Metadata.Name+
+					", and the ResourceList has another of that name")
 			}
 		}
 	}

@@ -20,7 +20,7 @@ func findVerb(args []string) (verb, []string, error) {
 	switch {
 	case len(args) == 0:
 		return verb{}, nil, errors.New("no command given")
-	case asksHelp(args[0]) && len(args) == 1:
+	case asksHelp(args[0]) && (len(args) == 1 || asksHelp(args[1])):
 		return verb{}, nil, flag.ErrHelp
 	case asksHelp(args[0]):
 		return findVerb(append(slices.Clone(args[1:]), "--help"))

@@ -8,6 +8,7 @@ import (
 	"flag"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/karmadagen/karmadagen/naming"
@@ -107,6 +108,14 @@ func (in *invocation) idle(name, why string) {
 	if value, given := in.given[name]; given && value != "false" {
 		in.line("warning", nil, dashed(name)+": does nothing here: "+why)
 	}
+}
+
+// withoutEmpty drops the empty names of an optional flag, as an unset variable in a script gives them.
+func (in *invocation) withoutEmpty(flagName string, names []string) []string {
+	if slices.Contains(names, "") {
+		in.idle(flagName, "its value is empty")
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // reserve claims standard input, if that is what file names.

@@ -91,7 +91,8 @@ func TestFormatsAgreeAndFleetsKeepTheirOrder(t *testing.T) {
 		t.Error("YAML and JSON differ")
 	}
 	for i, object := range objects {
-		if want := fmt.Sprintf("p%d-", i/(len(objects)/size)); !strings.HasPrefix(object.GetName(), want) || object.GetNamespace() != "tenants" {
+		want := fmt.Sprintf("p%d-", i/(len(objects)/size))
+		if !strings.HasPrefix(object.GetName(), want) || object.GetNamespace() != "tenants" {
 			t.Fatalf("object %d is %s/%s", i, object.GetNamespace(), object.GetName())
 		}
 	}
@@ -126,7 +127,8 @@ func TestValidate(t *testing.T) {
 	contains(t, stderr, "metadata.name: Forbidden", "volumeData: Forbidden")
 	_, stderr = tool(t, 0, "", "validate", "-f", localSpec, "--old", "../specs/shared-etcd.yaml")
 	contains(t, stderr, "tenant-blue/blue: metadata.name: is not among the new specs")
-	_, stderr = tool(t, 1, "{kind: Secret, metadata: {name: etcd-client}}", "validate", "-f", "../specs/external-etcd.yaml", "--existing", "-")
+	const emptySecret = "{kind: Secret, metadata: {name: etcd-client}}"
+	_, stderr = tool(t, 1, emptySecret, "validate", "-f", "../specs/external-etcd.yaml", "--existing", "-")
 	contains(t, stderr, "has no tls.key")
 }
 

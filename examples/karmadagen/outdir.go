@@ -161,8 +161,8 @@ func (f planeFolder) checkKustomization(ours map[string][]byte) error {
 		file, listed := strings.CutPrefix(strings.TrimSpace(line), "- ")
 		generated := listed && strings.Contains(file, "_") && (ours[file] != nil || !f.change.exists(path.Join(f.name, file)))
 		if !generated && !strings.Contains(written, strings.TrimSpace(line)) {
-			return fmt.Errorf("%s was edited, and the edit would be lost: move it to a kustomization of your own, with this folder as a resource",
-				path.Join(f.name, kustomizationFile))
+			return fmt.Errorf("%s was edited, and the edit would be lost: "+
+				"move it to a kustomization of your own, with this folder as a resource", path.Join(f.name, kustomizationFile))
 		}
 	}
 	return nil

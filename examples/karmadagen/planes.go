@@ -2,12 +2,10 @@ package main
 
 import (
 	"crypto/rand"
-	"encoding/hex"
 	"errors"
 	"flag"
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -78,11 +76,11 @@ func (r *renderer) prepare(in *invocation, specs []*spec) bool {
 	}
 	r.options.Now, r.single = in.now, len(specs) == 1
 	r.held, _ = in.cluster()
-	r.previous = in.previous(r.old, specs)
+	r.previous = in.previous(in.withoutEmpty("old", r.old), specs)
 	if r.seedFile != "" {
 		in.fileError(r.seedFile, readSeed(in, r.seedFile, &r.options.Seed))
 	}
-	for _, source := range r.crds {
+	for _, source := range in.withoutEmpty("crds", r.crds) {
 		crds, err := readCRDs(source)
 		in.fileError(source, err)
 		r.options.CRDs = append(r.options.CRDs, crds...)
@@ -185,22 +183,4 @@ func (r *renderer) selected(m *karmadagen.Manifests) []karmadagen.Object {
 func isSecret(object karmadagen.Object) bool {
 	_, secret := object.(*corev1.Secret)
 	return secret
-}
-
-func readSeed(in *invocation, file string, seed *pki.Seed) error {
-	data, err := in.read(file)
-	if err != nil {
-		return err
-	}
-	// Dropping marks and NULs also reads the digits as PowerShell saves them.
-	text := strings.NewReplacer("\ufeff", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "").Replace(string(data))
-	raw, err := hex.DecodeString(strings.TrimSpace(text))
-	if err != nil || len(raw) != len(seed) {
-		return errors.New("must hold 64 hex digits: make one with openssl rand -hex 32")
-	}
-	copy(seed[:], raw)
-	if *seed == (pki.Seed{}) {
-		return errors.New("is all zeros: make one with openssl rand -hex 32")
-	}
-	return nil
 }

@@ -30,7 +30,8 @@ z: 1
 // FuzzTextStaysText reads any text back, as a key and as a value, under YAML 1.1 and 1.2.
 func FuzzTextStaysText(f *testing.F) {
 	for _, text := range []string{
-		"", "No", "NULL", "~", "1e3", "0x1F", "1:30", "2030-01-01", ".inf", "a: b", "a:", "a #b", "a ", "- a", "---", "--", "*a", "&a", "!a", "{a}", "a,b",
+		"", "No", "NULL", "~", "1e3", "0x1F", "1:30", "2030-01-01", ".inf", "a: b", "a:", "a #b", "a ", "- a", "---", "--",
+		"*a", "&a", "!a", "{a}", "a,b",
 		"a\n---\nkind: Secret", "\x00\x7f\u0085\u2028\ufeff", `"\`, "<&>", "é🙂", "\xff", "=", strings.Repeat("k", 1100),
 	} {
 		f.Add(text)
@@ -39,11 +40,13 @@ func FuzzTextStaysText(f *testing.F) {
 		if text == "<<" {
 			t.Skip("go-yaml merges on this key even in quotes, and no Kubernetes key can have it")
 		}
-		encoded, _ := json.Marshal(map[string]any{"outer": []any{text, map[string]any{text: []string{text}}, map[string]string{text: text}}})
+		outer := []any{text, map[string]any{text: []string{text}}, map[string]string{text: text}}
+		encoded, _ := json.Marshal(map[string]any{"outer": outer})
 		out := Append(nil, encoded)
 		var want, older, newer any
 		_ = json.Unmarshal(encoded, &want)
-		if yaml.Unmarshal(out, &older) != nil || yaml12.Unmarshal(out, &newer) != nil || !reflect.DeepEqual(older, want) || !reflect.DeepEqual(newer, want) {
+		if yaml.Unmarshal(out, &older) != nil || yaml12.Unmarshal(out, &newer) != nil ||
+			!reflect.DeepEqual(older, want) || !reflect.DeepEqual(newer, want) {
 			t.Fatalf("%q was written as\n%s", text, out)
 		}
 	})

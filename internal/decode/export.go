@@ -9,7 +9,8 @@ import (
 )
 
 // ErrEmpty is what [Piece.Objects] returns for a piece with no document. A whole export must have one.
-var ErrEmpty = errors.New("is empty, as when the command that wrote it failed: export it again (for no objects, kubectl writes an empty List)")
+var ErrEmpty = errors.New("is empty, as when the command that wrote it failed: " +
+	"export it again (for no objects, kubectl writes an empty List)")
 
 // Objects returns the piece's objects. An export stands for what a cluster
 // holds, and an object that is overlooked passes for one that does not exist.

@@ -13,8 +13,9 @@ import (
 func TestLongValuesReadAsTheParserReadsThem(t *testing.T) {
 	base64, json := "LS0t"+strings.Repeat("a+/9", 60)+"==", `{"a": "`+strings.Repeat("x #", 80)+`"}`
 	lines := []string{
-		"a: " + base64, "b: " + base64, "- c: " + base64, "# d: " + base64, "e: " + base64 + " # note", "f: " + base64 + ",", base64 + ": x",
-		json, json + " ", "g: |\n  " + json, "h: |-\n  " + json, "i: >\n  " + json, "j: |+\n  " + json, "k: |1\n  " + json, "l: !!str |\n  " + json,
+		"a: " + base64, "b: " + base64, "- c: " + base64, "# d: " + base64, "e: " + base64 + " # note",
+		"f: " + base64 + ",", base64 + ": x", json, json + " ",
+		"g: |\n  " + json, "h: |-\n  " + json, "i: >\n  " + json, "j: |+\n  " + json, "k: |1\n  " + json, "l: !!str |\n  " + json,
 		"m: |", "n:", `o: "`, `"`, "p: {", "}", "q: [", "]", "more", "", "---", ": x", "r: 1" + strings.Repeat("0", 250),
 	}
 	random, shortened := rand.New(rand.NewPCG(1, 2)), 0

@@ -40,7 +40,8 @@ func kubectlList(items, size int) string {
 	var list strings.Builder
 	list.WriteString("apiVersion: v1\nitems:\n")
 	for i := range items {
-		fmt.Fprintf(&list, "- apiVersion: v1\n  data:\n    a: %s\n    b: |\n      ---\n      - x && y\n      items:\n", strings.Repeat("A", size))
+		fmt.Fprintf(&list, "- apiVersion: v1\n  data:\n    a: %s\n", strings.Repeat("A", size))
+		list.WriteString("    b: |\n      ---\n      - x && y\n      items:\n")
 		fmt.Fprintf(&list, "  kind: ConfigMap\n  metadata:\n    finalizers:\n    - f\n    name: n%d\n", i)
 	}
 	return list.String() + "kind: List\nmetadata:\n  resourceVersion: \"\"\n"
@@ -130,14 +131,15 @@ func TestAliasesAreRefusedBeforeTheyAreExpanded(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, err := Objects(file)
 		runtime.ReadMemStats(&after)
-		if allocated := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "aliases") || allocated > 160<<20 {
+		allocated := after.TotalAlloc - before.TotalAlloc
+		if err == nil || !strings.Contains(err.Error(), "aliases") || allocated > 160<<20 {
 			t.Errorf("%s: %d MiB were allocated; %v", name, allocated>>20, err)
 		}
 	}
 }
 
 func TestAFleetMayShareItsSettingsThroughAnAnchor(t *testing.T) {
-	list := "kind: List\nshared: &shared {etcd: {external: {endpoints: [a, b, c], secretRef: {name: a}}}, webhook: {replicas: 2}}\nitems:\n" +
+	list := "kind: List\nshared: &shared {etcd: {external: {endpoints: [a, b], secretRef: {name: a}}}, hook: {replicas: 2}}\nitems:\n" +
 		strings.Repeat("- {kind: Karmada, metadata: {name: a, namespace: b}, spec: {components: *shared}}\n", 10_000)
 	if objects, err := Objects([]byte(list)); len(objects) != 10_000 {
 		t.Errorf("got %d objects, %v", len(objects), err)

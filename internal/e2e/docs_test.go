@@ -226,7 +226,8 @@ func checkDiff(t *testing.T, session *terminal, diff, apply string) {
 		t.Helper()
 		session.writeSpec(fields)
 		printed := session.must("{\n" + diff + "} 2>/dev/null")
-		if len(want) == 0 && printed != "" || slices.ContainsFunc(want, func(part string) bool { return !strings.Contains(printed, part) }) {
+		lacks := func(part string) bool { return !strings.Contains(printed, part) }
+		if len(want) == 0 && printed != "" || slices.ContainsFunc(want, lacks) {
 			t.Errorf("with %v, diff must print %q, but printed:\n%s", fields, want, printed)
 		}
 	}
