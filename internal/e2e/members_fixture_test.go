@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,8 +25,8 @@ import (
 	"github.com/karmadagen/karmadagen/validation"
 )
 
-// memberComponents make a Kubernetes cluster with no nodes.
-var memberComponents = []v1alpha1.Component{v1alpha1.ComponentEtcd, v1alpha1.ComponentAPIServer, v1alpha1.ComponentKubeControllerManager}
+// kubernetesComponents run without Karmada's binaries, and make a cluster with no nodes.
+var kubernetesComponents = append(slices.Clone(core), v1alpha1.ComponentKubeControllerManager)
 
 func named(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Name: name} }
 
@@ -38,7 +39,8 @@ func startExposed(
 	check(t, errs.ToAggregate())
 	service := apiserver.Services(spec)[0]
 	c.Apply(service)
-	connection := fixture.Must(c.DialContext(t.Context(), "tcp", naming.Host(k, service.Name)+":5443"))
+	// Connecting a UDP socket looks the name up and sends nothing.
+	connection := fixture.Must(c.DialContext(t.Context(), "udp", naming.Host(k, service.Name)+":5443"))
 	k.Spec.Components.KarmadaAPIServer.ExternalURL = "https://" + connection.RemoteAddr().String()
 	check(t, connection.Close())
 
@@ -52,7 +54,7 @@ func startMember(t *testing.T, c *podrun.Cluster, name string) *controlPlane {
 	k := fixture.Spec(`components: {karmadaAPIServer: {extraArgs: {v: "0"}},
 		kubeControllerManager: {controllers: [namespace, garbagecollector, serviceaccount-token, deployment, replicaset]}}`)
 	k.Namespace = name
-	member, _ := startExposed(t, c, k, memberComponents...)
+	member, _ := startExposed(t, c, k, kubernetesComponents...)
 	return member
 }
 

@@ -47,8 +47,8 @@ func TestMembersJoinInBothModes(t *testing.T) {
 		new(fixture.Secret("member2-kubeconfig", map[string][]byte{"value": pulled.admin.file})))
 
 	p, m := startExposed(t, c, k, core...)
-	pushed.wait(memberComponents...)
-	pulled.wait(memberComponents...)
+	pushed.wait(kubernetesComponents...)
+	pulled.wait(kubernetesComponents...)
 	pulled.admin.kubectl([]byte(clusterAPIDefinition), "apply -f -").must(t)
 	p.wait(core...)
 	p.register(writeFile(t, "spec.yaml", fixture.Must(yaml.Marshal(k))), "--crds", karmadaCRDs())

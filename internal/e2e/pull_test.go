@@ -99,10 +99,10 @@ func agentRequest(cluster string) certificatesv1.CertificateSigningRequest {
 }
 
 func TestABootstrapTokenCanOnlyRegister(t *testing.T) {
-	const outside = "https://karmada.example.com:5443"
-	k := fixture.Spec(`components: {karmadaAPIServer: {externalURL: "` + outside + `"}}`)
-	m := render(t, k, karmadagen.Options{})
-	p := boot(t, newCluster(t, podrun.Config{}), k, m.Host, append(core, v1alpha1.ComponentKubeControllerManager)...)
+	k := fixture.Spec(`components: {karmadaAPIServer: {}}`)
+	p, m := startExposed(t, newCluster(t, podrun.Config{}), k, kubernetesComponents...)
+	p.wait(kubernetesComponents...)
+	outside := k.Spec.Components.KarmadaAPIServer.ExternalURL
 	registrations := fixture.Must(karmadagen.Marshal(m.Karmada))
 	p.admin.kubectl(registrations, "apply -f -").must(t)
 
