@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/karmadagen/karmadagen/internal/credential"
 )
 
 const (
@@ -45,7 +47,7 @@ func (b builder) userRoles() []object {
 			TypeMeta:   rbacType("ClusterRoleBinding"),
 			ObjectMeta: b.meta(proxyRole),
 			RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: proxyRole},
-			Subjects:   []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: "system:admin"}},
+			Subjects:   []rbacv1.Subject{user(credential.Admin.CommonName)},
 		},
 	}
 }

@@ -65,8 +65,8 @@ func references(k *v1alpha1.Karmada) []Reference {
 		l.add(Reference{Name: pull.Name, Optional: true, Path: field.NewPath("spec", "imagePullSecrets").Index(i).Child("name")})
 	}
 	for _, c := range k.Enabled() {
-		if settings := k.Settings(c); settings != nil {
-			l.addSettings(settings, c.Path())
+		if s := k.Settings(c); s != nil && len(s.ExtraVolumes)+len(s.Env)+len(s.EnvFrom)+len(s.InitContainers) > 0 {
+			l.addSettings(s, c.Path())
 		}
 	}
 	if k.Settings(v1alpha1.ComponentAPIServer) != nil {

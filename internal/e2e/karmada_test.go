@@ -38,14 +38,24 @@ func (p *controlPlane) register(specFile string, crdFlags ...string) {
 
 func TestRegistrationsApplyBeforeKarmadaRuns(t *testing.T) {
 	spec := writeFile(t, "spec.yaml", []byte(fixture.Document(`components: {karmadaSearch: {}}`)))
-	var crdFlags []string
-	if _, err := os.Stat(upstream); err == nil {
-		crdFlags = []string{"--crds", filepath.Join(upstream, "crds")}
-	}
+	crds := cmp.Or(karmadaCRDs(), filepath.Dir(writeFile(t, "bindings.yaml", []byte(convertedCRD))))
 	p := hostCluster(t)
-	p.register(spec, crdFlags...)
-	p.register(spec, crdFlags...)
+	p.register(spec, "--crds", crds)
+	p.register(spec, "--crds", crds)
 }
+
+// convertedCRD has the name of one that gets a conversion webhook.
+const convertedCRD = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: resourcebindings.work.karmada.io}
+spec:
+  group: work.karmada.io
+  scope: Namespaced
+  names: {kind: ResourceBinding, plural: resourcebindings}
+  versions:
+  - {name: v1alpha1, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}
+  - {name: v1alpha2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+`
 
 func TestKarmadaSchedules(t *testing.T) {
 	folder := karmadaFolder(t)
@@ -59,6 +69,9 @@ func karmadaFolder(t *testing.T) string {
 	folder := os.Getenv("KARMADA_BIN")
 	if folder == "" {
 		t.Skip("skipped: set KARMADA_BIN to a folder of Karmada's binaries to run all ten components")
+	}
+	if karmadaCRDs() == "" {
+		t.Fatal("set KARMADA_CRDS to the crds.tar.gz of the release in $KARMADA_BIN, or to its folder")
 	}
 	return folder
 }
@@ -84,7 +97,7 @@ func karmadaVersion(t *testing.T) string {
 	return ""
 }
 
-func karmadaCRDs() string { return cmp.Or(os.Getenv("KARMADA_CRDS"), filepath.Join(upstream, "crds")) }
+func karmadaCRDs() string { return os.Getenv("KARMADA_CRDS") }
 
 // contains suits eventually.
 func contains(text, wanted string) error {

@@ -67,6 +67,7 @@ func TestMembersJoinInBothModes(t *testing.T) {
 	ctl.run("join", "member1", "--cluster-kubeconfig", pushed.kubeconfigFile())
 	ctl.register(pulled, "member2")
 	for _, name := range []string{"member1", "member2"} {
+		p.admin.kubectl(nil, "wait --for create --timeout 2m cluster/"+name).must(t)
 		p.admin.kubectl(nil, "wait --for condition=Ready --timeout 2m cluster/"+name).must(t)
 	}
 

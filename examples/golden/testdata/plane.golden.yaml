@@ -1540,7 +1540,8 @@ roleRef:
   kind: ClusterRole
   name: cluster-proxy-admin
 subjects:
-- kind: User
+- apiGroup: rbac.authorization.k8s.io
+  kind: User
   name: system:admin
 ---
 apiVersion: rbac.authorization.k8s.io/v1
