@@ -52,6 +52,7 @@ func BenchmarkRender(b *testing.B) {
 		run("first", repeat(first))
 		run("steady", repeat(with(steady(b, k))))
 		run("no-secrets", repeat(with(karmadagen.Options{OmitSecrets: true})))
+		run("steady-to-floor", func(b *testing.B) { ratio(b, with(steady(b, k)), least) })
 		run("first-to-floor", func(b *testing.B) { ratio(b, first, least) })
 	}
 }

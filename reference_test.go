@@ -3,28 +3,20 @@ package karmadagen_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
-	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/release"
+	"github.com/karmadagen/karmadagen/validation"
 )
-
-// upstream holds the operator's output, which is not ours to commit.
-const upstream = "../shared/upstream"
-
-func needUpstream(t *testing.T) {
-	if _, err := os.Stat(upstream); err != nil {
-		t.Skip("skipped: no copy of upstream's data")
-	}
-}
 
 func loose(objects []karmadagen.Object) []*unstructured.Unstructured {
 	return fixture.Must(v1alpha1.DecodeObjects(fixture.Must(karmadagen.Marshal(objects))))
@@ -74,56 +66,68 @@ func contract(objects []*unstructured.Unstructured) (facts []string) {
 	return facts
 }
 
-func TestAgreementWithTheOperator(t *testing.T) {
-	needUpstream(t)
-	for _, dir := range fixture.Must(filepath.Glob(upstream + "/reference/*")) {
-		read := func(name string) []*unstructured.Unstructured {
-			return fixture.Must(v1alpha1.DecodeObjects(fixture.Must(os.ReadFile(filepath.Join(dir, name)))))
-		}
-		k := specFile(filepath.Join(dir, "spec.yaml"))
-		m := render(t, k, options())
-		ours := contract(loose(m.Host))
-		for _, fact := range contract(read("host.yaml")) {
-			leftOver := len(k.Enabled()) < 10 && (strings.Contains(fact, "-search-config") || strings.Contains(fact, "-descheduler-config"))
-			repeatedLeaf := strings.Contains(fact, "karmada-cert key=etcd-") && !strings.Contains(fact, "etcd-ca")
-			if !slices.Contains(ours, fact) && !leftOver && !repeatedLeaf && !strings.HasPrefix(fact, "Namespace") {
-				t.Errorf("%s: we lack %s", filepath.Base(dir), fact)
-			}
-		}
-
-		bare := render(t, k, karmadagen.Options{OmitSecrets: true})
-		if diff := cmp.Diff(registrations(read("karmada.yaml")), registrations(loose(bare.Karmada))); diff != "" {
-			t.Errorf("%s (-the operator +we):\n%s", filepath.Base(dir), diff)
-		}
-	}
-}
-
-// registrations indexes objects, without their CA bundles, status and managed-by label.
-func registrations(objects []*unstructured.Unstructured) map[string]any {
-	index := map[string]any{}
+// registrations lists what the API server is told about each object, without CA bundles, one fact a line.
+func registrations(objects []*unstructured.Unstructured) (facts []string) {
 	for _, object := range objects {
-		delete(object.Object, "status")
 		for _, holder := range append(dig(object.Object, "spec"), dig(object.Object, "webhooks.clientConfig")...) {
 			delete(holder.(map[string]any), "caBundle")
 		}
-		labels := object.GetLabels()
-		if delete(labels, naming.LabelManagedBy); len(labels) == 0 {
-			labels = nil
+		id := object.GetKind() + " " + object.GetName()
+		facts = append(facts, id)
+		for _, path := range []string{"spec", "webhooks", "rules", "roleRef", "subjects"} {
+			for _, value := range dig(object.Object, path) {
+				facts = append(facts, fmt.Sprintf("%s %s=%v", id, path, value))
+			}
 		}
-		object.SetLabels(labels)
-		index[object.GetKind()+" "+object.GetName()] = object.Object
+		for key, value := range object.GetLabels() {
+			facts = append(facts, fmt.Sprintf("%s label %s=%s", id, key, value))
+		}
 	}
-	return index
+	slices.Sort(facts)
+	return facts
 }
 
-func TestKarmadasProgramsKnowOurFlags(t *testing.T) {
-	needUpstream(t)
-	pods := templates(render(t, specFile("testdata/everything.yaml"), options()).Host)
-	for _, file := range fixture.Must(filepath.Glob(upstream + "/flags/*.txt")) {
-		known := append(strings.Fields(string(fixture.Must(os.ReadFile(file)))), "profiling")
-		for _, arg := range pods[strings.TrimSuffix(filepath.Base(file), ".txt")].Spec.Containers[0].Command[1:] {
-			if name, _, _ := strings.Cut(arg[2:], "="); !slices.Contains(known, name) {
-				t.Errorf("%s is not in %s", name, filepath.Base(file))
+// operatorCases are the specs for which testdata/operator lists the operator's names, selectors, ports and keys.
+func operatorCases() map[string]*v1alpha1.Karmada {
+	everything := v1alpha1.Defaulted(fixture.Spec(`components: {karmadaSearch: {}, karmadaDescheduler: {}, etcd: {local: {replicas: 3,
+	  volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}}}`))
+	everything.Name, everything.Namespace = "karmada", "karmada-system"
+	for _, c := range everything.Enabled() {
+		settings := everything.Settings(c)
+		settings.Labels = map[string]string{"example.com/team": "platform"}
+		settings.PodDisruptionBudgetConfig = &v1alpha1.PodDisruptionBudgetConfig{MaxUnavailable: new(intstr.FromInt32(1))}
+	}
+	return map[string]*v1alpha1.Karmada{
+		"minimal":    fixture.Spec(``),
+		"everything": everything,
+		"external":   fixture.Spec(`components: {etcd: {external: {endpoints: ["https://a:2379"], secretRef: {name: demo-karmada-etcd-cert}}}}`),
+	}
+}
+
+func TestAgreementWithTheOperator(t *testing.T) {
+	for name, k := range operatorCases() {
+		m := render(t, k, options())
+		ours := append(contract(loose(m.Host)), registrations(loose(m.Karmada))...)
+		facts := strings.Split(strings.TrimSpace(string(fixture.Must(os.ReadFile("testdata/operator/"+name+".txt")))), "\n")
+		if len(facts) < 50 {
+			t.Errorf("%s has only %d facts", name, len(facts))
+		}
+		for _, fact := range facts {
+			if fact = strings.TrimSpace(fact); !strings.HasPrefix(fact, "#") && !slices.Contains(ours, fact) {
+				t.Errorf("%s: we lack %s", name, fact)
+			}
+		}
+	}
+}
+
+func TestTheProgramsKnowOurFlags(t *testing.T) {
+	spec, _, _ := validation.Accept(operatorCases()["everything"])
+	p := plane.Of(spec)
+	for i := range p.Programs {
+		program := &p.Programs[i]
+		for _, flag := range program.Flags {
+			if !p.Release(program).Has(release.Flag, flag.Name) {
+				t.Errorf("%s has no flag %s", program.Container, flag.Name)
 			}
 		}
 	}

@@ -3,11 +3,11 @@ package v1alpha1
 import (
 	"os"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/yaml"
 )
 
 func TestDefaults(t *testing.T) {
@@ -88,45 +88,25 @@ func TestDeepCopyIsUpToDate(t *testing.T) {
 	compare("", reflect.ValueOf(k), reflect.ValueOf(k.DeepCopy()))
 }
 
-type crdSchema struct {
-	Properties map[string]*crdSchema
-	Items      *crdSchema
-}
-
+// The file lists the operator's fields (v1.19), down to where Kubernetes' own types begin.
 func TestEveryFieldOfTheOperatorsCRDIsKnown(t *testing.T) {
-	data, err := os.ReadFile("../../../shared/upstream/operator-crd.yaml")
-	if err != nil {
-		t.Skip("skipped: no copy of the operator's CRD")
+	data, err := os.ReadFile("testdata/operator-fields.txt")
+	paths := strings.Fields(string(data))
+	if err != nil || len(paths) < 100 {
+		t.Fatalf("only %d fields are listed: %v", len(paths), err)
 	}
-	var crd struct {
-		Spec struct {
-			Versions []struct {
-				Schema struct{ OpenAPIV3Schema *crdSchema }
+	for _, path := range paths {
+		goType := reflect.TypeFor[Karmada]()
+		for name := range strings.SplitSeq(path, ".") {
+			for goType.Kind() == reflect.Pointer || goType.Kind() == reflect.Slice {
+				goType = goType.Elem()
 			}
-		}
-	}
-	if err := yaml.Unmarshal(data, &crd); err != nil {
-		t.Fatal(err)
-	}
-	seen := 0
-	var walk func(path string, s *crdSchema, goType reflect.Type)
-	walk = func(path string, s *crdSchema, goType reflect.Type) {
-		for goType.Kind() == reflect.Pointer || goType.Kind() == reflect.Slice {
-			goType = goType.Elem()
-		}
-		if s.Items != nil {
-			s = s.Items
-		}
-		for name, inner := range s.Properties {
-			if index, known := jsonFields(goType)[name]; known {
-				seen++
-				walk(path+"."+name, inner, goType.FieldByIndex(index).Type)
-			} else {
-				t.Errorf("%s.%s is missing", path, name)
+			index, known := jsonFields(goType)[name]
+			if !known {
+				t.Errorf("%s is missing", path)
+				break
 			}
+			goType = goType.FieldByIndex(index).Type
 		}
-	}
-	if walk("", crd.Spec.Versions[0].Schema.OpenAPIV3Schema, reflect.TypeFor[Karmada]()); seen < 1000 {
-		t.Errorf("only %d fields were compared", seen)
 	}
 }

@@ -59,14 +59,14 @@ func Files(k *v1alpha1.Karmada, rows []*Credential, who Consumer) (files []File)
 		}
 		for _, use := range c.Uses {
 			if slices.Contains(use.By, who) && (use.When == nil || use.When(k)) {
-				files = append(files, c.filesFor(k, who, use)...)
+				files = c.appendFiles(files, k, who, use)
 			}
 		}
 	}
 	return files
 }
 
-func (c *Credential) filesFor(k *v1alpha1.Karmada, who Consumer, use Use) (files []File) {
+func (c *Credential) appendFiles(files []File, k *v1alpha1.Karmada, who Consumer, use Use) []File {
 	for _, flag := range use.TrustFlags {
 		files = append(files, c.file(who, c.TrustFile(k), flag))
 	}

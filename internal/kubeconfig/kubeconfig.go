@@ -3,9 +3,10 @@
 package kubeconfig
 
 import (
+	"encoding/base64"
 	"encoding/json"
 
-	"sigs.k8s.io/yaml"
+	yaml "sigs.k8s.io/yaml/goyaml.v2"
 
 	"github.com/karmadagen/karmadagen/internal/blockyaml"
 )
@@ -59,16 +60,39 @@ func (c Config) Marshal() []byte {
 
 // Parse reads the server and the credentials, and leaves empty what it cannot find.
 func Parse(data []byte) Config {
-	var f file
+	// This is most of a steady render, so it is decoded directly, and not by way of JSON.
+	var f struct {
+		Clusters []struct {
+			Cluster struct {
+				Server string
+				CA     string `yaml:"certificate-authority-data"`
+			}
+		}
+		Users []struct {
+			Name string
+			User struct {
+				Cert string `yaml:"client-certificate-data"`
+				Key  string `yaml:"client-key-data"`
+			}
+		}
+	}
 	if yaml.Unmarshal(data, &f) != nil {
 		return Config{}
 	}
 	var c Config
 	if len(f.Clusters) > 0 {
-		c.Server, c.CA = f.Clusters[0].Cluster.Server, f.Clusters[0].Cluster.CA
+		c.Server, c.CA = f.Clusters[0].Cluster.Server, decode(f.Clusters[0].Cluster.CA)
 	}
 	if len(f.Users) > 0 {
-		c.User, c.Cert, c.Key = f.Users[0].Name, f.Users[0].User.Cert, f.Users[0].User.Key
+		c.User, c.Cert, c.Key = f.Users[0].Name, decode(f.Users[0].User.Cert), decode(f.Users[0].User.Key)
 	}
 	return c
+}
+
+func decode(text string) []byte {
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err != nil || len(data) == 0 {
+		return nil
+	}
+	return data
 }

@@ -13,12 +13,13 @@ import (
 // Knowing describes the plane again, with what is known to run. was is nil for a
 // new control plane, and server is empty unless the caller names an outside address.
 func (p *Plane) Knowing(was *record.Record, server string) *Plane {
-	informed := &Plane{
-		Karmada: p.Karmada, Secrets: p.Secrets, Clashes: p.Clashes, Credentials: p.Credentials,
-		Was: was, Informed: true, server: server,
+	informed := *p
+	informed.Was, informed.Informed, informed.server = was, true, server
+	// Of all that is known, only these two reach a program's description.
+	if informed.Server() != p.Server() || was != nil && was.Adopted {
+		informed.describe()
 	}
-	informed.describe()
-	return informed
+	return &informed
 }
 
 // Server is the API server's outside address: the caller's, the spec's or the one

@@ -92,7 +92,7 @@ func Parse(data []byte) (*Record, error) {
 
 // Marshal writes the record as it is stored.
 func (r *Record) Marshal() []byte {
-	data, _ := json.MarshalIndent(r, "", "  ") // plain data always encodes
+	data, _ := json.Marshal(r) // plain data always encodes
 	return append(data, '\n')
 }
 
