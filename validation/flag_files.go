@@ -14,7 +14,7 @@ import (
 )
 
 // fileFlag matches the flags of these programs that take a path.
-var fileFlag = regexp.MustCompile(`(file|config|-dir|-path|^kubelet-(certificate-authority|client-certificate|client-key))$`)
+var fileFlag = regexp.MustCompile(`(file|config|-dir|-path|-manifest|^kubelet-(certificate-authority|client-certificate|client-key))$`)
 
 // mountedVolume is a volume as one mount shows it.
 type mountedVolume struct {

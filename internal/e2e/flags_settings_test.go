@@ -112,15 +112,21 @@ func mountTestFiles(settings *v1alpha1.CommonSettings) *corev1.Secret {
 	}
 	settings.ExtraVolumeMounts = []corev1.VolumeMount{{Name: "files", MountPath: "/files"}, {Name: "scratch", MountPath: "/scratch"}}
 	ca := fixture.CA("files", fixture.Key("files"))
+	// The programs take a file that starts with a brace for JSON.
 	return new(fixture.Secret("files", map[string][]byte{
 		"tls.crt": ca.CertPEM(), "tls.key": ca.KeyPEM(),
-		"audit.yaml": []byte(`{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: None}]}`),
-		"authn.yaml": []byte(`{apiVersion: apiserver.config.k8s.io/v1alpha1, kind: AuthenticationConfiguration}`),
-		"authz.yaml": []byte(`{apiVersion: apiserver.config.k8s.io/v1alpha1, kind: AuthorizationConfiguration,
+		"audit.yaml": []byte(`---
+{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: None}]}`),
+		"authn.yaml": []byte(`---
+{apiVersion: apiserver.config.k8s.io/v1alpha1, kind: AuthenticationConfiguration}`),
+		"authz.yaml": []byte(`---
+{apiVersion: apiserver.config.k8s.io/v1alpha1, kind: AuthorizationConfiguration,
 authorizers: [{type: RBAC, name: rbac}]}`),
-		"encryption.yaml": []byte(`{apiVersion: apiserver.config.k8s.io/v1, kind: EncryptionConfiguration,
+		"encryption.yaml": []byte(`---
+{apiVersion: apiserver.config.k8s.io/v1, kind: EncryptionConfiguration,
 resources: [{resources: [secrets], providers: [{identity: {}}]}]}`),
-		"webhook.yaml": []byte(`{apiVersion: v1, kind: Config, current-context: c, users: [{name: u}],
+		"webhook.yaml": []byte(`---
+{apiVersion: v1, kind: Config, current-context: c, users: [{name: u}],
 clusters: [{name: s, cluster: {server: "http://127.0.0.1:9443"}}], contexts: [{name: c, context: {cluster: s, user: u}}]}`),
 		"empty": {},
 	}))

@@ -78,7 +78,9 @@ type bench struct {
 	// workload is the component's, with no flag of the user's, and others are the rest of the plane.
 	workload karmadagen.Object
 	others   []karmadagen.Object
-	starts   int
+	// usual is how long a start takes on this machine.
+	usual  time.Duration
+	starts int
 }
 
 func newBench(t *testing.T, cluster *podrun.Cluster, k *v1alpha1.Karmada, c v1alpha1.Component) *bench {
@@ -139,6 +141,12 @@ func (b *bench) judge(s setting) (refusal error, undecided bool) {
 }
 
 func (b *bench) compare() {
+	began := time.Now()
+	if started, why := b.start(nil, 5*time.Minute); !started {
+		b.t.Fatalf("does not start with our own flags: %s", why)
+	}
+	b.usual = time.Since(began)
+
 	var batches [][]setting
 	var accepted, refused int
 	for _, s := range b.sample() {
@@ -146,8 +154,7 @@ func (b *bench) compare() {
 		switch {
 		case refusal != nil:
 			refused++
-			// A program that hangs has little time to show that it does not.
-			if started, _ := b.start(s, 20*time.Second); started {
+			if started, _ := b.start(s, 10*time.Second+2*b.usual); started {
 				b.t.Errorf("%s starts, but was refused: %v", s, refusal)
 			}
 		case !undecided:
@@ -185,11 +192,12 @@ func (b *bench) mustStart(batch []setting) (ok bool) {
 		// These were accepted only beside the other half.
 		return !slices.ContainsFunc(batch, func(s setting) bool { return !b.mustStart([]setting{s}) })
 	}
-	started, why := b.start(joined, 2*time.Minute)
+	started, why := b.start(joined, 30*time.Second+4*b.usual)
 	if started {
 		return true
 	}
 	if half := len(batch) / 2; half > 0 {
+		b.t.Logf("halving %d settings, which gave %s", len(batch), why)
 		first, second := b.mustStart(batch[:half]), b.mustStart(batch[half:])
 		if !first || !second {
 			return false

@@ -9,8 +9,9 @@ import (
 // names as the kind [CRD] has them. missing are the release's that are not given, and
 // foreign are those given that only other releases have. A field of a listed CRD is left out.
 func (r Release) Misfits(given map[string]bool) (missing, foreign []string) {
-	for name, spans := range entries(section{kind: CRD, program: r.Program}) {
-		_, wanted := valueAt(spans, r.minor())
+	for _, e := range r.entries(CRD) {
+		name := e.name
+		_, wanted := valueAt(e.spans, r.minor())
 		crd, _, _ := strings.Cut(name, "/")
 		switch {
 		case wanted && !given[name] && !slices.Contains(missing, crd):

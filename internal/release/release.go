@@ -33,8 +33,8 @@ var (
 
 func newProject(name, defaultTag string) *Project {
 	project := &Project{Name: name, Default: defaultTag}
-	for tag := range entries(section{kind: read, program: strings.ToLower(name) + "-project"}) {
-		version, _ := Parse(tag)
+	for _, tag := range sections[section{kind: read, program: strings.ToLower(name) + "-project"}] {
+		version, _ := Parse(tag.name)
 		version.Patch = 0
 		if project.Oldest == (Version{}) || version.Compare(project.Oldest) < 0 {
 			project.Oldest = version

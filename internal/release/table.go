@@ -2,7 +2,7 @@ package release
 
 import (
 	_ "embed" // for the table
-	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -43,39 +43,37 @@ type section struct {
 	program string
 }
 
-// sections holds each section's lines as one text that starts with a line break. Loading reads only the headings.
-var sections = func() map[section]string {
-	all := map[section]string{}
-	for _, part := range strings.Split(table, "\n\n[")[1:] {
-		heading, lines, _ := strings.Cut(part, "]")
+// entry is one line of the table.
+type entry struct{ name, spans string }
+
+// sections holds each section's lines, which are sorted by name. Loading only cuts the text up.
+var sections = func() map[section][]entry {
+	all := map[section][]entry{}
+	for _, part := range strings.Split(strings.TrimSpace(table), "\n\n[")[1:] {
+		heading, lines, _ := strings.Cut(part, "]\n")
+		entries := make([]entry, 0, strings.Count(lines, "\n")+1)
+		for line := range strings.SplitSeq(lines, "\n") {
+			name, spans, _ := strings.Cut(line, " ")
+			entries = append(entries, entry{name: name, spans: spans})
+		}
 		words := strings.Fields(heading)
 		for _, program := range words[1:] {
-			all[section{kind: Kind(words[0]), program: program}] = lines
+			all[section{kind: Kind(words[0]), program: program}] = entries
 		}
 	}
 	return all
 }()
 
-// entries yields each name in a section, with the rest of its line.
-func entries(s section) iter.Seq2[string, string] {
-	return func(yield func(name, spans string) bool) {
-		for line := range strings.Lines(strings.TrimSpace(sections[s])) {
-			name, spans, _ := strings.Cut(strings.TrimSpace(line), " ")
-			if !yield(name, spans) {
-				return
-			}
-		}
-	}
-}
+func (r Release) entries(kind Kind) []entry { return sections[section{kind: kind, program: r.Program}] }
 
 // spansOf returns the rest of a name's line, or nothing if no release has the name.
 func (r Release) spansOf(kind Kind, name string) string {
-	if strings.ContainsAny(name, " \n") {
+	entries := r.entries(kind)
+	i, found := slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+	if !found {
 		return ""
 	}
-	_, rest, _ := strings.Cut(sections[section{kind: kind, program: r.Program}], "\n"+name+" ")
-	spans, _, _ := strings.Cut(rest, "\n")
-	return spans
+	return entries[i].spans
 }
 
 // span reads one of "29-31:int", "29-31" and "29".
@@ -91,7 +89,9 @@ func span(text string) (first, last int, value string) {
 }
 
 func valueAt(spans string, minor int) (string, bool) {
-	for text := range strings.FieldsSeq(spans) {
+	for spans != "" {
+		var text string
+		text, spans, _ = strings.Cut(spans, " ")
 		if first, last, value := span(text); first <= minor && minor <= last {
 			return value, true
 		}
@@ -130,9 +130,9 @@ func (r Release) Lifetime(kind Kind, name string) (first, last Version) {
 
 // Names lists the release's names of one kind, sorted.
 func (r Release) Names(kind Kind) (names []string) {
-	for name, spans := range entries(section{kind: kind, program: r.Program}) {
-		if _, has := valueAt(spans, r.minor()); has {
-			names = append(names, name)
+	for _, e := range r.entries(kind) {
+		if _, has := valueAt(e.spans, r.minor()); has {
+			names = append(names, e.name)
 		}
 	}
 	return names
