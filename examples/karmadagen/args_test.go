@@ -26,7 +26,7 @@ func TestWrongUsage(t *testing.T) {
 		"render -f - --seed-file -":                   "only once",
 		"render -f x --target moon":                   "host or karmada",
 		"render -f x -o xml":                          "yaml or json",
-		"render -f x --exsiting y":                    "did you mean --existing?",
+		"render -f x --eixsting y":                    "did you mean --existing?",
 		"render -f x -no-secret":                      "did you mean --no-secrets?",
 		"render -f x --init=perhaps":                  "--init cannot be",
 		"render -f x -n a --namespace b":              "-n is given twice",
