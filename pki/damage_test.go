@@ -4,11 +4,16 @@ import (
 	"bytes"
 	"encoding/pem"
 	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/naming"
@@ -139,5 +144,29 @@ func TestAKeyPastedBesideTheCAStaysOutOfKubeconfigs(t *testing.T) {
 	c.data("cert")["ca.crt"] = append(c.data("cert")["ca.crt"], c.data("cert")["ca.key"]...)
 	if got := c.changes(); got != "[]" {
 		t.Error(got)
+	}
+}
+
+// TestTheDigestSparesOnlyWork holds a render that may trust the annotation to one that may not.
+func TestTheDigestSparesOnlyWork(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	c := installed(t, durable)
+	c.spec = v1alpha1.Defaulted(c.spec)
+	for range 40 {
+		editSpec(random, c)
+		damageLeaf(random, c)
+		if random.IntN(3) == 0 {
+			// Another Secret's annotation vouches for nothing.
+			c.Existing[random.IntN(len(c.Existing))].Annotations = c.Existing[random.IntN(len(c.Existing))].Annotations
+		}
+		bare := *c
+		bare.Existing = slices.Clone(c.Existing)
+		for i := range bare.Existing {
+			bare.Existing[i].Annotations = nil
+		}
+		if want, got := fixture.Must(bare.render()), c.apply(); !reflect.DeepEqual(got, want) {
+			t.Fatalf("with the annotations: %v, and without: %v", got.Changes, want.Changes)
+		}
+		c.Now = c.Now.Add(time.Duration(random.IntN(200)) * day)
 	}
 }

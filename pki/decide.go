@@ -20,6 +20,7 @@ const (
 // plan says what becomes of each credential.
 type plan struct {
 	*state
+	namer   namer
 	roots   []*root
 	leaves  []*leaf
 	renewAt time.Time
@@ -31,7 +32,7 @@ type plan struct {
 
 // decide keeps, issues or refuses each credential. It makes no key, so it needs no seed.
 func decide(s *state) (*plan, error) {
-	p := &plan{state: s}
+	p := &plan{state: s, namer: newNamer(s.plane, s.root.data)}
 	if was := s.plane.Was; was != nil && was.Keys != nil {
 		p.keys = *was.Keys
 	}

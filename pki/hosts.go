@@ -19,7 +19,7 @@ type namer struct {
 }
 
 func newNamer(p *plane.Plane, root map[string][]byte) namer {
-	_, host, _ := endpoint.Server(p.Server())
+	_, host, _ := endpoint.Server(p.Server()) // empty if there is none
 	return namer{plane: p, outside: append(strings.Fields(string(root[adoptedNames])), host)}
 }
 

@@ -108,12 +108,12 @@ func Kubeconfig(s *validation.Spec, who Identity, o Options) ([]byte, error) {
 		Secret: "identity", Name: fmt.Sprintf("%q %q %d", who.User, who.Groups, end.Unix()), CommonName: who.User, Usages: credential.Admin.Usages,
 	}
 	w := &writer{plan: &plan{state: found}, seed: o.Seed}
-	cert, key, err := w.issue(&leaf{Credential: row, issuer: ca, groups: who.Groups, end: end})
+	der, key, err := w.issue(&leaf{Credential: row, in: &secret{}, issuer: ca, groups: who.Groups, end: end})
 	if err != nil {
 		return nil, err
 	}
 	trusted := pemfile.OnlyCertificates(found.root.data[ca.CertFile()])
-	return kubeconfig.Config{Server: server, User: who.User, CA: trusted, Cert: cert, Key: key}.Marshal(), nil
+	return kubeconfig.Config{Server: server, User: who.User, CA: trusted, Cert: ca.signer.withChain(der), Key: key}.Marshal(), nil
 }
 
 // serverFor picks an address that the live serving certificate is good for.

@@ -1,7 +1,6 @@
 package pki
 
 import (
-	"bytes"
 	"cmp"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
@@ -11,13 +10,18 @@ import (
 // adminUser is the operator's name for it, so that scripts find their context.
 const adminUser = "karmada-admin"
 
-func (w *writer) writeKubeconfig(l *leaf, cert, key []byte) {
-	config := kubeconfig.Config{Server: w.plane.ServiceURL(), User: l.CommonName, CA: w.trusted, Cert: cert, Key: key}
-	if l.Credential == credential.Admin {
-		config.User, config.Server = adminUser, cmp.Or(w.plane.Server(), config.Server)
+// serverOf is the address in a kubeconfig. Components always use the Service's name.
+func (s *state) serverOf(row *credential.Credential) string {
+	if row == credential.Admin {
+		return cmp.Or(s.plane.Server(), s.plane.ServiceURL())
 	}
-	if l.reason == "" && l.verified() && config.Server == l.stored.Server && bytes.Equal(config.CA, l.stored.CA) {
-		return // these are the bytes that an earlier render wrote
+	return s.plane.ServiceURL()
+}
+
+func (w *writer) writeKubeconfig(l *leaf, cert, key []byte) {
+	config := kubeconfig.Config{Server: w.serverOf(l.Credential), User: l.CommonName, CA: w.trusted, Cert: cert, Key: key}
+	if l.Credential == credential.Admin {
+		config.User = adminUser
 	}
 	if l.reason != "" {
 		l.in.data[l.CertFile()] = config.Marshal()

@@ -3,9 +3,6 @@ package pki
 import (
 	"bytes"
 	"crypto/x509"
-	"crypto/x509/pkix"
-	"fmt"
-	"net/netip"
 	"slices"
 	"time"
 
@@ -23,8 +20,8 @@ type leaf struct {
 	// hosts are normal, sorted and unique.
 	hosts []string
 
-	// stored is what the Secret holds. Only a kubeconfig has a server, a user and a CA.
-	stored kubeconfig.Config
+	// parsed is nil until files is called.
+	parsed *kubeconfig.Config
 	// cert is the stored certificate, or nil if it is missing or damaged.
 	cert *x509.Certificate
 	// signed means that the issuer's signing key signed cert.
@@ -37,7 +34,7 @@ type leaf struct {
 
 func (p *plan) decideLeaf(row *credential.Credential) *leaf {
 	l := &leaf{Credential: row, in: p.secret(row.Secret), issuer: p.rootOf(row.Issuer), groups: p.plane.Groups(row)}
-	l.hosts = hostsOf(row, newNamer(p.plane, p.root.data))
+	l.hosts = hostsOf(row, p.namer)
 	l.reason = p.judge(l, l.read())
 
 	start, ca := p.now.Add(-backdate), l.issuer.signer
@@ -61,19 +58,35 @@ func filesOf(row *credential.Credential, data map[string][]byte) kubeconfig.Conf
 	return kubeconfig.Config{Cert: data[row.CertFile()], Key: data[row.KeyFile()]}
 }
 
-// read fills in what the Secret holds, and returns the number of certificates in the leaf's file.
-func (l *leaf) read() (certificates int) {
-	l.stored = filesOf(l.Credential, l.in.data)
-	certs, err := pemfile.Certificates(l.stored.Cert)
-	if err != nil {
-		return 0
+// files are what the Secret holds. Only a kubeconfig has a server, a user and a CA.
+func (l *leaf) files() kubeconfig.Config {
+	if l.parsed == nil {
+		l.parsed = new(filesOf(l.Credential, l.in.data))
 	}
-	if ca := l.issuer.signer; l.verified() {
+	return *l.parsed
+}
+
+// read finds the stored certificate, and reports whether the CA's chain follows it, and nothing else.
+func (l *leaf) read() (chained bool) {
+	if l.verified() && l.Kind == credential.Kubeconfig {
+		l.cert, _ = x509.ParseCertificate(l.in.clientCert) // it parsed when it was verified
+		l.signed = true
+		return true
+	}
+	stored, ca := l.files(), l.issuer.signer
+	certs, err := pemfile.Certificates(stored.Cert)
+	if err != nil {
+		return false
+	}
+	if l.verified() {
 		l.cert, l.signed = certs[0], true
-	} else if key, err := pemfile.Key(l.stored.Key); err == nil && pemfile.Matches(certs[0], key) {
+		return true
+	}
+	if key, err := pemfile.Key(stored.Key); err == nil && pemfile.Matches(certs[0], key) {
 		l.cert, l.signed = certs[0], ca.key != nil && pemfile.Issued(ca.chain[0], certs[0])
 	}
-	return len(certs)
+	chain := ca.intermediates()
+	return bytes.HasSuffix(stored.Cert, chain) && (len(certs) == 1 || chain != nil)
 }
 
 // verified reports whether an earlier render checked these very bytes, under the CA that still signs.
@@ -82,32 +95,19 @@ func (l *leaf) verified() bool {
 	return l.in.verified && len(ca.stored) > 0 && ca.signer == ca.stored[0] && !ca.signer.replaced
 }
 
-// checkKeptLeaves refuses a CA of the user's that was renewed with constraints which rule out a live leaf.
-func (p *plan) checkKeptLeaves() error {
-	for _, l := range p.leaves {
-		if l.reason == "" && l.issuer.signer.foreign && !l.verified() && p.now.Before(l.end) {
-			if err := l.issuer.permits(l.cert); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // judge gives the first reason to replace a leaf, read from the certificate alone.
-func (p *plan) judge(l *leaf, certificates int) Reason {
+func (p *plan) judge(l *leaf, chained bool) Reason {
 	cert, ca := l.cert, l.issuer.signer
 	if len(l.in.data[l.CertFile()])+len(l.in.data[l.KeyFile()]) == 0 {
 		return ReasonNew
 	} else if cert == nil {
 		return ReasonDamaged
 	}
-	chain := ca.intermediates()
 	// A leaf that ends with its CA is as long as it can be. To renew it would loop.
 	capped := cert.NotAfter.Equal(ca.end)
 	excess := cert.NotAfter.Unix() - cert.NotBefore.Add(backdate).Unix() - p.leafDays()*day
 	switch {
-	case !l.signed, !bytes.HasSuffix(l.stored.Cert, chain), certificates > 1 && chain == nil:
+	case !l.signed, !chained:
 		return ReasonIssuer
 	case !capped && !p.now.Before(renewalTime(cert.NotBefore, cert.NotAfter)):
 		return p.age(cert)
@@ -119,60 +119,4 @@ func (p *plan) judge(l *leaf, certificates int) Reason {
 		return ReasonValidity
 	}
 	return ""
-}
-
-func (w *writer) writeLeaf(l *leaf) error {
-	cert, key := l.stored.Cert, l.stored.Key
-	if l.reason != "" {
-		var err error
-		if cert, key, err = w.issue(l); err != nil {
-			return err
-		}
-		w.changed(l.in, l.CertFile(), l.reason)
-	}
-	if l.Kind == credential.Kubeconfig {
-		w.writeKubeconfig(l, cert, key)
-	} else {
-		l.in.data[l.CertFile()], l.in.data[l.KeyFile()] = cert, key
-	}
-	return nil
-}
-
-// issue returns a new certificate with a new key.
-func (w *writer) issue(l *leaf) (certPEM, keyPEM []byte, err error) {
-	key, keyPEM, err := w.newKey(l.Secret+"/"+l.Name, l.stored.Cert)
-	if err != nil {
-		return nil, nil, err
-	}
-	template := &x509.Certificate{
-		SerialNumber:          serial(keyPEM, w.now),
-		Subject:               pkix.Name{CommonName: l.CommonName, Organization: l.groups},
-		NotBefore:             w.now.Add(-backdate),
-		NotAfter:              l.end,
-		KeyUsage:              x509.KeyUsageDigitalSignature,
-		ExtKeyUsage:           l.Usages,
-		BasicConstraintsValid: true,
-	}
-	for _, host := range l.hosts {
-		if address, err := netip.ParseAddr(host); err == nil {
-			template.IPAddresses = append(template.IPAddresses, address.AsSlice())
-		} else {
-			template.DNSNames = append(template.DNSNames, host)
-		}
-	}
-	ca := l.issuer.signer
-	der, err := x509.CreateCertificate(nil, template, ca.chain[0], key.Public(), ca.key)
-	if err != nil {
-		return nil, nil, fmt.Errorf("issuing the certificate of %s: %w", l.CommonName, err)
-	}
-	if ca.foreign && w.now.Before(l.end) {
-		cert, err := x509.ParseCertificate(der)
-		if err == nil {
-			err = l.issuer.permits(cert)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	return append(pemfile.EncodeCertificate(der), ca.intermediates()...), keyPEM, nil
 }

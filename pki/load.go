@@ -41,6 +41,8 @@ type secret struct {
 	fromOperator bool
 	// verified means that its leaves are those that an earlier render checked.
 	verified bool
+	// clientCert is a kubeconfig's certificate, in DER.
+	clientCert []byte
 }
 
 // load finds the existing Secret of each slot, and makes sure that it is ours to write.
@@ -64,9 +66,7 @@ func load(p *plane.Plane, o Options) (*state, error) {
 	}
 	if survivor != nil {
 		s.seeded = s.adopt && survivor == s.root && s.holdsOnlyRoots()
-		for stored, digest := range s.digests() {
-			stored.verified = stored.found != nil && stored.found.Annotations[annotationVerified] == digest
-		}
+		s.readVerified()
 	}
 	switch {
 	case s.root.found == nil && survivor != nil:

@@ -19,6 +19,8 @@ type root struct {
 	stored []*generation
 	// others are certificates that someone else added to a CA's file.
 	others []*x509.Certificate
+	// trustChanged means that a CA's file of trusted certificates has been rewritten.
+	trustChanged bool
 }
 
 // generation is one key of a root, with its certificate if the root is a CA.
@@ -132,7 +134,8 @@ func (w *writer) writeRoot(r *root) error {
 	if err := publish(r); err != nil {
 		return err
 	}
-	if r.Credential == credential.EtcdCA && before != nil && !bytes.Equal(before, w.root.data[r.CertFile()]) {
+	r.trustChanged = before != nil && !bytes.Equal(before, w.root.data[r.CertFile()])
+	if r.Credential == credential.EtcdCA && r.trustChanged {
 		w.keys.EtcdTrustChanged = true
 	}
 	return nil

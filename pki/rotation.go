@@ -69,7 +69,7 @@ func (p *plan) checkLastPhaseWasWritten() error {
 		if l.cert == nil || len(l.issuer.stored) < 2 {
 			continue
 		}
-		if !pemfile.Issued(l.issuer.stored[0].chain[0], l.cert) || l.Kind == credential.Kubeconfig && !l.issuer.allTrustedBy(l.stored.CA) {
+		if !pemfile.Issued(l.issuer.stored[0].chain[0], l.cert) || l.Kind == credential.Kubeconfig && !l.issuer.allTrustedBy(l.files().CA) {
 			return behind(l.in, l.CertFile())
 		}
 	}

@@ -57,7 +57,6 @@ func (w *writer) build() (secrets []*corev1.Secret, err error) {
 	if err := w.checkImmutable(); err != nil {
 		return nil, err
 	}
-	digests := w.digests()
 	for _, stored := range w.secrets {
 		size := 0
 		for _, value := range stored.data {
@@ -69,12 +68,12 @@ func (w *writer) build() (secrets []*corev1.Secret, err error) {
 		}
 		out := stored.slot.Secret(w.managedBy, stored.data)
 		w.mark(out)
-		out.Annotations[annotationVerified] = digests[stored]
 		if stored.found != nil && stored.found.Immutable {
 			out.Immutable = new(true)
 		}
 		secrets = append(secrets, out)
 	}
+	w.annotateVerified(secrets)
 	return secrets, nil
 }
 

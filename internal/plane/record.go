@@ -25,14 +25,17 @@ func (p *Plane) Knowing(was *record.Record, server string) *Plane {
 // Server is the API server's outside address: the caller's, the spec's or the one
 // that it had. It is empty if there is none.
 func (p *Plane) Server() string {
-	server, _, _ := endpoint.Server(cmp.Or(p.server, p.Spec.Components.KarmadaAPIServer.ExternalURL))
-	if server == "" && p.Was != nil {
-		server, _, _ = endpoint.Server(p.Was.Server)
+	text := cmp.Or(p.server, p.Spec.Components.KarmadaAPIServer.ExternalURL)
+	if text == "" && p.Was != nil {
+		text = p.Was.Server
 	}
-	if server == p.ServiceURL() {
+	if text == "" {
 		return ""
 	}
-	return server
+	if server, _, _ := endpoint.Server(text); server != p.ServiceURL() {
+		return server
+	}
+	return ""
 }
 
 // LeastPrivilege reports whether the components that can do without system:masters leave it.

@@ -1,0 +1,104 @@
+package karmadagen_test
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+)
+
+// rolledOut gives workloads the status of a finished rollout.
+func rolledOut(objects []karmadagen.Object) (live []karmadagen.Object) {
+	for _, object := range withoutSecrets(objects) {
+		object = object.DeepCopyObject().(karmadagen.Object)
+		switch w := object.(type) {
+		case *appsv1.Deployment:
+			n := *w.Spec.Replicas
+			w.Status = appsv1.DeploymentStatus{ObservedGeneration: 1, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
+		case *appsv1.StatefulSet:
+			n := *w.Spec.Replicas
+			w.Status = appsv1.StatefulSetStatus{ObservedGeneration: 1, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
+		}
+		live = append(live, object)
+	}
+	return live
+}
+
+func rotating(phase, keys string) *v1alpha1.Karmada {
+	return fixture.Spec(localEtcd(onClaim) + `, keyRotation: {id: a, phase: ` + phase + `, keys: [` + keys + `]}`)
+}
+
+func TestAPhaseWaitsForTheOneBeforeToRollOut(t *testing.T) {
+	for keys, laggard := range map[string]string{
+		``: "demo-karmada-scheduler", `ca`: "demo-karmada-webhook", `etcdCA`: "demo-karmada-etcd (",
+		`frontProxyCA`: "demo-karmada-aggregated-apiserver", `serviceAccount`: "demo-karmada-apiserver",
+	} {
+		before := render(t, fixture.Spec(localEtcd(onClaim)), options())
+		now := render(t, rotating("Trust", keys), options(fixture.Secrets(before.Host)...))
+		for _, phase := range []string{"Sign", "Retire"} {
+			k, o := rotating(phase, keys), options(fixture.Secrets(now.Host)...)
+			if warnings := fmt.Sprint(render(t, k, o).Warnings); !strings.Contains(warnings, "apply this only once") {
+				t.Errorf("[%s] %s without the workloads gives %s", keys, phase, warnings)
+			}
+			for state, live := range map[string][]karmadagen.Object{"not applied": rolledOut(before.Host), "rolling": withoutSecrets(now.Host)} {
+				o.Live = live
+				if _, err := karmadagen.Render(k, o); !apierrors.IsInvalid(err) || !strings.Contains(err.Error(), laggard) {
+					t.Errorf("[%s] %s while the phase before is %s gives %v", keys, phase, state, err)
+				}
+			}
+			o.Live = append(rolledOut(now.Host), now.Karmada...)
+			before, now = now, render(t, k, o)
+		}
+	}
+}
+
+func TestBundlesReachTheRegistrationsAndSignWaitsForThem(t *testing.T) {
+	first, o := render(t, fixture.Spec(localEtcd(onClaim)), options()), options()
+	o.Existing, o.CRDs = fixture.Secrets(first.Host), []*unstructured.Unstructured{testCRD("resourcebindings.work.karmada.io")}
+	trust := render(t, rotating("Trust", ""), o)
+	o.Existing = fixture.Secrets(trust.Host)
+	bundle, holders := o.Existing[0].Data["ca.crt"], map[string]bool{}
+	for _, object := range loose(trust.Karmada) {
+		for _, path := range []string{"spec.caBundle", "webhooks.clientConfig.caBundle", "spec.conversion.webhook.clientConfig.caBundle"} {
+			for _, value := range dig(object.Object, path) {
+				holders[object.GetKind()] = true
+				if value != base64.StdEncoding.EncodeToString(bundle) {
+					t.Errorf("%s does not hold the bundle", object.GetName())
+				}
+			}
+		}
+	}
+	if len(holders) != 4 || bytes.Count(bundle, []byte("BEGIN")) != 2 {
+		t.Errorf("got %v", holders)
+	}
+
+	o.Live = append(rolledOut(trust.Host), first.Karmada...)
+	if _, err := karmadagen.Render(rotating("Sign", ""), o); err == nil || !strings.Contains(err.Error(), "mutating-config") {
+		t.Errorf("old registrations give %v", err)
+	}
+}
+
+func TestToStepBackNeedsNoRollout(t *testing.T) {
+	m := render(t, fixture.Spec(localEtcd(onClaim)), options())
+	for _, phase := range []string{"Trust", "Sign"} {
+		m = render(t, rotating(phase, ""), options(fixture.Secrets(m.Host)...))
+	}
+	o := options(fixture.Secrets(m.Host)...)
+	o.Live = withoutSecrets(m.Host)
+	back := render(t, rotating("Trust", ""), o)
+
+	// But pods may still show what the new keys signed, so to call it off does.
+	o.Existing, o.Live = fixture.Secrets(back.Host), rolledOut(m.Host)
+	if _, err := karmadagen.Render(fixture.Spec(localEtcd(onClaim)), o); err == nil {
+		t.Error("the new keys are dropped while pods run on them")
+	}
+}
