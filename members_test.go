@@ -1,6 +1,7 @@
 package karmadagen_test
 
 import (
+	"crypto/x509"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
@@ -77,7 +79,8 @@ func TestEachEstimatorsServiceSelectsOnlyItsOwnPods(t *testing.T) {
 	var fleet []*v1alpha1.Karmada
 	var objects []karmadagen.Object
 	for _, name := range []string{"blue", "green"} {
-		k := fixture.Spec(`schedulerEstimators: [{cluster: a, kubeconfigSecretRef: {name: a}}, {cluster: b, kubeconfigSecretRef: {name: b}}]`)
+		k := fixture.Spec(`schedulerEstimators: [
+			{cluster: a, kubeconfigSecretRef: {name: a}}, {cluster: b, kubeconfigSecretRef: {name: b}}]`)
 		k.Name = name
 		fleet, objects = append(fleet, k), append(objects, render(t, k, options()).Host...)
 	}
@@ -126,7 +129,10 @@ func TestPullModeFollowsTheAddressAndTheRelease(t *testing.T) {
 		{spec: ``, lastController: "clusterrole-aggregation", admission: "NodeRestriction"},
 		{spec: `karmadaVersion: v1.11.9`, lastController: "csrapproving", admission: "NodeRestriction"},
 		{spec: outside, lastController: "tokencleaner", admission: "NodeRestriction", agents: "karmadagen:agents"},
-		{spec: outside + `, karmadaVersion: v1.12.0`, lastController: "tokencleaner", admission: "NodeRestriction", agents: "karmadagen:agents"},
+		{
+			spec:           outside + `, karmadaVersion: v1.12.0`,
+			lastController: "tokencleaner", admission: "NodeRestriction", agents: "karmadagen:agents",
+		},
 		{spec: outside + `, karmadaVersion: v1.11.9`, lastController: "csrapproving,tokencleaner", agents: "karmadagen:node-agents"},
 	} {
 		m := render(t, fixture.Spec(tc.spec), options())
@@ -142,6 +148,30 @@ func TestPullModeFollowsTheAddressAndTheRelease(t *testing.T) {
 		}
 		if has := find[*corev1.ConfigMap](m.Karmada, "cluster-info") != nil; has != (tc.agents != "") {
 			t.Errorf("{%s} has cluster-info: %t", tc.spec, has)
+		}
+	}
+}
+
+func TestClusterInfoFollowsARotation(t *testing.T) {
+	k, o := fixture.Spec(`components: {karmadaAPIServer: {externalURL: "https://karmada.example.com"}}`), options()
+	var trusted [][]*x509.Certificate
+	for _, phase := range []v1alpha1.RotationPhase{"", "Trust", "Sign", "Retire"} {
+		if phase != "" {
+			k.Spec.KeyRotation = &v1alpha1.KeyRotation{ID: "first", Phase: phase}
+		}
+		o.Seed[0]++
+		m := render(t, k, o)
+		o.Existing = fixture.Secrets(m.Host)
+		info := kubeconfig.Parse([]byte(find[*corev1.ConfigMap](m.Karmada, "cluster-info").Data["kubeconfig"]))
+		trusted = append(trusted, fixture.Must(pemfile.Certificates(info.CA)))
+	}
+	old, fresh := trusted[0][0], trusted[3][0]
+	if len(trusted[0]) != 1 || len(trusted[3]) != 1 || old.Equal(fresh) {
+		t.Error("Retire did not replace the one CA by another")
+	}
+	for _, both := range trusted[1:3] {
+		if !slices.ContainsFunc(both, old.Equal) || !slices.ContainsFunc(both, fresh.Equal) {
+			t.Error("one of the CAs is missing while both are trusted")
 		}
 	}
 }

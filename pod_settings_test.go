@@ -27,15 +27,16 @@ func init() {
 
 func TestEveryVariablesSecretIsPlannedAndRollsItsPod(t *testing.T) {
 	const key, all = `env: [{name: A, valueFrom: {secretKeyRef: {name: mine, key: a}}}]`, `envFrom: [{secretRef: {name: mine}}]`
-	for _, settings := range []string{key, all, `initContainers: [{name: a, image: a, ` + key + `}]`, `initContainers: [{name: a, image: a, ` + all + `}]`} {
+	const first = `initContainers: [{name: a, image: a, `
+	for _, settings := range []string{key, all, first + key + `}]`, first + all + `}]`} {
 		k := fixture.Spec(`components: {karmadaWebhook: {` + settings + `}}`)
 		if plan, _ := naming.Secrets(k); len(plan.Referenced()) != 1 || plan.Referenced()[0].Name != "mine" {
 			t.Errorf("{%s} references %v", settings, plan.Referenced())
 		}
 		o := options(fixture.Secret("mine", map[string][]byte{"a": []byte("old")}))
-		first := render(t, k, o).Host
-		o.Existing = append(fixture.Secrets(first), fixture.Secret("mine", map[string][]byte{"a": []byte("new")}))
-		if got := rolled(first, render(t, k, o).Host); !slices.Equal(got, []string{"demo-karmada-webhook"}) {
+		before := render(t, k, o).Host
+		o.Existing = append(fixture.Secrets(before), fixture.Secret("mine", map[string][]byte{"a": []byte("new")}))
+		if got := rolled(before, render(t, k, o).Host); !slices.Equal(got, []string{"demo-karmada-webhook"}) {
 			t.Errorf("{%s} rolls %v", settings, got)
 		}
 	}

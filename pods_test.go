@@ -26,7 +26,8 @@ func TestEachPodGetsOnlyTheKeysThatItReads(t *testing.T) {
 			}
 		}
 		for _, volume := range pod.Spec.Volumes {
-			mount := container.VolumeMounts[slices.IndexFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == volume.Name })]
+			i := slices.IndexFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == volume.Name })
+			mount := container.VolumeMounts[i]
 			if len(volume.Secret.Items) == 0 {
 				t.Errorf("%s mounts all of %s", name, volume.Secret.SecretName)
 			}
@@ -71,7 +72,8 @@ func TestOnlyThePodsThatReadAChangedKeyRoll(t *testing.T) {
 		{external, "", func(_ *v1alpha1.Karmada, o *karmadagen.Options) { o.Existing[0].Data["unmounted"] = []byte("a") }},
 		{sidecar, "kube-apiserver", rotate},
 		{volume, "karmada-webhook", rotate},
-		{``, "karmada-aggregated-apiserver karmada-controller-manager karmada-metrics-adapter karmada-scheduler karmada-webhook kube-apiserver kube-controller-manager",
+		{``, "karmada-aggregated-apiserver karmada-controller-manager karmada-metrics-adapter karmada-scheduler " +
+			"karmada-webhook kube-apiserver kube-controller-manager",
 			func(_ *v1alpha1.Karmada, o *karmadagen.Options) { o.Now = o.Now.AddDate(7, 0, 0) }},
 	} {
 		k, o := v1alpha1.Defaulted(fixture.Spec(tc.spec)), options(fixture.TLS("mine", etcdCA, etcdClient))
@@ -98,14 +100,16 @@ func TestTheAPIServerCanAlwaysBeExecuted(t *testing.T) {
 func TestSecurityContextsAreReplacedWhole(t *testing.T) {
 	k := fixture.Spec(`components: {karmadaAPIServer: {podSecurityContext: {}, securityContext: {runAsUser: 7}}}`)
 	pod := templates(render(t, k, options()).Host)["kube-apiserver"].Spec
-	if !cmp.Equal(pod.SecurityContext, &corev1.PodSecurityContext{}) || !cmp.Equal(pod.Containers[0].SecurityContext, &corev1.SecurityContext{RunAsUser: new(int64(7))}) {
+	if !cmp.Equal(pod.SecurityContext, &corev1.PodSecurityContext{}) ||
+		!cmp.Equal(pod.Containers[0].SecurityContext, &corev1.SecurityContext{RunAsUser: new(int64(7))}) {
 		t.Errorf("got %v and %v", pod.SecurityContext, pod.Containers[0].SecurityContext)
 	}
 }
 
 func TestASidecarThatAsksForRootStarts(t *testing.T) {
 	k := fixture.Spec(`components: {karmadaAPIServer: {sidecarContainers: [{name: a, image: a, securityContext: {runAsUser: 0}}]}}`)
-	if got := templates(render(t, k, options()).Host)["kube-apiserver"].Spec.Containers[1].SecurityContext.RunAsNonRoot; got == nil || *got {
+	pod := templates(render(t, k, options()).Host)["kube-apiserver"].Spec
+	if got := pod.Containers[1].SecurityContext.RunAsNonRoot; got == nil || *got {
 		t.Error("the pod's runAsNonRoot would stop it")
 	}
 }

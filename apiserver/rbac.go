@@ -40,7 +40,7 @@ func (b builder) userRoles() []object {
 		&rbacv1.ClusterRole{
 			TypeMeta:   rbacType("ClusterRole"),
 			ObjectMeta: b.meta(proxyRole, systemLabel, "true"),
-			Rules:      []rbacv1.PolicyRule{{APIGroups: []string{"cluster.karmada.io"}, Resources: []string{"clusters/proxy"}, Verbs: []string{"*"}}},
+			Rules:      policyRules([]rule{{group: clusterGroup, resources: "clusters/proxy", verbs: "*"}}),
 		},
 		// Karmada lets only the subjects of such bindings through to member clusters.
 		&rbacv1.ClusterRoleBinding{

@@ -56,7 +56,8 @@ func approval(kind string) rule {
 func (b builder) agentRoles() []object {
 	// karmadactl reads cluster-info before it trusts the server with the token.
 	discovery := b.grant(metav1.NamespacePublic, clusterInfoName,
-		[]rule{{group: coreGroup, resources: "configmaps", verbs: "get", name: clusterInfoName}}, user("system:anonymous"), group(tokenGroup))
+		[]rule{{group: coreGroup, resources: "configmaps", verbs: "get", name: clusterInfoName}},
+		user("system:anonymous"), group(tokenGroup))
 	if b.plane.AgentsAreNodes() {
 		return slices.Concat(discovery,
 			b.grant("", "bootstrap-token", []rule{fileRequests, approval("nodeclient")}, group(tokenGroup)),

@@ -73,7 +73,8 @@ func (v *verdict) proxy(at *field.Path, program *plane.Program) {
 	}
 	short := program.Name + "." + v.plane.Namespace + ".svc"
 	if !bypasses(exceptions.Value, short) || !bypasses(exceptions.Value, naming.Host(v.plane.Karmada, program.Name)) {
-		v.Warn(at, "HTTPS_PROXY would also get the traffic between the components: add .svc and .svc.%s to NO_PROXY", naming.Domain(v.plane.Karmada))
+		v.Warn(at, "HTTPS_PROXY would also get the traffic between the components: add .svc and .svc.%s to NO_PROXY",
+			naming.Domain(v.plane.Karmada))
 	}
 }
 

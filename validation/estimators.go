@@ -30,7 +30,8 @@ func (v *verdict) estimators() {
 		v.ObjectName(at.Child("name"), ref.Name)
 		v.Format(at.Child("key"), ref.Key, validation.IsConfigMapKey)
 		if ref.Namespace != "" && ref.Namespace != v.plane.Namespace {
-			v.Add(field.Invalid(at.Child("namespace"), ref.Namespace, "a pod mounts only Secrets of its own namespace: copy the Secret there"))
+			v.Add(field.Invalid(at.Child("namespace"), ref.Namespace,
+				"a pod mounts only Secrets of its own namespace: copy the Secret there"))
 		}
 	}
 }
@@ -41,10 +42,12 @@ func (v *verdict) clusterName(at *field.Path, cluster string) {
 	case cluster == "":
 		v.Add(field.Required(at, "set the member's name"))
 	case len(cluster) > maxClusterName || len(content.IsDNS1123Label(cluster)) > 0:
-		v.Add(field.Invalid(at, cluster, fmt.Sprintf("must be a member's name: at most %d lower-case letters, digits and inner hyphens", maxClusterName)))
+		v.Add(field.Invalid(at, cluster, fmt.Sprintf(
+			"must be a member's name: at most %d lower-case letters, digits and inner hyphens", maxClusterName)))
 	case len(service) > validation.DNS1035LabelMaxLength:
 		v.Add(field.Invalid(at, cluster, fmt.Sprintf(
-			"makes the Service name %s longer than %d characters: join the member under a shorter name", service, validation.DNS1035LabelMaxLength)))
+			"makes the Service name %s longer than %d characters: join the member under a shorter name",
+			service, validation.DNS1035LabelMaxLength)))
 	case len(naming.Host(v.plane.Karmada, service)) > content.DNS1123SubdomainMaxLength:
 		v.Add(field.Invalid(at, cluster, "makes the estimator's host name too long for DNS: join the member under a shorter name"))
 	}

@@ -35,9 +35,12 @@ func BenchmarkItemsAgainstFileFlags(b *testing.B) {
 }
 
 func TestAFileFlagMustNameWhatItsVolumeHolds(t *testing.T) {
-	for file, held := range map[string]bool{"/a": true, "/a/b": true, "/a/b/c": true, "/a//b/./c": true, "/a/c": false, "/a/b/cd": false, "/ab": false} {
+	for file, held := range map[string]bool{
+		"/a": true, "/a/b": true, "/a/b/c": true, "/a//b/./c": true, "/a/c": false, "/a/b/cd": false, "/ab": false,
+	} {
 		warnings, errs := validation.Validate(fixture.Spec(`components: {karmadaAPIServer: {extraArgs: {oidc-ca-file: "` + file + `"},
-			extraVolumes: [{name: a, secret: {secretName: a, items: [{key: c, path: b/c}]}}], extraVolumeMounts: [{name: a, mountPath: /a/}]}}`))
+			extraVolumes: [{name: a, secret: {secretName: a, items: [{key: c, path: b/c}]}}],
+			extraVolumeMounts: [{name: a, mountPath: /a/}]}}`))
 		if got := strings.Join(append(warnings, texts(errs)...), "\n"); strings.Contains(got, "nothing is mounted") == held {
 			t.Errorf("%s gives %s", file, got)
 		}

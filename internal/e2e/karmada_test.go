@@ -128,7 +128,8 @@ func testKarmada(t *testing.T, folder string, ipv6 bool) {
 	if ipv6 {
 		etcd = `{external: {endpoints: ["https://etcd.storage.svc:2379"], prefix: /demo, secretRef: {name: etcd-client}}}`
 	}
-	text := karmadaVersion(t) + `featureGates: {Failover: true}, components: {etcd: ` + etcd + `, karmadaSearch: {}, karmadaDescheduler: {}}`
+	text := karmadaVersion(t) + `featureGates: {Failover: true},
+		components: {etcd: ` + etcd + `, karmadaSearch: {}, karmadaDescheduler: {}}`
 	k := fixture.Spec(text)
 	c := newCluster(t, podrun.Config{Binaries: karmadaBinaries(t, folder, k), IPv6: ipv6})
 	var store *client

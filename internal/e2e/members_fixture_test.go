@@ -3,9 +3,9 @@
 package e2e
 
 import (
+	"crypto/tls"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -82,9 +82,10 @@ func (p *controlPlane) setPodCondition(namespace, label, condition string) {
 	p.admin.kubectl(nil, "patch pod --subresource status", pods.Items[0].Name, "-n", namespace, "-p", patch).must(p.t)
 }
 
-func scrape(c *podrun.Cluster, pod *podrun.Pod) string {
-	scraper := http.Client{Transport: &http.Transport{DialContext: c.DialContext, DisableKeepAlives: true}, Timeout: 15 * time.Second}
-	response, err := scraper.Get("http://" + net.JoinHostPort(pod.IP, "8080") + "/metrics")
+// scrape returns a pod's metrics, or what went wrong.
+func scrape(server string, settings *tls.Config) string {
+	scraper := http.Client{Transport: &http.Transport{TLSClientConfig: settings, DisableKeepAlives: true}, Timeout: 15 * time.Second}
+	response, err := scraper.Get(server + "/metrics")
 	if err != nil {
 		return err.Error()
 	}

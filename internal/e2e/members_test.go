@@ -108,8 +108,9 @@ func (p *controlPlane) propagate(name string, replicas int, placement string) {
 func (p *controlPlane) delivers(members ...*controlPlane) {
 	t := p.t
 	t.Helper()
-	p.admin.create("/apis/policy.karmada.io/v1alpha1/namespaces/default/federatedresourcequotas",
-		`{"apiVersion":"policy.karmada.io/v1alpha1","kind":"FederatedResourceQuota","metadata":{"name":"all"},"spec":{"overall":{"cpu":"99"}}}`)
+	p.admin.create("/apis/policy.karmada.io/v1alpha1/namespaces/default/federatedresourcequotas", `{
+		"apiVersion":"policy.karmada.io/v1alpha1","kind":"FederatedResourceQuota","metadata":{"name":"all"},
+		"spec":{"overall":{"cpu":"99"}}}`)
 	p.admin.kubectl(nil, "wait --for jsonpath={.status.overall.cpu}=99 --timeout 2m federatedresourcequota/all").must(t)
 	p.propagate("web", 2, `{"clusterAffinity":{"clusterNames":["member1","member2"]}}`)
 
@@ -124,7 +125,8 @@ func (p *controlPlane) delivers(members ...*controlPlane) {
 	}
 	eventually(t, "the status of both members", func() error {
 		var web appsv1.Deployment
-		if err := p.admin.do("GET", deploymentsPath+"web", nil, &web); err != nil || web.Status.Replicas != 4 || web.Status.ReadyReplicas == 0 {
+		err := p.admin.do("GET", deploymentsPath+"web", nil, &web)
+		if err != nil || web.Status.Replicas != 4 || web.Status.ReadyReplicas != 2 {
 			return fmt.Errorf("status %+v, error %v", web.Status, err)
 		}
 		return nil
@@ -140,7 +142,7 @@ func (p *controlPlane) estimatorReplied(cluster, question string) {
 	p.t.Helper()
 	pod := p.cluster.Pods(p.spec.Namespace, naming.Estimator(p.spec, cluster))[0]
 	eventually(p.t, "a reply from the estimator of "+cluster, func() error {
-		return contains(scrape(p.cluster, pod), `estimating_request_total{result="success",type="`+question+`"}`)
+		return contains(scrape("http://"+pod.IP+":8080", nil), `estimating_request_total{result="success",type="`+question+`"}`)
 	})
 }
 

@@ -3,10 +3,13 @@
 package e2e
 
 import (
+	"crypto/tls"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,7 +18,10 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/pki"
+	"github.com/karmadagen/karmadagen/validation"
 )
 
 // audited are the settings of an API server that logs each request to its output, given auditPolicy.
@@ -105,11 +111,39 @@ func TestNarrowIdentitiesSuffice(t *testing.T) {
 	})
 	p.nobodyWasDenied(p.auditLog()[before:], narrowed...)
 
+	p.monitoringMayScrape()
+
 	p.admin.store("private")
 	for _, component := range []v1alpha1.Component{v1alpha1.ComponentScheduler, v1alpha1.ComponentDescheduler, v1alpha1.ComponentWebhook} {
 		own := newClient(t, c, p.secret(naming.KubeconfigRole(component))[naming.KubeconfigKey])
 		if err := own.do("GET", secretsPath+"/private", nil, nil); !hasStatus(err, http.StatusForbidden) {
 			t.Errorf("reading a Secret as %s gave %v", component, err)
 		}
+	}
+}
+
+// monitoringMayScrape tries the table of metrics ports in docs/members.md, each with the login that it names.
+func (p *controlPlane) monitoringMayScrape() {
+	p.t.Helper()
+	spec, _, _ := validation.Accept(p.spec)
+	o := pki.Options{Now: time.Now(), Seed: pki.Seed{1}, Existing: p.secrets}
+	login := kubeconfig.Parse(fixture.Must(pki.Kubeconfig(spec, pki.Identity{User: "scraper", Groups: []string{"system:monitoring"}}, o)))
+	// Pods are scraped by their addresses, which no certificate names.
+	settings := &tls.Config{InsecureSkipVerify: true, Certificates: []tls.Certificate{fixture.Must(tls.X509KeyPair(login.Cert, login.Key))}}
+	for c, pattern := range map[v1alpha1.Component]string{
+		v1alpha1.ComponentEtcd:                  "http://%s:2381",
+		v1alpha1.ComponentAPIServer:             "https://%s:5443",
+		v1alpha1.ComponentAggregatedAPIServer:   "https://%s:8443",
+		v1alpha1.ComponentSearch:                "https://%s:8443",
+		v1alpha1.ComponentKubeControllerManager: "https://%s:10257",
+		v1alpha1.ComponentControllerManager:     "http://%s:8080",
+		v1alpha1.ComponentScheduler:             "http://%s:8080",
+		v1alpha1.ComponentDescheduler:           "http://%s:8080",
+		v1alpha1.ComponentWebhook:               "http://%s:8080",
+		v1alpha1.ComponentMetricsAdapter:        "http://%s:8080",
+	} {
+		eventually(p.t, "the metrics of "+string(c), func() error {
+			return contains(scrape(fmt.Sprintf(pattern, p.pods(c)[0].IP), settings), "# TYPE")
+		})
 	}
 }

@@ -18,7 +18,8 @@ func (c *Checker) Containers(at *field.Path, containers []corev1.Container, volu
 		container, at := &containers[i], at.Index(i)
 		c.container(at, container, volumes, hostPorts)
 		if container.RestartPolicy != nil || len(container.RestartPolicyRules) > 0 {
-			c.Refuse(at.Child("restartPolicy"), "sidecars run as ordinary containers, which always restart: remove it, or use initContainers")
+			c.Refuse(at.Child("restartPolicy"),
+				"sidecars run as ordinary containers, which always restart: remove it, or use initContainers")
 		}
 	}
 }

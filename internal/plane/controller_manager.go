@@ -38,7 +38,9 @@ func (p *Plane) NeedsEtcVolume(program *Program) bool {
 		return false
 	}
 	discovery, _ := program.Flags.Get("cluster-api-kubeconfig")
-	mounted := slices.ContainsFunc(program.ExtraVolumeMounts, func(m corev1.VolumeMount) bool { return path.Join("/", m.MountPath) == EtcDir })
+	mounted := slices.ContainsFunc(program.ExtraVolumeMounts, func(m corev1.VolumeMount) bool {
+		return path.Join("/", m.MountPath) == EtcDir
+	})
 	if discovery == "" || mounted {
 		return false
 	}

@@ -69,7 +69,8 @@ func usersContainers(program *plane.Program, given []corev1.Container) []corev1.
 func addEtcVolume(pod *corev1.PodSpec) {
 	const caVariable = "SSL_CERT_DIR"
 	pod.Volumes = append(pod.Volumes, corev1.Volume{
-		Name: plane.EtcVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}},
+		Name:         plane.EtcVolume,
+		VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}},
 	})
 	c := &pod.Containers[0]
 	c.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.EtcVolume, MountPath: plane.EtcDir}}, c.VolumeMounts...)

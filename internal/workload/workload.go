@@ -47,7 +47,9 @@ func Service(p *plane.Plane, program *plane.Program) *corev1.Service {
 	var ports []corev1.ServicePort
 	for _, port := range program.Ports {
 		if port.Service != 0 {
-			ports = append(ports, corev1.ServicePort{Name: port.Name, Port: port.Service, TargetPort: intstr.FromInt32(port.Number), Protocol: corev1.ProtocolTCP})
+			ports = append(ports, corev1.ServicePort{
+				Name: port.Name, Port: port.Service, TargetPort: intstr.FromInt32(port.Number), Protocol: corev1.ProtocolTCP,
+			})
 		}
 	}
 	switch len(ports) {
