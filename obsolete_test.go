@@ -43,10 +43,12 @@ var optionalParts = []string{
 	`components: {karmadaDescheduler: {}}`,
 	`components: {etcd: {local: {podDisruptionBudgetConfig: {maxUnavailable: 1}}}}`,
 	`networkPolicy: {}, components: {karmadaSearch: {}}`,
+	`networkPolicy: {}, schedulerEstimators: [{cluster: one, kubeconfigSecretRef: {name: one}, podDisruptionBudgetConfig: {minAvailable: 1}}]`,
+	`components: {etcd: {local: {defragSchedule: "0 3 * * 0", backups: [{name: daily, schedule: "0 2 * * *", claimName: backups}]}}}`,
 }
 
 func TestAllThatASpecDropsIsObsolete(t *testing.T) {
-	for _, namespace := range []string{fixture.Namespace} {
+	for _, namespace := range []string{fixture.Namespace, "karmada-system"} {
 		for _, part := range optionalParts {
 			with, without := fixture.Spec(part), fixture.Spec(``)
 			with.Namespace, without.Namespace = namespace, namespace
@@ -67,6 +69,26 @@ func TestAllThatASpecDropsIsObsolete(t *testing.T) {
 			if steady := render(t, without, running(after)); strings.Contains(strings.Join(steady.Warnings, "\n"), "prune") {
 				t.Errorf("%s: once pruned, the warnings are %q", part, steady.Warnings)
 			}
+		}
+	}
+}
+
+func TestAServerWithNoReplicasLeavesItsAPIServiceToPrune(t *testing.T) {
+	m := render(t, fixture.Spec(`components: {karmadaMetricsAdapter: {replicas: 0}}`), running(render(t, fixture.Spec(``), options())))
+	const name = "APIService v1beta1.metrics.k8s.io"
+	if !slices.Contains(obsoleteNames(m), "karmada "+name) || !strings.Contains(strings.Join(m.Warnings, "\n"), "prune "+name) {
+		t.Errorf("obsolete: %q\nwarnings: %q", obsoleteNames(m), m.Warnings)
+	}
+}
+
+func TestANeighboursObjectsAreNotObsolete(t *testing.T) {
+	// Its objects' names start as those of demo's estimators do.
+	neighbour := fixture.Spec(`components: {etcd: {local: {defragSchedule: "0 3 * * 0"}}}`)
+	neighbour.Name = "demo-karmada-estimator-one"
+	live := render(t, neighbour, options()).Host
+	for _, name := range obsoleteNames(render(t, fixture.Spec(``), karmadagen.Options{OmitSecrets: true, Live: live})) {
+		if strings.Contains(name, neighbour.Name) {
+			t.Errorf("%s is obsolete", name)
 		}
 	}
 }

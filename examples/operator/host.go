@@ -33,7 +33,7 @@ var (
 )
 
 func (run *rollout) liveOnHost(want client.Object) client.Object {
-	return find(run.options.Live, kindOf(want).Kind, client.ObjectKeyFromObject(want))
+	return find(run.hostObjects, kindOf(want).Kind, client.ObjectKeyFromObject(want))
 }
 
 // checkNames refuses to take over someone else's object.

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"time"
@@ -15,7 +14,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 )
 
@@ -111,29 +109,10 @@ func (r *Reconciler) serve(
 	if err != nil {
 		return err
 	}
-	options := karmadagen.Options{Now: r.Now(), CRDs: r.CRDs, ManagedBy: operatorName}
-	_, _ = rand.Read(options.Seed[:]) // It never fails.
-	if options.Existing, err = r.fetchSecrets(ctx, spec.Secrets()); err != nil {
+	run := &rollout{Reconciler: r, progress: reached, resource: resource, spec: spec}
+	if err := run.render(ctx, k, last); err != nil {
 		return err
 	}
-	if options.Live, err = list(ctx, r.Client, append(hostKinds, configMapKind), client.InNamespace(k.Namespace)); err != nil {
-		return err
-	}
-	// A render refuses to resize or restore etcd, so it sees etcd as it runs, and the steps do the rest.
-	running, held, err := r.holdEtcd(ctx, k)
-	if err == nil && last.spec != nil {
-		options.Old, _, err = r.holdEtcd(ctx, last.spec)
-	}
-	if err != nil {
-		return err
-	}
-	m, err := karmadagen.Render(running, options)
-	if err != nil {
-		return renderRefusal(err)
-	}
-	reached.warnings, reached.renewAt = append(reached.warnings, m.Warnings...), m.RenewAt
-
-	run := &rollout{Reconciler: r, progress: reached, resource: resource, spec: spec, running: running, etcdHeld: held, options: options, m: m}
 	run.admitOperator()
 	if err := run.checkNames(); err != nil {
 		return err

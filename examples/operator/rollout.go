@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/karmadagen/karmadagen"
@@ -36,42 +36,68 @@ type rollout struct {
 	spec     *validation.Spec
 	running  *v1alpha1.Karmada
 	etcdHeld bool
-	options  karmadagen.Options
-	m        *karmadagen.Manifests
-	// karmada is nil until a stage has needed the new API server.
+	// secrets and hostObjects are what the host held before the render, and registrations what the new API server did.
+	secrets                    []corev1.Secret
+	hostObjects, registrations []karmadagen.Object
+	m                          *karmadagen.Manifests
+	// karmada is nil until the new API server has been reached.
 	karmada client.Client
+}
+
+// render reads both clusters, and renders the spec against what they hold.
+func (run *rollout) render(ctx context.Context, k *v1alpha1.Karmada, last record) (err error) {
+	options := karmadagen.Options{Now: run.Now(), CRDs: run.CRDs, ManagedBy: operatorName}
+	_, _ = rand.Read(options.Seed[:]) // It never fails.
+	if run.secrets, err = run.fetchSecrets(ctx, run.spec.Secrets()); err != nil {
+		return err
+	}
+	if run.hostObjects, err = list(ctx, run.Client, append(hostKinds, configMapKind), client.InNamespace(k.Namespace)); err != nil {
+		return err
+	}
+	// A render refuses to resize or restore etcd, so it sees etcd as it runs, and the steps do the rest.
+	if run.running, run.etcdHeld, err = run.holdEtcd(ctx, k); err != nil {
+		return err
+	}
+	if last.spec != nil {
+		if options.Old, _, err = run.holdEtcd(ctx, last.spec); err != nil {
+			return err
+		}
+	}
+	run.readKarmada(ctx)
+	options.Existing, options.Live = run.secrets, slices.Concat(run.hostObjects, run.registrations)
+	if run.m, err = karmadagen.Render(run.running, options); err != nil {
+		return renderRefusal(err)
+	}
+	run.warnings, run.renewAt = append(run.warnings, run.m.Warnings...), run.m.RenewAt
+	return nil
 }
 
 // applyStages goes as far as the first stage that is not ready.
 func (run *rollout) applyStages(ctx context.Context) error {
+	reason := "WaitingForAPIServer"
 	for i, stage := range run.m.Stages {
 		waits, err := run.applyStage(ctx, stage)
 		if err == nil && i == 0 {
+			run.adminSecret, run.apiServer = run.adminSecretName(), run.apiServerName()
 			err = run.tendEtcd(ctx)
 		}
 		if err != nil {
-			run.registrationFailed = stage.Cluster == karmadagen.ClusterKarmada
+			run.registrationFailed = isForKarmada(stage)
 			return err
 		}
-		admin, _ := run.spec.Secrets().Slot(naming.RoleAdmin)
-		run.adminSecret, run.apiServer = admin.Name(), naming.Name(run.running, v1alpha1.ComponentAPIServer)
-		if len(waits) == 0 {
-			continue
+		if isForKarmada(stage) {
+			reason, run.registered = "WaitingForWorkloads", len(waits) == 0 && !slices.ContainsFunc(run.m.Stages[i+1:], isForKarmada)
 		}
-		reason := "WaitingForWorkloads"
-		if run.karmada == nil {
-			reason = "WaitingForAPIServer"
+		if len(waits) > 0 {
+			run.wait(reason, strings.Join(waits, "; "))
+			if isForKarmada(stage) {
+				run.retry = retryUnwatched
+			}
+			return nil
 		}
-		run.wait(reason, strings.Join(waits, "; "))
-		if stage.Cluster == karmadagen.ClusterKarmada {
-			run.retry = retryUnwatched
-		}
-		run.registered = run.karmada != nil && !slices.ContainsFunc(run.m.Stages[i:], isForKarmada)
-		return nil
 	}
-	run.registered = run.karmada != nil
 	if !run.registered {
-		run.wait("WaitingForAPIServer", run.apiServer+" has no replicas")
+		run.wait(reason, run.apiServer+" has no replicas")
 	}
 	return nil
 }
@@ -128,28 +154,15 @@ func (run *rollout) tendEtcd(ctx context.Context) error {
 	return err
 }
 
-func (run *rollout) applyInKarmada(ctx context.Context, want client.Object) (live client.Object, err error) {
-	if run.karmada == nil {
-		if run.karmada, err = run.connectToKarmada(); err != nil {
-			return nil, err
-		}
-	}
-	if live, err = get(ctx, run.karmada, kindOf(want), client.ObjectKeyFromObject(want)); err != nil || upToDate(want, live) {
-		return live, err
-	}
-	return apply(ctx, run.karmada, want, live)
+func (run *rollout) key(name string) client.ObjectKey {
+	return client.ObjectKey{Namespace: run.resource.GetNamespace(), Name: name}
 }
 
-// connectToKarmada uses the rendered kubeconfig, never the stored one, to which a tenant could add a command for us to run.
-func (run *rollout) connectToKarmada() (client.Client, error) {
-	admin := run.m.Host[slices.IndexFunc(run.m.Host, func(object karmadagen.Object) bool { return object.GetName() == run.adminSecret })]
-	config, err := clientcmd.RESTConfigFromKubeConfig(admin.(*corev1.Secret).Data[naming.KubeconfigKey])
-	if err != nil {
-		return nil, err
-	}
-	// The kubeconfig may name an outside address, which is the tenant's choice.
-	config.Host = fmt.Sprintf("https://%s:%d", naming.Host(run.running, run.apiServer), apiServerPort)
-	config.Timeout = 15 * time.Second // Discovery takes no context.
-	config.QPS = -1                   // Requests go one at a time, so throttling only adds delay.
-	return run.Connect(config)
+func (run *rollout) apiServerName() string {
+	return naming.Name(run.running, v1alpha1.ComponentAPIServer)
+}
+
+func (run *rollout) adminSecretName() string {
+	slot, _ := run.spec.Secrets().Slot(naming.RoleAdmin)
+	return slot.Name()
 }

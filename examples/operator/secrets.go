@@ -40,18 +40,22 @@ func (r *Reconciler) fetchSecrets(ctx context.Context, plan naming.SecretPlan) (
 	return found, nil
 }
 
+// existingSecret is nil for one that is absent.
+func (run *rollout) existingSecret(name string) *corev1.Secret {
+	for _, secret := range run.secrets {
+		if client.ObjectKeyFromObject(&secret) == run.key(name) {
+			return &secret
+		}
+	}
+	return nil
+}
+
 // applySecret must end the rollout if it fails. The root comes first, and if it was
 // refused, the others are signed by a CA that the cluster does not hold.
 //
 // Secrets get no owner: deleting the resource must not destroy the CA while etcd's claims survive.
 func (run *rollout) applySecret(ctx context.Context, want *corev1.Secret) error {
-	var read *corev1.Secret
-	for _, secret := range run.options.Existing {
-		if client.ObjectKeyFromObject(&secret) == client.ObjectKeyFromObject(want) {
-			read = &secret
-		}
-	}
-	if written, err := run.writeSecret(ctx, want.DeepCopy(), read); !written {
+	if written, err := run.writeSecret(ctx, want.DeepCopy(), run.existingSecret(want.Name)); !written {
 		return err
 	}
 	var why []string
