@@ -2,13 +2,12 @@ package karmadagen
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
@@ -34,7 +33,8 @@ type leftovers struct {
 
 // obsolete lists what to prune, and warns of the part that is known to exist.
 func obsolete(p *plane.Plane, m *Manifests, live []Object, o Options) (refs []Ref, warnings []string) {
-	l := leftovers{plane: p, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy), live: byRef(live), taken: map[Ref]bool{}}
+	l := leftovers{plane: p, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy), live: byRef(live)}
+	l.taken = make(map[Ref]bool, 2*(len(m.Host)+len(m.Karmada)))
 	l.prefix = strings.TrimSuffix(naming.Name(p.Karmada, v1alpha1.ComponentEtcd), "etcd")
 	for i := range o.Existing {
 		secret := &o.Existing[i]
@@ -51,43 +51,47 @@ func obsolete(p *plane.Plane, m *Manifests, live []Object, o Options) (refs []Re
 	}
 
 	for _, c := range component.All {
-		l.add(v1alpha1.Component(c.Key).Path().String(), l.ofComponent(c))
+		l.add(v1alpha1.Component(c.Key).Path, l.ofComponent(c))
 	}
-	l.add(v1alpha1.ComponentEtcd.Path().String(), []Ref{l.onHost("Secret", string(naming.RoleInlineEtcd))})
-	l.add("spec", l.namedByUsers())
+	l.add(v1alpha1.ComponentEtcd.Path, []Ref{l.onHost("Secret", string(naming.RoleInlineEtcd))})
+	l.add(func() *field.Path { return field.NewPath("spec") }, l.namedByUsers())
 	// An APIService must go before its server does.
 	slices.SortStableFunc(l.refs, func(a, b Ref) int { return cmp.Compare(b.Cluster, a.Cluster) })
 	return l.refs, l.warnings
 }
 
-// add lists the candidates that the plane lacks, but none that is known to be someone else's.
-func (l *leftovers) add(path string, candidates []Ref) {
-	var present, unseen []string
+// add lists the candidates that the plane lacks, but none that is known to be someone else's. at is where the spec dropped them.
+func (l *leftovers) add(at func() *field.Path, candidates []Ref) {
+	first, exists := len(l.refs), false
 	for _, ref := range candidates {
-		object := l.live[ref]
-		if l.taken[ref] || object != nil && !l.manages(object) {
-			continue
+		if object := l.live[ref]; !l.taken[ref] && (object == nil || l.manages(object)) {
+			l.taken[ref], l.refs, exists = true, append(l.refs, ref), exists || object != nil
 		}
-		l.taken[ref], l.refs = true, append(l.refs, ref)
+	}
+	if exists {
+		l.warnings = append(l.warnings, at().String()+": "+l.advice(l.refs[first:]))
+	}
+}
+
+// advice also names what was not seen: a caller who shows only the host, or only Secrets, must hear of the rest of a component.
+func (l *leftovers) advice(refs []Ref) string {
+	var present, unseen []string
+	for _, ref := range refs {
 		name := ref.String()
 		if ref.Cluster == ClusterKarmada {
 			name += " (in Karmada)"
 		}
-		if object != nil {
+		if l.live[ref] != nil {
 			present = append(present, name)
 		} else if ref.Kind != "PodDisruptionBudget" && ref.Kind != "NetworkPolicy" {
-			// A caller who shows only the host, or only Secrets, must still hear of the rest of a component.
 			unseen = append(unseen, name)
 		}
 	}
-	if len(present) == 0 {
-		return
-	}
-	warning := fmt.Sprintf("%s: no longer rendered, so prune %s", path, strings.Join(present, ", "))
+	advice := "no longer rendered, so prune " + strings.Join(present, ", ")
 	if len(unseen) > 0 {
-		warning += "; and, unless they are gone, " + strings.Join(unseen, ", ")
+		advice += "; and, unless they are gone, " + strings.Join(unseen, ", ")
 	}
-	l.warnings = append(l.warnings, warning)
+	return advice
 }
 
 // manages asks more of a Secret, which carries labels that no GitOps tool rewrites.
@@ -124,10 +128,14 @@ func (l *leftovers) namedByUsers() (refs []Ref) {
 	byName := func(a, b Ref) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace))
 	}
-	for _, ref := range slices.SortedFunc(maps.Keys(l.live), byName) {
-		if l.taken[ref] || !l.manages(l.live[ref]) {
-			continue
+	var strays []Ref
+	for ref, object := range l.live {
+		if !l.taken[ref] && l.manages(object) {
+			strays = append(strays, ref)
 		}
+	}
+	slices.SortFunc(strays, byName)
+	for _, ref := range strays {
 		suffix, named := strings.CutPrefix(ref.Name, l.prefix)
 		estimator := named && strings.HasPrefix(suffix, "estimator-")
 		if ref.Cluster == ClusterKarmada {

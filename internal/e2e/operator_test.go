@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"cmp"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -72,7 +71,7 @@ func TestStagesConvergeWithAllComponents(t *testing.T) {
 		t.Skip("skipped: set KARMADA_BIN to a folder of Karmada's binaries to run all ten components")
 	}
 	crds := map[string][]byte{}
-	for _, file := range fixture.Must(filepath.Glob(cmp.Or(os.Getenv("KARMADA_CRDS"), filepath.Join(upstream, "crds")) + "/*/*.yaml")) {
+	for _, file := range fixture.Must(filepath.Glob(karmadaCRDs() + "/*/*.yaml")) {
 		crds[filepath.Base(file)] = fixture.Must(os.ReadFile(file))
 	}
 	const policy = `networkPolicy: {apiServerFrom: [{podSelector: {matchLabels: {app: pipeline}}}]}, `
