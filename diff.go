@@ -75,7 +75,8 @@ func Diff(m *Manifests, live []Object) []Difference {
 		if held[ref] == nil {
 			differences = append(differences, Difference{Ref: ref, Action: ActionCreate})
 		} else if fields := changedFields(wanted, held[ref]); len(fields) > 0 {
-			differences = append(differences, Difference{Ref: ref, Action: ActionUpdate, Fields: fields, Rolls: whyPodsRoll(wanted, fields, reissued)})
+			rolls := whyPodsRoll(wanted, fields, reissued)
+			differences = append(differences, Difference{Ref: ref, Action: ActionUpdate, Fields: fields, Rolls: rolls})
 		}
 	}
 	for _, ref := range m.Obsolete {
@@ -98,7 +99,8 @@ func whyPodsRoll(workload Object, fields []string, reissued map[string][]pki.Cha
 			reasons = []string{"the Secrets that they read have changed"}
 		}
 	}
-	if slices.ContainsFunc(fields, func(field string) bool { return field != checksumField && strings.HasPrefix(field, "spec.template.") }) {
+	inTemplate := func(field string) bool { return field != checksumField && strings.HasPrefix(field, "spec.template.") }
+	if slices.ContainsFunc(fields, inTemplate) {
 		reasons = append(reasons, "their template changes")
 	}
 	return reasons

@@ -72,7 +72,8 @@ func TestDiffSaysWhyANewNameRollsTheAPIServer(t *testing.T) {
 			rolls[d.Name] = d.Rolls
 		}
 	}
-	if diff := cmp.Diff(map[string][]string{"demo-karmada-apiserver": {"demo-karmada-cert/apiserver.crt: names changed"}}, rolls); diff != "" {
+	want := map[string][]string{"demo-karmada-apiserver": {"demo-karmada-cert/apiserver.crt: names changed"}}
+	if diff := cmp.Diff(want, rolls); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -80,6 +81,7 @@ func TestDiffSaysWhyANewNameRollsTheAPIServer(t *testing.T) {
 func TestDiffTellsDroppedFieldsFromOtherPeoples(t *testing.T) {
 	m := render(t, fixture.Spec(``), options())
 	i := slices.IndexFunc(m.Host, func(o karmadagen.Object) bool { return kindAndName(o) == "Deployment demo-karmada-scheduler" })
+	const lastApplied = `{"metadata": {"labels": {"dropped": "x"}}, "spec": {"paused": true}}`
 	const managed = `{"f:metadata": {"f:labels": {"f:app.kubernetes.io/managed-by": {}, "f:dropped": {}}}, "f:spec": {"f:paused": {}}}`
 	for about, c := range map[string]struct {
 		mark func(*appsv1.Deployment)
@@ -87,7 +89,7 @@ func TestDiffTellsDroppedFieldsFromOtherPeoples(t *testing.T) {
 	}{
 		"no record": {mark: func(*appsv1.Deployment) {}, want: "spec.minReadySeconds spec.paused"},
 		"client-side apply": {want: "metadata.labels[dropped] spec.paused", mark: func(d *appsv1.Deployment) {
-			d.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: `{"metadata": {"labels": {"dropped": "x"}}, "spec": {"paused": true}}`}
+			d.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: lastApplied}
 		}},
 		"server-side apply": {want: "metadata.labels[dropped] spec.paused", mark: func(d *appsv1.Deployment) {
 			d.ManagedFields = []metav1.ManagedFieldsEntry{{Operation: "Apply", FieldsV1: metav1.NewFieldsV1(managed)}}

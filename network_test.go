@@ -41,8 +41,8 @@ func TestNetworkPoliciesAdmitOnlyClients(t *testing.T) {
 	for spec, want := range map[string]map[string]string{
 		``: {},
 		`networkPolicy: {}, components: {etcd: {external: {endpoints: ["https://etcd.example.com:2379"]}}}`: {
-			"apiserver": "5443:", "aggregated-apiserver": "8443: apiserver", "metrics-adapter": "8443: apiserver", "webhook": "8443: apiserver",
-			"kube-controller-manager": "", "controller-manager": "", "scheduler": "",
+			"apiserver": "5443:", "aggregated-apiserver": "8443: apiserver", "metrics-adapter": "8443: apiserver",
+			"webhook": "8443: apiserver", "kube-controller-manager": "", "controller-manager": "", "scheduler": "",
 		},
 		`networkPolicy: {apiServerFrom: [{ipBlock: {cidr: 192.0.2.7/24}}], metricsFrom: [{ipBlock: {cidr: 10.0.0.0/8}}]}, components: {
 			karmadaSearch: {}, karmadaScheduler: {extraArgs: {metrics-bind-address: ":9090"}},

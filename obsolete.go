@@ -115,7 +115,8 @@ func (l *leftovers) ofComponent(c component.Component) (refs []Ref) {
 		refs = append(refs, alias)
 	}
 	if c.Optional {
-		refs = append(refs, l.onHost("Deployment", c.Suffix()), l.onHost("Secret", string(naming.KubeconfigRole(v1alpha1.Component(c.Key)))))
+		kubeconfig := naming.KubeconfigRole(v1alpha1.Component(c.Key))
+		refs = append(refs, l.onHost("Deployment", c.Suffix()), l.onHost("Secret", string(kubeconfig)))
 		if c.Role == component.Aggregated {
 			refs = append(refs, l.onHost("Service", c.Suffix()))
 		}
@@ -166,7 +167,8 @@ func instanceOf(object Object) string {
 	for _, labels := range []string{
 		"spec.selector", "spec.selector.matchLabels", "spec.podSelector.matchLabels", "spec.jobTemplate.spec.template.metadata.labels",
 	} {
-		if instance, _, _ := unstructured.NestedString(fields, append(strings.Split(labels, "."), naming.LabelInstance)...); instance != "" {
+		instance, _, _ := unstructured.NestedString(fields, append(strings.Split(labels, "."), naming.LabelInstance)...)
+		if instance != "" {
 			return instance
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/internal/fixture"
@@ -43,7 +42,8 @@ var optionalParts = []string{
 	`components: {karmadaDescheduler: {}}`,
 	`components: {etcd: {local: {podDisruptionBudgetConfig: {maxUnavailable: 1}}}}`,
 	`networkPolicy: {}, components: {karmadaSearch: {}}`,
-	`networkPolicy: {}, schedulerEstimators: [{cluster: one, kubeconfigSecretRef: {name: one}, podDisruptionBudgetConfig: {minAvailable: 1}}]`,
+	`networkPolicy: {}, schedulerEstimators: [{cluster: one, kubeconfigSecretRef: {name: one},
+		podDisruptionBudgetConfig: {minAvailable: 1}}]`,
 	`components: {etcd: {local: {defragSchedule: "0 3 * * 0", backups: [{name: daily, schedule: "0 2 * * *", claimName: backups}]}}}`,
 }
 
@@ -60,7 +60,8 @@ func TestAllThatASpecDropsIsObsolete(t *testing.T) {
 					t.Errorf("%s: %s is both kept and obsolete, or neither", part, name)
 				}
 			}
-			if !slices.IsSortedFunc(after.Obsolete, func(a, b karmadagen.Ref) int { return strings.Compare(string(b.Cluster), string(a.Cluster)) }) {
+			karmadaFirst := func(a, b karmadagen.Ref) int { return strings.Compare(string(b.Cluster), string(a.Cluster)) }
+			if !slices.IsSortedFunc(after.Obsolete, karmadaFirst) {
 				t.Errorf("%s: a server goes before its registration: %q", part, obsolete)
 			}
 			if !strings.Contains(strings.Join(after.Warnings, "\n"), "prune") {
@@ -110,7 +111,8 @@ func TestDataAndOtherPeoplesObjectsAreNeverObsolete(t *testing.T) {
 	k := fixture.Spec(`components: {
 		etcd: {external: {endpoints: ["https://demo-karmada-etcd-client:2379"], secretRef: {name: demo-karmada-external-etcd}}},
 		karmadaWebhook: {extraVolumes: [{name: a, secret: {secretName: demo-karmada-search-config}}]}}`)
-	usersBudget := &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: fixture.Namespace, Name: "demo-karmada-apiserver"}}
+	usersBudget := &policyv1.PodDisruptionBudget{}
+	usersBudget.Namespace, usersBudget.Name = fixture.Namespace, "demo-karmada-apiserver"
 	m := render(t, k, karmadagen.Options{OmitSecrets: true, Live: []karmadagen.Object{usersBudget}})
 	got := slices.DeleteFunc(obsoleteNames(m), func(name string) bool {
 		return strings.Contains(name, "Budget") && !strings.HasSuffix(name, usersBudget.Name) || strings.Contains(name, "NetworkPolicy")

@@ -23,15 +23,15 @@ func TestReady(t *testing.T) {
 		halfRolled = seen + `readyReplicas: 3, updatedReplicas: 1, currentRevision: a, updateRevision: b}`
 	)
 	for text, want := range map[string]string{
-		deployment + seen + `replicas: 2, updatedReplicas: 2, availableReplicas: 2}`:                          "",
-		deployment + `status: {observedGeneration: 1, replicas: 2, updatedReplicas: 2, availableReplicas: 2}`: "has not seen",
-		deployment + seen + `replicas: 3, updatedReplicas: 1, availableReplicas: 2}`:                          "1 of 2 replicas are updated",
-		deployment + seen + `replicas: 4, updatedReplicas: 2, availableReplicas: 2}`:                          "2 of 4 replicas are still old",
-		deployment + seen + `replicas: 2, updatedReplicas: 2, availableReplicas: 1}`:                          "1 of 2 replicas are available",
-		deployment + seen + `conditions: [{type: Progressing, reason: ProgressDeadlineExceeded}]}`:            "has failed",
-		deployment + seen + `conditions: [{type: ReplicaFailure, message: exceeded quota}]}`:                  "exceeded quota",
-		deployment + `status: {replicas: many}`:                                                               "malformed",
-		`apiVersion: apps/v1, kind: Deployment, spec: {replicas: 0}`:                                          "has not seen",
+		deployment + seen + `replicas: 2, updatedReplicas: 2, availableReplicas: 2}`:               "",
+		deployment + `status: {observedGeneration: 1, updatedReplicas: 2, availableReplicas: 2}`:   "has not seen",
+		deployment + seen + `replicas: 3, updatedReplicas: 1, availableReplicas: 2}`:               "1 of 2 replicas are updated",
+		deployment + seen + `replicas: 4, updatedReplicas: 2, availableReplicas: 2}`:               "2 of 4 replicas are still old",
+		deployment + seen + `replicas: 2, updatedReplicas: 2, availableReplicas: 1}`:               "1 of 2 replicas are available",
+		deployment + seen + `conditions: [{type: Progressing, reason: ProgressDeadlineExceeded}]}`: "has failed",
+		deployment + seen + `conditions: [{type: ReplicaFailure, message: exceeded quota}]}`:       "exceeded quota",
+		deployment + `status: {replicas: many}`:                                                    "malformed",
+		`apiVersion: apps/v1, kind: Deployment, spec: {replicas: 0}`:                               "has not seen",
 
 		three + seen + `readyReplicas: 3, updatedReplicas: 3, currentRevision: b, updateRevision: b}`: "",
 		three + seen + `readyReplicas: 3, updatedReplicas: 3, currentRevision: a, updateRevision: b}`: "not finished",

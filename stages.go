@@ -71,7 +71,9 @@ func stages(m *Manifests) []Stage {
 	stopped := slices.ContainsFunc(all[stageAPIServer].Objects, func(object Object) bool {
 		return *object.(*appsv1.Deployment).Spec.Replicas == 0
 	})
-	return slices.DeleteFunc(all[:], func(stage Stage) bool { return len(stage.Objects) == 0 || stopped && stage.Cluster == ClusterKarmada })
+	return slices.DeleteFunc(all[:], func(stage Stage) bool {
+		return len(stage.Objects) == 0 || stopped && stage.Cluster == ClusterKarmada
+	})
 }
 
 func hostStage(object Object) int {

@@ -47,7 +47,7 @@ func TestStagesPutWhatIsNeededFirst(t *testing.T) {
 	for _, chain := range [][]string{
 		{"StatefulSet etcd", "Deployment apiserver", "ClusterRole karmada-edit", "Deployment aggregated-apiserver",
 			"APIService v1alpha1.cluster.karmada.io", "Deployment metrics-adapter", "APIService v1beta1.metrics.k8s.io"},
-		{"Namespace karmada-system", "Deployment webhook", "ValidatingWebhookConfiguration validating-config", "Deployment controller-manager"},
+		{"Namespace karmada-system", "Deployment webhook", "ValidatingWebhookConfiguration validating-config", "Deployment scheduler"},
 		{"Secret search-config", "Deployment search", "APIService v1alpha1.search.karmada.io"},
 		{"NetworkPolicy apiserver", "Deployment apiserver", "Deployment kube-controller-manager"},
 	} {

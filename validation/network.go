@@ -28,7 +28,8 @@ func (v *verdict) networkPolicy() {
 	switch {
 	case !exposed || len(policy.APIServerFrom) == 0:
 	case !slices.ContainsFunc(policy.APIServerFrom, func(peer networkingv1.NetworkPolicyPeer) bool { return peer.IPBlock != nil }):
-		v.Warn(at.Child("apiServerFrom"), "lists only pods, so it shuts out callers of the %s Service: add an ipBlock for them", server.ServiceType)
+		v.Warn(at.Child("apiServerFrom"),
+			"lists only pods, so it shuts out callers of the %s Service: add an ipBlock for them", server.ServiceType)
 	case server.ExternalTrafficPolicy != corev1.ServiceExternalTrafficPolicyLocal:
 		v.Warn(at.Child("apiServerFrom"),
 			"callers from outside arrive with a node's address, not their own: list the nodes, or set externalTrafficPolicy: Local")

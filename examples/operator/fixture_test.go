@@ -39,7 +39,8 @@ const (
 	adminSecret  = "demo-karmada-admin-config"
 	recordSecret = "demo.applied-spec"
 
-	localEtcd    = `{components: {etcd: {local: {volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1024Mi}}}}}}}}}`
+	localEtcd = `{components: {etcd: {local: {volumeData: {volumeClaim: {
+		spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1024Mi}}}}}}}}}`
 	externalEtcd = `{components: {etcd: {external: {endpoints: ["https://etcd:2379"], secretRef: {name: demo-karmada-etcd-cert}}}}}`
 	threeMembers = `{components: {etcd: {local: {replicas: 3}}}}`
 	anotherDisk  = `{components: {etcd: {local: {volumeData: {volumeClaim: null, hostPath: {path: /var/lib/demo}}}}}}`
@@ -300,7 +301,8 @@ func (f *fixture) makeAvailable() {
 				continue
 			}
 			workload.Object["status"] = map[string]any{
-				"observedGeneration": workload.GetGeneration(), "replicas": n, "updatedReplicas": n, "readyReplicas": n, "availableReplicas": n,
+				"observedGeneration": workload.GetGeneration(),
+				"replicas":           n, "updatedReplicas": n, "readyReplicas": n, "availableReplicas": n,
 			}
 			if err := cluster.Status().Update(f.Context(), &workload); !apierrors.IsConflict(err) { // A manager may be writing too.
 				f.must(err)

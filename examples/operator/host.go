@@ -75,12 +75,16 @@ func (run *rollout) admitOperator() {
 		ObjectMeta: metav1.ObjectMeta{Namespace: k.Namespace, Name: name, Labels: labelsFor(k)},
 		Spec: networkingv1.NetworkPolicySpec{
 			PodSelector: metav1.LabelSelector{
-				MatchLabels:      labels.Set{naming.LabelInstance: k.Name},
-				MatchExpressions: []metav1.LabelSelectorRequirement{{Key: naming.LabelName, Operator: metav1.LabelSelectorOpIn, Values: servers}},
+				MatchLabels: labels.Set{naming.LabelInstance: k.Name},
+				MatchExpressions: []metav1.LabelSelectorRequirement{
+					{Key: naming.LabelName, Operator: metav1.LabelSelectorOpIn, Values: servers},
+				},
 			},
 			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
 			Ingress: []networkingv1.NetworkPolicyIngressRule{{
-				Ports: []networkingv1.NetworkPolicyPort{{Port: new(intstr.FromInt32(etcdPort))}, {Port: new(intstr.FromInt32(apiServerPort))}},
+				Ports: []networkingv1.NetworkPolicyPort{
+					{Port: new(intstr.FromInt32(etcdPort))}, {Port: new(intstr.FromInt32(apiServerPort))},
+				},
 				From: []networkingv1.NetworkPolicyPeer{{
 					NamespaceSelector: &metav1.LabelSelector{MatchLabels: labels.Set{"kubernetes.io/metadata.name": run.Namespace}},
 					PodSelector:       &metav1.LabelSelector{MatchLabels: labels.Set{naming.LabelName: operatorName}},

@@ -149,7 +149,8 @@ func TestOtherPeoplesObjectsAreNotTaken(t *testing.T) {
 			labels: {app.kubernetes.io/managed-by: karmadagen-operator, app.kubernetes.io/instance: demo},
 			ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: other, uid: other, controller: true}]}}`, reason: "NotOwned"},
 		{about: "a workload", kind: deploymentKind, name: "demo-karmada-scheduler", fields: `{spec: {selector: {matchLabels: {a: b}},
-			template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}}`, reason: "RefusedUpdate", text: "workloads exist"},
+			template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}}`,
+			reason: "RefusedUpdate", text: "workloads exist"},
 		{about: "a generated name", kind: secretKind, name: rootSecret, fields: `{}`, reason: "CannotRender"},
 		{about: "the record's name", kind: secretKind, name: recordSecret, fields: `{}`, reason: "NotOwned"},
 	} {

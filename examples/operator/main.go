@@ -33,7 +33,7 @@ func main() {
 	options := ctrl.Options{LeaderElectionID: operatorName, LeaderElectionReleaseOnCancel: true}
 	flag.BoolVar(&options.LeaderElection, "leader-elect", false, "reconcile only while holding a lease in the pod's namespace")
 	flag.StringVar(&options.Metrics.BindAddress, "metrics-bind-address", "0", "`address` that serves metrics; 0 is none")
-	flag.StringVar(&options.HealthProbeBindAddress, "health-probe-bind-address", "0", "`address` that serves /healthz and /readyz; 0 is none")
+	flag.StringVar(&options.HealthProbeBindAddress, "health-probe-bind-address", "0", "`address` that serves the probes; 0 is none")
 	flag.Parse()
 
 	ctrl.SetLogger(zap.New())

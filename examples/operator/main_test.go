@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,7 +31,7 @@ func TestMain(m *testing.M) {
 
 func withHost(m *testing.M) (err error) {
 	if os.Getenv("KARMADAGEN_BIN") == "" {
-		return fmt.Errorf("KARMADAGEN_BIN must name a folder that holds etcd and kube-apiserver: run .ci/e2e from the repository's root, which installs them")
+		return errors.New("KARMADAGEN_BIN must name a folder with etcd and kube-apiserver: run .ci/e2e, which installs them")
 	}
 	ctrl.SetLogger(logr.Discard())
 	host := &envtest.Environment{

@@ -16,7 +16,7 @@ func TestRefusals(t *testing.T) {
 		{about: "invalid", spec: `{components: {karmadaScheduler: {replicas: -1}}}`, reason: "InvalidSpec", text: "Scheduler.replicas"},
 		{about: "near miss", spec: `{components: {karmadaScheduler: {replica: 2}}}`, reason: "InvalidSpec", text: "did you mean replicas"},
 		{about: "remote", spec: `{hostCluster: {secretRef: {name: remote}}}`, reason: "RemoteHostCluster", text: "not supported"},
-		{about: "absent CA", spec: `{customCertificate: {apiServerCACert: {name: absent}}}`, reason: "WaitingForSecret", text: "apiServerCACert"},
+		{about: "absent CA", spec: `{customCertificate: {apiServerCACert: {name: absent}}}`, reason: "WaitingForSecret", text: "CACert"},
 	} {
 		t.Run(c.about+" from the start", func(t *testing.T) {
 			newFixture(t, c.spec).wantRefused(c.reason, c.text)

@@ -110,7 +110,8 @@ func (p progress) conditions(failure error) []metav1.Condition {
 }
 
 func condition(conditionType string, holds bool, reason, message string) metav1.Condition {
-	c := metav1.Condition{Type: conditionType, Status: metav1.ConditionFalse, Reason: reason, Message: truncate(message, maxConditionMessage)}
+	message = truncate(message, maxConditionMessage)
+	c := metav1.Condition{Type: conditionType, Status: metav1.ConditionFalse, Reason: reason, Message: message}
 	if holds {
 		c.Status = metav1.ConditionTrue
 	}

@@ -51,7 +51,8 @@ func (f *fixture) startManager(caNamespace string) {
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() {
-		done <- run(ctx, mgr, &Reconciler{Now: time.Now, Connect: f.r.Connect, CANamespaces: []string{caNamespace}, Namespace: operatorName})
+		r := &Reconciler{Now: time.Now, Connect: f.r.Connect, CANamespaces: []string{caNamespace}, Namespace: operatorName}
+		done <- run(ctx, mgr, r)
 	}()
 	f.Cleanup(func() {
 		stop()

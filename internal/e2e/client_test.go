@@ -150,7 +150,8 @@ const robot = "system:serviceaccount:default:robot"
 func (c *client) is(user string) {
 	c.t.Helper()
 	var review authenticationv1.SelfSubjectReview
-	eventually(c.t, "logging in as "+user, func() error { return c.do("POST", "/apis/authentication.k8s.io/v1/selfsubjectreviews", "{}", &review) })
+	const reviews = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
+	eventually(c.t, "logging in as "+user, func() error { return c.do("POST", reviews, "{}", &review) })
 	if got := review.Status.UserInfo.Username; got != user {
 		c.t.Fatalf("logged in as %s, want %s", got, user)
 	}
@@ -195,6 +196,7 @@ func (c *client) forward() (address string) {
 // kubectl runs the real one with the client's kubeconfig.
 func (c *client) kubectl(stdin []byte, command string, args ...string) outcome {
 	c.t.Helper()
-	base := []string{"--kubeconfig", writeFile(c.t, "kubeconfig", c.file), "--server", "https://" + c.forward(), "--cache-dir", c.t.TempDir()}
+	file := writeFile(c.t, "kubeconfig", c.file)
+	base := []string{"--kubeconfig", file, "--server", "https://" + c.forward(), "--cache-dir", c.t.TempDir()}
 	return execute(stdin, binary(c.t, "kubectl"), append(append(base, strings.Fields(command)...), args...)...)
 }

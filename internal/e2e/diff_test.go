@@ -93,7 +93,8 @@ func TestDiffKnowsTheServersDefaults(t *testing.T) {
 			path := strings.Replace("/apis/"+resource.GroupVersion().String(), "/apis/v1", "/api/v1", 1)
 			stored := &unstructured.Unstructured{}
 			check(t, server.do("POST", path+"/namespaces/"+object.GetNamespace()+"/"+resource.Resource+"?dryRun=All", encoded, stored))
-			if found := karmadagen.Diff(&karmadagen.Manifests{Host: []karmadagen.Object{object}}, []karmadagen.Object{stored}); found != nil {
+			alone := &karmadagen.Manifests{Host: []karmadagen.Object{object}}
+			if found := karmadagen.Diff(alone, []karmadagen.Object{stored}); found != nil {
 				t.Errorf("%v\n%s", found, encoded)
 			}
 		}

@@ -44,8 +44,9 @@ func TestTheRunnerPlaysKubeletForARealHost(t *testing.T) {
 	}
 
 	for condition, flag := range map[string]string{"complete": "--version", "failed": "--no-such-flag"} {
-		kubectl([]byte(`{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "`+condition+`"}, "spec": {"backoffLimit": 1, "template":
-			{"spec": {"restartPolicy": "Never", "containers": [{"name": "etcd", "image": "etcd", "args": ["`+flag+`"]}]}}}}`), "create -f -")
+		job := `{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "` + condition + `"}, "spec": {"backoffLimit": 1,
+			"template": {"spec": {"restartPolicy": "Never", "containers": [{"name": "a", "image": "etcd", "args": ["` + flag + `"]}]}}}}`
+		kubectl([]byte(job), "create -f -")
 		kubectl(nil, "wait --timeout=2m --for=condition="+condition+" job/"+condition)
 	}
 	kubectl(nil, "delete jobs,statefulsets --all")

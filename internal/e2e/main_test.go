@@ -35,7 +35,7 @@ func reviewTokens() {
 	panic(http.ListenAndServe(strings.TrimPrefix(os.Args[1], "--listen="), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var review authenticationv1.TokenReview
 		if json.NewDecoder(r.Body).Decode(&review) == nil && review.Spec.Token == goodToken {
-			review.Status = authenticationv1.TokenReviewStatus{Authenticated: true, User: authenticationv1.UserInfo{Username: "webhook-user"}}
+			review.Status.Authenticated, review.Status.User.Username = true, "webhook-user"
 		}
 		_ = json.NewEncoder(w).Encode(review)
 	})))

@@ -17,18 +17,20 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
 // bystander starts a pod that only listens, on the port of the webhook and the aggregated servers.
 func bystander(c *podrun.Cluster, namespace, name string, labels map[string]string) *podrun.Pod {
+	listener := corev1.Container{Name: "main", Image: "token-reviewer", Args: []string{"--listen=:8443"}}
 	c.Apply(&appsv1.Deployment{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
 		Spec: appsv1.DeploymentSpec{
 			Selector: &metav1.LabelSelector{MatchLabels: labels},
 			Template: corev1.PodTemplateSpec{
 				ObjectMeta: metav1.ObjectMeta{Labels: labels},
-				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "main", Image: "token-reviewer", Args: []string{"--listen=:8443"}}}},
+				Spec:       corev1.PodSpec{Containers: []corev1.Container{listener}},
 			},
 		},
 	})
@@ -52,7 +54,7 @@ func TestNetworkPoliciesLetInOnlyClients(t *testing.T) {
 		"controllers":        p.pods(v1alpha1.ComponentKubeControllerManager)[0],
 		"webhook":            bystander(c, k.Namespace, "webhook", naming.Selector(k, v1alpha1.ComponentWebhook)),
 		"aggregated":         bystander(c, k.Namespace, "aggregated", naming.Selector(k, v1alpha1.ComponentAggregatedAPIServer)),
-		"job":                bystander(c, k.Namespace, "job", map[string]string{naming.LabelName: "etcd-job", naming.LabelInstance: k.Name}),
+		"job":                bystander(c, k.Namespace, "job", plane.New(k).EtcdJobLabels()),
 		"pipeline":           bystander(c, k.Namespace, "pipeline", map[string]string{"app": "pipeline"}),
 		"scraper":            bystander(c, "monitoring", "scraper", map[string]string{"app": "scraper"}),
 		"neighbour":          bystander(c, k.Namespace, "neighbour", naming.Selector(otherPlane, v1alpha1.ComponentAPIServer)),

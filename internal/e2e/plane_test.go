@@ -72,7 +72,9 @@ func render(t *testing.T, k *v1alpha1.Karmada, o karmadagen.Options) *karmadagen
 func typed(t *testing.T, manifests []byte) (objects []karmadagen.Object) {
 	t.Helper()
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, policyv1.AddToScheme, batchv1.AddToScheme, networkingv1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(
+		corev1.AddToScheme, appsv1.AddToScheme, policyv1.AddToScheme, batchv1.AddToScheme, networkingv1.AddToScheme,
+	)
 	check(t, builder.AddToScheme(scheme))
 	for _, u := range fixture.Must(v1alpha1.DecodeObjects(manifests)) {
 		object := fixture.Must(scheme.New(u.GroupVersionKind()))
@@ -92,7 +94,9 @@ type controlPlane struct {
 }
 
 // boot applies objects, leaving out the workloads of all but the given components.
-func boot(t *testing.T, c *podrun.Cluster, k *v1alpha1.Karmada, objects []karmadagen.Object, components ...v1alpha1.Component) *controlPlane {
+func boot(
+	t *testing.T, c *podrun.Cluster, k *v1alpha1.Karmada, objects []karmadagen.Object, components ...v1alpha1.Component,
+) *controlPlane {
 	t.Helper()
 	p := &controlPlane{t: t, cluster: c, spec: k}
 	p.apply(objects, components...)
@@ -105,7 +109,8 @@ func (p *controlPlane) apply(objects []karmadagen.Object, components ...v1alpha1
 	var wanted []runtime.Object
 	for _, object := range objects {
 		_, isDeployment := object.(*appsv1.Deployment)
-		if !isDeployment || slices.ContainsFunc(components, func(c v1alpha1.Component) bool { return naming.Name(p.spec, c) == object.GetName() }) {
+		runs := func(c v1alpha1.Component) bool { return naming.Name(p.spec, c) == object.GetName() }
+		if !isDeployment || slices.ContainsFunc(components, runs) {
 			wanted = append(wanted, object)
 		}
 	}

@@ -27,7 +27,8 @@ var (
 
 	statefulSetFields = slices.Concat(workloadFields, strings.Fields(`
 		serviceName podManagementPolicy=Parallel podManagementPolicy=OrderedReady
-		updateStrategy.type=OnDelete updateStrategy.type=RollingUpdate updateStrategy.rollingUpdate.partition updateStrategy.rollingUpdate.maxUnavailable=1
+		updateStrategy.type=OnDelete updateStrategy.type=RollingUpdate
+		updateStrategy.rollingUpdate.partition updateStrategy.rollingUpdate.maxUnavailable=1
 		persistentVolumeClaimRetentionPolicy.whenDeleted persistentVolumeClaimRetentionPolicy.whenScaled=Retain`),
 		under("volumeClaimTemplates", slices.Concat(strings.Fields(`apiVersion kind metadata status`), under("spec", claimFields))))
 

@@ -34,7 +34,8 @@ func (l *podLink) filter(openings []opening) error {
 	}
 	table := conn.AddTable(&nftables.Table{Family: nftables.TableFamilyINet, Name: "policies"})
 	chain := conn.AddChain(&nftables.Chain{
-		Table: table, Name: "input", Type: nftables.ChainTypeFilter, Hooknum: nftables.ChainHookInput, Priority: nftables.ChainPriorityFilter,
+		Table: table, Name: "input", Type: nftables.ChainTypeFilter,
+		Hooknum: nftables.ChainHookInput, Priority: nftables.ChainPriorityFilter,
 	})
 	add := func(expressions ...expr.Any) {
 		conn.AddRule(&nftables.Rule{Table: table, Chain: chain, Exprs: expressions})

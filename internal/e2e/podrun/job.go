@@ -139,7 +139,9 @@ func (c *Cluster) countJobPods(w *workload) (running []*Pod, succeeded, failed i
 
 func (w *workload) jobStatus() batchv1.JobStatus {
 	running, succeeded, failed := w.cluster.countJobPods(w)
-	status := batchv1.JobStatus{StartTime: &w.job.startedAt, Active: int32(len(running)), Succeeded: int32(succeeded), Failed: int32(failed)}
+	status := batchv1.JobStatus{
+		StartTime: &w.job.startedAt, Active: int32(len(running)), Succeeded: int32(succeeded), Failed: int32(failed),
+	}
 	if w.job.endedAt == nil {
 		return status
 	}

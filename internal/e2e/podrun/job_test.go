@@ -54,10 +54,11 @@ initContainers:
 func TestJobs(t *testing.T) {
 	t.Parallel()
 	c := New(t, Config{})
+	const gaveUp = batchv1.JobReasonBackoffLimitExceeded
 	for name, test := range map[string]struct{ spec, policy, command, reason, logged string }{
 		"succeeds": {policy: "Never", command: "task, hostname, x", logged: "succeeds-0"},
-		"retries":  {spec: "backoffLimit: 1", policy: "Never", command: "task, read, /x", reason: "BackoffLimitExceeded", logged: "no such"},
-		"restarts": {spec: "backoffLimit: 2", policy: "OnFailure", command: "task, read, /x", reason: "BackoffLimitExceeded", logged: "no such"},
+		"retries":  {spec: "backoffLimit: 1", policy: "Never", command: "task, read, /x", reason: gaveUp, logged: "no such"},
+		"restarts": {spec: "backoffLimit: 2", policy: "OnFailure", command: "task, read, /x", reason: gaveUp, logged: "no such"},
 		"hangs":    {spec: "activeDeadlineSeconds: 1", policy: "Never", command: "greeter", reason: "DeadlineExceeded"},
 	} {
 		c.Apply(job(name, test.spec+`

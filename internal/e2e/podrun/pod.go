@@ -141,7 +141,8 @@ func (p *Pod) instantiate() {
 		})
 	}
 	for _, claim := range w.fixed.Claims {
-		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim.Name + "-" + p.Name}}
+		var source corev1.VolumeSource
+		source.PersistentVolumeClaim = &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim.Name + "-" + p.Name}
 		p.spec.Volumes = slices.DeleteFunc(p.spec.Volumes, func(v corev1.Volume) bool { return v.Name == claim.Name })
 		p.spec.Volumes = append(p.spec.Volumes, corev1.Volume{Name: claim.Name, VolumeSource: source})
 	}

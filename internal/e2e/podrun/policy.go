@@ -75,7 +75,8 @@ func (p *Pod) openings(policies []*networkingv1.NetworkPolicy, pods []*Pod) (ope
 					openings = append(openings, opening{port: port})
 				}
 				for _, client := range pods {
-					if slices.ContainsFunc(rule.From, func(peer networkingv1.NetworkPolicyPeer) bool { return client.is(peer, p.Namespace) }) {
+					isClient := func(peer networkingv1.NetworkPolicyPeer) bool { return client.is(peer, p.Namespace) }
+					if slices.ContainsFunc(rule.From, isClient) {
 						openings = append(openings, opening{from: client.address, port: port})
 					}
 				}

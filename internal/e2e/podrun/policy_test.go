@@ -19,7 +19,9 @@ func TestNetworkPolicies(t *testing.T) {
 			deployment("friend", "", ""), deployment("stranger", "", ""), abroad)
 		c.WaitReady("other", "friend")
 		web := readyPod(c, "web")
-		clients := map[string]*Pod{"friend": readyPod(c, "friend"), "stranger": readyPod(c, "stranger"), "abroad": c.Pods("other", "friend")[0]}
+		clients := map[string]*Pod{
+			"friend": readyPod(c, "friend"), "stranger": readyPod(c, "stranger"), "abroad": c.Pods("other", "friend")[0],
+		}
 		policy := &networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "web"}}
 		expectAdmitted := func(ingress, admitted string) {
 			t.Helper()

@@ -28,7 +28,9 @@ type projectedFile struct {
 func asProjection(source corev1.VolumeSource) *corev1.ProjectedVolumeSource {
 	if s := source.Secret; s != nil {
 		return &corev1.ProjectedVolumeSource{DefaultMode: s.DefaultMode, Sources: []corev1.VolumeProjection{{
-			Secret: &corev1.SecretProjection{LocalObjectReference: corev1.LocalObjectReference{Name: s.SecretName}, Items: s.Items, Optional: s.Optional},
+			Secret: &corev1.SecretProjection{
+				LocalObjectReference: corev1.LocalObjectReference{Name: s.SecretName}, Items: s.Items, Optional: s.Optional,
+			},
 		}}}
 	}
 	if m := source.ConfigMap; m != nil {
