@@ -40,7 +40,9 @@ func admitted(t *testing.T, spec string) map[string]string {
 func TestNetworkPoliciesAdmitOnlyClients(t *testing.T) {
 	for spec, want := range map[string]map[string]string{
 		``: {},
-		`networkPolicy: {}, components: {etcd: {external: {endpoints: ["https://etcd.example.com:2379"]}}}`: {
+		`networkPolicy: {}, schedulerEstimators: [{cluster: one, kubeconfigSecretRef: {name: one}}],
+			components: {karmadaDescheduler: {}, etcd: {external: {endpoints: ["https://etcd.example.com:2379"]}}}`: {
+			"estimator-one": "10352: scheduler descheduler", "descheduler": "",
 			"apiserver": "5443:", "aggregated-apiserver": "8443: apiserver", "metrics-adapter": "8443: apiserver",
 			"webhook": "8443: apiserver", "kube-controller-manager": "", "controller-manager": "", "scheduler": "",
 		},

@@ -31,9 +31,13 @@ type leftovers struct {
 	warnings []string
 }
 
-// obsolete lists what to prune, and warns of the part that is known to exist.
-func obsolete(p *plane.Plane, m *Manifests, live []Object, o Options) (refs []Ref, warnings []string) {
-	l := leftovers{plane: p, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy), live: byRef(live)}
+func obsolete(p *plane.Plane, m *Manifests, _ []Object, o Options) ([]Ref, []string) {
+	return findObsolete(p, m, o)
+}
+
+// findObsolete lists what to prune, and warns of the part that is known to exist.
+func findObsolete(p *plane.Plane, m *Manifests, o Options) (refs []Ref, warnings []string) {
+	l := leftovers{plane: p, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy), live: byRef(o.Live)}
 	l.taken = make(map[Ref]bool, 2*(len(m.Host)+len(m.Karmada)))
 	l.prefix = strings.TrimSuffix(naming.Name(p.Karmada, v1alpha1.ComponentEtcd), "etcd")
 	for i := range o.Existing {
@@ -145,18 +149,28 @@ func (l *leftovers) namedByUsers() (refs []Ref) {
 			}
 			continue
 		}
-		if !named || ref.Namespace != l.plane.Namespace || instanceOf(l.live[ref]) != l.plane.Name {
+		if !named || ref.Namespace != l.plane.Namespace || ref.Kind != "Secret" && instanceOf(l.live[ref]) != l.plane.Name {
 			continue
 		}
-		switch ref.Kind {
-		case "CronJob":
+		switch {
+		case ref.Kind == "CronJob":
 			refs = append(refs, ref)
-		case "Deployment", "Service", "PodDisruptionBudget", "NetworkPolicy":
-			// The Secret goes first: once the others are gone, nothing would tell of it.
-			if estimator {
-				refs = append(refs, l.onHost("Secret", suffix+"-cert"), ref)
-			}
+		case estimator && ref.Kind == "Secret":
+			refs = append(refs, l.ofEstimator(strings.TrimSuffix(suffix, "-cert"))...)
+		case estimator && slices.Contains(estimatorKinds, ref.Kind):
+			refs = append(refs, l.ofEstimator(suffix)...)
 		}
+	}
+	return refs
+}
+
+var estimatorKinds = []string{"Deployment", "Service", "PodDisruptionBudget", "NetworkPolicy"}
+
+// ofEstimator puts the Secret first: a caller who reads Secrets only by their planned names would not find it once the others are gone.
+func (l *leftovers) ofEstimator(suffix string) []Ref {
+	refs := []Ref{l.onHost("Secret", suffix+"-cert")}
+	for _, kind := range estimatorKinds {
+		refs = append(refs, l.onHost(kind, suffix))
 	}
 	return refs
 }

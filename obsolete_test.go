@@ -95,11 +95,12 @@ func TestANeighboursObjectsAreNotObsolete(t *testing.T) {
 }
 
 func TestSecretsAloneTellWhatToPrune(t *testing.T) {
-	before := render(t, fixture.Spec(`components: {karmadaSearch: {}}`), options())
+	const estimator = `schedulerEstimators: [{cluster: one, kubeconfigSecretRef: {name: one}}]`
+	before := render(t, fixture.Spec(estimator+`, components: {karmadaSearch: {}}`), options())
 	warnings := strings.Join(render(t, fixture.Spec(``), options(fixture.Secrets(before.Host)...)).Warnings, "\n")
 	for _, name := range []string{
 		"spec.components.karmadaSearch:", "Secret tenant-a/demo-karmada-search-config", "Deployment tenant-a/demo-karmada-search",
-		"APIService v1alpha1.search.karmada.io",
+		"APIService v1alpha1.search.karmada.io", "Deployment tenant-a/demo-karmada-estimator-one",
 	} {
 		if !strings.Contains(warnings, name) {
 			t.Errorf("%q is not in %q", name, warnings)

@@ -34,7 +34,8 @@ func TestStagesHoldEachObjectOnce(t *testing.T) {
 }
 
 func TestStagesPutWhatIsNeededFirst(t *testing.T) {
-	m := render(t, fixture.Spec(`networkPolicy: {}, components: {karmadaSearch: {}}`), options())
+	m := render(t, fixture.Spec(`networkPolicy: {}, schedulerEstimators: [{cluster: one, kubeconfigSecretRef: {name: one}}],
+		components: {karmadaSearch: {}, etcd: {local: {defragSchedule: "0 3 * * 0"}}}`), options())
 	place := map[string]int{}
 	for i, stage := range m.Stages {
 		for _, object := range stage.Objects {
@@ -49,6 +50,8 @@ func TestStagesPutWhatIsNeededFirst(t *testing.T) {
 			"APIService v1alpha1.cluster.karmada.io", "Deployment metrics-adapter", "APIService v1beta1.metrics.k8s.io"},
 		{"Namespace karmada-system", "Deployment webhook", "ValidatingWebhookConfiguration validating-config", "Deployment scheduler"},
 		{"Secret search-config", "Deployment search", "APIService v1alpha1.search.karmada.io"},
+		{"ClusterRoleBinding karmadagen:karmada-scheduler", "Deployment scheduler", "Deployment estimator-one"},
+		{"APIService v1alpha1.search.karmada.io", "CronJob etcd-defrag"},
 		{"NetworkPolicy apiserver", "Deployment apiserver", "Deployment kube-controller-manager"},
 	} {
 		for i := 1; i < len(chain); i++ {

@@ -31,9 +31,11 @@ func (c *client) readBack(objects []karmadagen.Object) (live []karmadagen.Object
 
 func TestDiffAgainstARealAPIServer(t *testing.T) {
 	server := hostCluster(t).admin
-	const spec = `networkPolicy: {metricsFrom: [{namespaceSelector: {}}]}, components: {
-		etcd: {local: {` + claim + `}}, karmadaSearch: {podDisruptionBudgetConfig: {maxUnavailable: 1}},
-		karmadaAPIServer: {serviceType: LoadBalancer, %s}, karmadaScheduler: {%s}}`
+	const spec = `networkPolicy: {metricsFrom: [{namespaceSelector: {}}]}, 
+		schedulerEstimators: [{cluster: one, kubeconfigSecretRef: {name: one}}], components: {
+		etcd: {local: {backups: [{name: daily, schedule: "0 2 * * *", claimName: backups}], ` + claim + `}},
+		karmadaSearch: {podDisruptionBudgetConfig: {maxUnavailable: 1}},
+		karmadaAPIServer: {serviceType: LoadBalancer, externalURL: "https://demo.example.com", %s}, karmadaScheduler: {%s}}`
 	crds := fixture.Must(v1alpha1.DecodeObjects([]byte(widgetCRD)))
 	for i, command := range []string{"apply", "apply --server-side --force-conflicts", "create"} {
 		var before *karmadagen.Manifests

@@ -46,9 +46,8 @@ func (p *Plane) clientsOf(server *Program, port Port) (peers []networkingv1.Netw
 	admit := func(labels map[string]string) {
 		peers = append(peers, networkingv1.NetworkPolicyPeer{PodSelector: &metav1.LabelSelector{MatchLabels: labels}})
 	}
-	// Estimators dial only their members, and so are not among the enabled components.
-	for _, c := range p.Enabled() {
-		if client := p.Program(c); client != nil && dials(client, server, port) {
+	for _, c := range p.Enabled() { // Estimators are not among these, and dial only their members.
+		if client := p.Program(c); dials(client, server, port) {
 			admit(client.Selector)
 		}
 	}
@@ -65,8 +64,7 @@ func dials(client, server *Program, port Port) bool {
 		return client.Component == v1alpha1.ComponentEtcd || stores && port.Number == etcdClientPort
 	case v1alpha1.ComponentAPIServer:
 		return component.Find(client.Component).HasKubeconfig()
-	}
-	if component.Find(server.Component).Key == "" { // An estimator.
+	case v1alpha1.ComponentSchedulerEstimator:
 		return client.Component == v1alpha1.ComponentScheduler || client.Component == v1alpha1.ComponentDescheduler
 	}
 	return client.Component == v1alpha1.ComponentAPIServer
