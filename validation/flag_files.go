@@ -3,6 +3,7 @@ package validation
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -87,7 +88,8 @@ func (v *verdict) files(line *commandLine, flag userFlag, value expanded) {
 // filesOf lists the paths that a flag has the program read, and those that it has it write.
 func (line *commandLine) filesOf(name, value string) (read, written []string) {
 	switch {
-	case value == "" || value == "-" || strings.HasPrefix(value, "/dev/") || name == "runtime-config" || name == "data-dir" || name == "wal-dir":
+	case value == "" || value == "-" || strings.HasPrefix(value, "/dev/"):
+	case name == "runtime-config" || slices.Contains(dataFlags, name):
 	case name == "audit-log-path":
 		return nil, []string{value}
 	case name == "log-outputs":
@@ -132,7 +134,8 @@ func (v *verdict) writable(line *commandLine, flag userFlag, file string) {
 	case dir == file && !volume.part && !onHost && flag.name != "log-dir" && flag.name != "wal-dir":
 		refuse("is the folder where a volume is mounted: name a file in it")
 	case onHost && asUser:
-		v.Warn(flag.at, "is on a hostPath, which the kubelet creates for root alone: create it for user %d on each node, or the program exits", *user)
+		v.Warn(flag.at, "is on a hostPath, which the kubelet creates for root alone: "+
+			"create it for user %d on each node, or the program exits", *user)
 	case flag.name == "log-outputs" && dir != "" && path.Dir(file) != dir && file != dir && !line.Flags.Bool("enable-log-rotation"):
 		v.Warn(flag.at, "lies in a subfolder, which etcd does not create: it exits unless the folder exists")
 	}

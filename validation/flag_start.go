@@ -84,7 +84,8 @@ func (line *commandLine) expanded(pinned release.Release) (list flags.List, opaq
 	for i, variable := range line.Env {
 		suffix, isFlag := strings.CutPrefix(variable.Name, "ETCD_")
 		name, value := flags.Normal(strings.ToLower(suffix)), line.variables.defined[variable.Name]
-		if isFlag && value.text != "" && name != "version" && pinned.Has(release.Flag, name) && line.paths[name] == nil && line.Managed.Values(name) == nil {
+		clashes := line.paths[name] != nil || line.Managed.Values(name) != nil // reported with the variable
+		if isFlag && !clashes && value.text != "" && name != "version" && pinned.Has(release.Flag, name) {
 			line.paths[name] = line.Path.Child("env").Index(i).Child("value")
 			add(name, value)
 		}

@@ -260,7 +260,7 @@ func (b *bench) stop(workload runtime.Object, pod *podrun.Pod) {
 	}
 }
 
-var complaint = regexp.MustCompile(`(?m)^(panic: |Error: |F\d{4} |E\d{4} .*(command failed|Error )|invalid |\{"level":"(fatal|panic)).{0,300}`)
+var complaint = regexp.MustCompile(`(?m)^(panic: |Error: |invalid |F\d{4} |E\d{4} .*command failed|\{"level":"(fatal|panic)).{0,300}`)
 
 // lastWords picks from a log the line that says why the program gave up, or else its end.
 func lastWords(log string) string {

@@ -35,7 +35,8 @@ func matrixCluster(t *testing.T, kubernetesTags, etcdTags []string) *podrun.Clus
 		t.Skip("skipped: .ci/matrix builds other releases and runs this test")
 	}
 	binaries := map[string]string{}
-	for name, tags := range map[string][]string{"kube-apiserver": kubernetesTags, "kube-controller-manager": kubernetesTags, "etcd": etcdTags} {
+	programs := map[string][]string{"kube-apiserver": kubernetesTags, "kube-controller-manager": kubernetesTags, "etcd": etcdTags}
+	for name, tags := range programs {
 		for _, tag := range tags {
 			binaries[name+":"+tag] = filepath.Join(folder, tag, name)
 		}

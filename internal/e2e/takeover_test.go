@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +10,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -20,45 +19,91 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-// TestOurObjectsReplaceTheOperators follows docs/migration.md on the operator's own output.
-func TestOurObjectsReplaceTheOperators(t *testing.T) {
-	needUpstream(t)
-	host := hostCluster(t).admin
-	for _, name := range []string{"minimal", "apiserver-extras", "external-etcd", "ha-local"} {
-		dir := filepath.Join(upstream, "reference", name)
-		k := fixture.Must(v1alpha1.Decode(fixture.Must(os.ReadFile(filepath.Join(dir, "spec.yaml")))))[0]
-		theirs := slices.DeleteFunc(typed(t, fixture.Must(os.ReadFile(filepath.Join(dir, "host.yaml")))), func(object karmadagen.Object) bool {
-			object.SetOwnerReferences(nil)
-			_, isNamespace := object.(*corev1.Namespace)
-			return isNamespace
+// operatorsObjects are what the operator makes for a plane called demo, as far as an update must respect it: the names,
+// all that cannot change, and some fields of its own that must not be left behind.
+func operatorsObjects(k *v1alpha1.Karmada) (objects []karmadagen.Object) {
+	meta := func(suffix string) metav1.ObjectMeta {
+		return metav1.ObjectMeta{
+			Namespace: k.Namespace, Name: "demo-karmada-" + suffix, Labels: map[string]string{naming.LabelManagedBy: "karmada-operator"},
+		}
+	}
+	selector := func(app string) map[string]string {
+		labels := map[string]string{"app.kubernetes.io/instance": "demo", "app.kubernetes.io/name": app}
+		if app == "karmada-search" {
+			labels["apiserver"] = "true"
+		}
+		return labels
+	}
+	pod := func(app string) corev1.PodTemplateSpec {
+		return corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: selector(app)}, Spec: corev1.PodSpec{Containers: []corev1.Container{{
+			Name: app, Image: app, Env: []corev1.EnvVar{{Name: "SET_BY", Value: "karmada-operator"}},
+		}}}}
+	}
+	service := func(suffix, app, address string, port int32) *corev1.Service {
+		return &corev1.Service{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Service"}, ObjectMeta: meta(suffix), Spec: corev1.ServiceSpec{
+			Selector: selector(app), ClusterIP: address, Ports: []corev1.ServicePort{{Port: port}},
+		}}
+	}
+	for app, port := range map[string]int32{
+		"karmada-apiserver": 5443, "karmada-aggregated-apiserver": 443, "karmada-metrics-adapter": 443, "karmada-search": 443,
+		"karmada-webhook": 443, "kube-controller-manager": 0, "karmada-controller-manager": 0, "karmada-scheduler": 0,
+	} {
+		suffix := strings.TrimPrefix(app, "karmada-")
+		objects = append(objects, &appsv1.Deployment{
+			TypeMeta: metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"}, ObjectMeta: meta(suffix),
+			Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: selector(app)}, Template: pod(app)},
 		})
-		host.createNamespace(k.Namespace)
-		host.kubectl(fixture.Must(karmadagen.Marshal(theirs)), "create --field-manager=karmada-operator -f -").must(t)
+		if port != 0 {
+			objects = append(objects, service(suffix, app, "", port))
+		}
+	}
+	local := v1alpha1.Defaulted(k).Spec.Components.Etcd.Local
+	set := &appsv1.StatefulSet{
+		TypeMeta: metav1.TypeMeta{APIVersion: "apps/v1", Kind: "StatefulSet"}, ObjectMeta: meta("etcd"),
+		Spec: appsv1.StatefulSetSpec{
+			Selector: &metav1.LabelSelector{MatchLabels: selector("etcd")}, Template: pod("etcd"), Replicas: local.Replicas,
+			ServiceName: "demo-karmada-etcd", PodManagementPolicy: appsv1.ParallelPodManagement,
+		},
+	}
+	if claim := local.VolumeData.VolumeClaim; claim != nil {
+		set.Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "etcd-data"}, Spec: claim.Spec}}
+	}
+	return append(objects, set, service("etcd", "etcd", corev1.ClusterIPNone, 2380), service("etcd-client", "etcd", "", 2379))
+}
+
+// TestOurObjectsReplaceTheOperators follows docs/migration.md.
+func TestOurObjectsReplaceTheOperators(t *testing.T) {
+	host := hostCluster(t).admin
+	host.createNamespace(fixture.Namespace)
+	in := " -n " + fixture.Namespace
+	for _, etcd := range []string{"", "replicas: 3, plaintextPeers: true, " + claim} {
+		k := fixture.Spec(`components: {etcd: {local: {` + etcd + `}}, karmadaSearch: {}, karmadaAPIServer: {labels: {part: server}}}`)
+		host.kubectl(fixture.Must(karmadagen.Marshal(operatorsObjects(k))), "create --field-manager=karmada-operator -f -").must(t)
 		identities := func() string {
-			return host.kubectl(nil, "get deployments,statefulsets,services -n "+k.Namespace, "-o=custom-columns=:metadata.uid,:spec.clusterIP").must(t)
+			return host.kubectl(nil, "get deployments,statefulsets,services"+in, "-o=custom-columns=:metadata.uid,:spec.clusterIP").must(t)
 		}
 		before := identities()
 
-		if local := k.Settings(v1alpha1.ComponentEtcd); local != nil && local.Replicas != nil {
-			k.Spec.Components.Etcd.Local.PlaintextPeers = true
-		}
-		ours := fixture.Must(karmadagen.Marshal(render(t, k, karmadagen.Options{}).Host))
-		host.kubectl(ours, "replace --save-config -f -").must(t)
-		host.kubectl(ours, "apply -f -").must(t)
-		if identities() != before {
-			t.Errorf("%s: an object was recreated, or a Service changed its address", name)
-		}
-		if left := host.kubectl(nil, "get deployments,statefulsets -o yaml -n "+k.Namespace).must(t); strings.Contains(left, "karmada-operator") {
-			t.Errorf("%s: something of the operator's is left", name)
-		}
-		if server := k.Settings(v1alpha1.ComponentAPIServer); server != nil && server.Labels != nil {
-			server.Labels = nil
-			host.kubectl(fixture.Must(karmadagen.Marshal(render(t, k, karmadagen.Options{OmitSecrets: true}).Host)), "apply -f -").must(t)
-			if left := host.kubectl(nil, "get deployments -o name -l example.com/part=apiserver -n "+k.Namespace).must(t); left != "" {
-				t.Errorf("%s: a later render leaves a dropped label on %s", name, left)
+		adoption := karmadagen.Options{Adopt: true, OmitSecrets: true}
+		ours := fixture.Must(karmadagen.Marshal(render(t, k, adoption).Host))
+		for complaint := range strings.Lines(host.kubectl(ours, "replace --save-config -f -").stderr) {
+			if !strings.Contains(complaint, "(NotFound)") {
+				t.Error(complaint)
 			}
 		}
-		host.kubectl(nil, "delete deployments,statefulsets,services,secrets,poddisruptionbudgets --all --wait=false -n "+k.Namespace).must(t)
+		host.kubectl(ours, "apply -f -").must(t)
+		if identities() != before {
+			t.Errorf("with etcd {%s}, an object is new or was recreated, or a Service changed its address", etcd)
+		}
+		if left := host.kubectl(nil, "get deployments,statefulsets -o yaml"+in).must(t); strings.Contains(left, "karmada-operator") {
+			t.Errorf("with etcd {%s}, something of the operator's is left", etcd)
+		}
+		k.Settings(v1alpha1.ComponentAPIServer).Labels = nil
+		host.kubectl(fixture.Must(karmadagen.Marshal(render(t, k, adoption).Host)), "apply -f -").must(t)
+		if left := host.kubectl(nil, "get deployments -o name -l part=server"+in).must(t); left != "" {
+			t.Errorf("a later render leaves a dropped label on %s", left)
+		}
+		host.kubectl(nil, "delete deployments,statefulsets,services --all --wait=false"+in).must(t)
 	}
 }
 
@@ -67,7 +112,9 @@ func TestOlderSelectorsNeedARecreate(t *testing.T) {
 	host, k := hostCluster(t).admin, example("local-etcd")[0]
 	host.createNamespace(k.Namespace)
 	objects := render(t, k, karmadagen.Options{OmitSecrets: true}).Host
-	ours := objects[slices.IndexFunc(objects, func(o karmadagen.Object) bool { _, ok := o.(*appsv1.Deployment); return ok })].(*appsv1.Deployment)
+	name := naming.Name(k, v1alpha1.ComponentAPIServer)
+	i := slices.IndexFunc(objects, func(o karmadagen.Object) bool { return templateOf(o) != nil && o.GetName() == name })
+	ours := objects[i].(*appsv1.Deployment)
 	older := ours.DeepCopy()
 	older.Spec.Selector.MatchLabels = map[string]string{"karmada-app": naming.App(v1alpha1.ComponentAPIServer)}
 	older.Spec.Template.Labels = older.Spec.Selector.MatchLabels
@@ -110,7 +157,8 @@ func TestAnAdoptedEtcdStartsWithoutFSGroup(t *testing.T) {
 	}
 
 	// The volume does keep out the user that a new etcd runs as.
-	k.Settings(v1alpha1.ComponentEtcd).PodSecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(65532)), FSGroup: new(int64(65532))}
+	user := new(int64(65532))
+	k.Settings(v1alpha1.ComponentEtcd).PodSecurityContext = &corev1.PodSecurityContext{RunAsUser: user, FSGroup: user}
 	p.apply(render(t, k, karmadagen.Options{Existing: p.secrets}).Host)
 	eventually(t, "etcd's failure as another user", func() error {
 		var logs string

@@ -51,7 +51,10 @@ func isRetention(value string) bool {
 func areBindURLs(list string) bool {
 	return !slices.ContainsFunc(strings.Split(list, ","), func(text string) bool {
 		address, err := url.Parse(strings.TrimSpace(text))
-		return err == nil && strings.HasPrefix(address.Scheme, "http") && address.Hostname() != "localhost" && net.ParseIP(address.Hostname()) == nil
+		if err != nil || !strings.HasPrefix(address.Scheme, "http") {
+			return false
+		}
+		return address.Hostname() != "localhost" && net.ParseIP(address.Hostname()) == nil
 	})
 }
 
@@ -115,7 +118,8 @@ func (c *command) checkEtcdExperiments() {
 		}
 	}
 	const checkpoint, persist = "experimental-enable-lease-checkpoint", "experimental-enable-lease-checkpoint-persist"
-	c.refuseIf((c.boolean(persist, false) || c.gates["LeaseCheckpointPersist"]) && !c.boolean(checkpoint, false) && !c.gates["LeaseCheckpoint"],
+	persists := c.boolean(persist, false) || c.gates["LeaseCheckpointPersist"]
+	c.refuseIf(persists && !c.boolean(checkpoint, false) && !c.gates["LeaseCheckpoint"],
 		"persisting leases' checkpoints needs the checkpoints themselves: turn both on", persist, gatesFlag)
 }
 
@@ -139,7 +143,7 @@ func (c *command) checkEtcdMembers() {
 	const advertised = "initial-advertise-peer-urls"
 	listed, listedErr := url.Parse(own)
 	told, toldErr := url.Parse(c.text(advertised))
-	comparable := own != "" && listedErr == nil && toldErr == nil && !strings.Contains(c.text(advertised), ",")
-	c.refuseIf(comparable && (listed.Scheme != told.Scheme || listed.Port() != told.Port()),
+	readable := own != "" && listedErr == nil && toldErr == nil && !strings.Contains(c.text(advertised), ",")
+	c.refuseIf(readable && (listed.Scheme != told.Scheme || listed.Port() != told.Port()),
 		"--"+advertised+" must be this member's URL in --"+members, advertised, members, "name")
 }

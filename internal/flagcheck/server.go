@@ -2,6 +2,7 @@ package flagcheck
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -24,7 +25,10 @@ var serverRules = []rule{
 		when: func(c *command) bool { return c.boolean("watch-cache", true) },
 	},
 	{flags: "strict-transport-security-directives", want: matches("max-age=SECONDS, includeSubDomains or preload", hstsDirective)},
-	{flags: "cors-allowed-origins", want: format{words: `a regular expression that pins both ends of the host, as //a\.example$ does`, holds: isOrigin}},
+	{
+		flags: "cors-allowed-origins",
+		want:  format{words: `a regular expression that pins both ends of the host, as //a\.example$ does`, holds: isOrigin},
+	},
 }
 
 const hstsDirective = `max-age=[^=]*|includeSubDomains|preload`
@@ -35,10 +39,14 @@ func isOrigin(pattern string) bool {
 }
 
 // auditRules apply to each backend while it is on.
-var auditRules = append(backendRules("log", "audit-log-path", "blocking"), append(backendRules("webhook", "audit-webhook-config-file", "batch"),
-	rule{flags: "audit-log-format", want: oneOf("json", "legacy"), when: whenSet("audit-log-path")},
-	rule{flags: "audit-log-maxage audit-log-maxbackup audit-log-maxsize", want: notNegative, when: whenSet("audit-log-path")},
-)...)
+var auditRules = slices.Concat(
+	backendRules("log", "audit-log-path", "blocking"),
+	backendRules("webhook", "audit-webhook-config-file", "batch"),
+	[]rule{
+		{flags: "audit-log-format", want: oneOf("json", "legacy"), when: whenSet("audit-log-path")},
+		{flags: "audit-log-maxage audit-log-maxbackup audit-log-maxsize", want: notNegative, when: whenSet("audit-log-path")},
+	},
+)
 
 func backendRules(backend, switchFlag, defaultMode string) []rule {
 	prefix, on := "audit-"+backend+"-", whenSet(switchFlag)
@@ -73,6 +81,7 @@ func (c *command) checkServer() {
 			"--"+batch+" (10 MiB by default) may not be less than --"+event+" (100 KiB by default)", batch, event)
 	}
 	const throttle, rate, burst = "audit-log-batch-throttle-enable", "audit-log-batch-throttle-qps", "audit-log-batch-throttle-burst"
-	c.refuseIf(c.set("audit-log-path") && c.text("audit-log-mode") == "batch" && c.boolean(throttle, false) && !(c.set(rate) && c.set(burst)),
+	rated := c.set(rate) && c.set(burst)
+	c.refuseIf(c.set("audit-log-path") && c.text("audit-log-mode") == "batch" && c.boolean(throttle, false) && !rated,
 		"--"+throttle+" needs --"+rate+" and --"+burst, throttle, rate, burst)
 }

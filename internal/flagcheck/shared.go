@@ -56,7 +56,8 @@ func (c *command) checkShared() {
 // checkHTTP2 refuses a list of cipher suites without the one that HTTP/2 needs below TLS 1.3.
 func (c *command) checkHTTP2(flag string, applies bool) {
 	suites := c.items(flag)
-	served := slices.Contains(suites, "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256") || slices.Contains(suites, "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256")
+	served := slices.Contains(suites, "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256") ||
+		slices.Contains(suites, "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256")
 	c.refuseIf(applies && len(suites) > 0 && !served,
 		"must include TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256, which HTTP/2 needs below TLS 1.3", flag)
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/karmadagen/karmadagen/internal/release"
 )
@@ -21,10 +22,8 @@ type program struct {
 	crds string
 }
 
-const karmadaFeatures = "github.com/karmada-io/karmada/pkg/features"
-
 var (
-	karmadaGates = []string{karmadaFeatures}
+	karmadaGates = []string{"github.com/karmada-io/karmada/pkg/features"}
 	libraryGates = []string{"k8s.io/apiserver/", "k8s.io/component-base/"}
 )
 
@@ -35,7 +34,7 @@ var projects = map[string][]program{
 		{name: "kube-controller-manager", main: "cmd/kube-controller-manager"},
 	},
 	"karmada": {
-		{name: "karmada-aggregated-apiserver", main: "cmd/aggregated-apiserver", gatePackages: append([]string{karmadaFeatures}, libraryGates...)},
+		{name: "karmada-aggregated-apiserver", main: "cmd/aggregated-apiserver", gatePackages: slices.Concat(karmadaGates, libraryGates)},
 		{name: "karmada-controller-manager", main: "cmd/controller-manager", gatePackages: karmadaGates, crds: "charts/karmada/_crds/bases"},
 		{name: "karmada-descheduler", main: "cmd/descheduler", gatePackages: karmadaGates},
 		{name: "karmada-metrics-adapter", main: "cmd/metrics-adapter", gatePackages: libraryGates},
