@@ -16,7 +16,7 @@ func (p *Plane) Knowing(was *record.Record, server string) *Plane {
 	informed := *p
 	informed.Was, informed.Informed, informed.server = was, true, server
 	// Of all that is known, only these two reach a program's description.
-	if informed.Server() != p.Server() || was != nil && was.Adopted {
+	if informed.Server() != p.Server() || informed.InheritsRoot() {
 		informed.describe()
 	}
 	return &informed
