@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,8 +20,6 @@ import (
 // forAController are the documented fields that change nothing.
 var forAController = []string{"suspend", "crdTarball", "hostCluster.apiEndpoint", "hostCluster.secretRef"}
 
-var awaited = strings.Fields("karmadaVersion kubernetesVersion schedulerEstimators")
-
 type sample struct{ value, beside string }
 
 func inline(pem []byte) string { return string(fixture.Must(json.Marshal(pem))) }
@@ -30,36 +27,36 @@ func inline(pem []byte) string { return string(fixture.Must(json.Marshal(pem))) 
 // samples has a value for each field, by its name or its parent's and its own,
 // and the siblings that it needs.
 var samples = map[string]sample{
-	"dnsDomain": {value: "corp.test"}, "registry": {"b.test", "registry: a.test"}, "imagePullSecrets": {value: "[{name: a}]"},
+	"dnsDomain": {value: "corp.test"}, "registry": {value: "b.test", beside: "registry: a.test"}, "imagePullSecrets": {value: "[{name: a}]"},
 	"featureGates": {value: "{Failover: true}"}, "leafCertValidityDays": {value: "30"},
-	"apiServerCACert.name": {"ca", "name: other-ca"}, "apiServerCACert.namespace": {"pki", "name: ca"},
+	"apiServerCACert.name": {value: "ca", beside: "name: other-ca"}, "apiServerCACert.namespace": {value: "pki", beside: "name: ca"},
 
 	"imageRepository": {value: "a.test/b"}, "imageTag": {value: "v9"}, "imagePullPolicy": {value: "Always"}, "replicas": {value: "3"},
 	"labels": {value: "{a: b}"}, "annotations": {value: "{a: b}"}, "resources": {value: "{limits: {cpu: 1}}"}, "priorityClassName": {value: "high"},
-	"minAvailable": {"0", "minAvailable: 1"}, "maxUnavailable": {"2", "maxUnavailable: 1"}, "tolerations": {value: "[{operator: Exists}]"},
+	"minAvailable": {value: "0", beside: "minAvailable: 1"}, "maxUnavailable": {value: "2", beside: "maxUnavailable: 1"}, "tolerations": {value: "[{operator: Exists}]"},
 	"affinity": {value: "{nodeAffinity: {}}"}, "nodeSelector": {value: "{a: b}"}, "securityContext": {value: "{}"}, "podSecurityContext": {value: "{}"},
 	"topologySpreadConstraints": {value: "[{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]"}, "extraArgs": {value: "{a: b}"},
-	"extraVolumes": {value: "[{name: a}]"}, "extraVolumeMounts": {"[{name: a, mountPath: /a}]", "extraVolumes: [{name: a}]"},
+	"extraVolumes": {value: "[{name: a}]"}, "extraVolumeMounts": {value: "[{name: a, mountPath: /a}]", beside: "extraVolumes: [{name: a}]"},
 
 	"keyRotation.id": {value: "b", beside: "id: a, phase: Trust"}, "keyRotation.phase": {value: "Sign", beside: "id: a, phase: Trust"},
 	"keyRotation.keys": {value: "[ca]", beside: "id: a, phase: Trust"},
 	"apiServerFrom":    {value: "[{podSelector: {}}]"}, "metricsFrom": {value: "[{podSelector: {}}]"}, "leastPrivilege": {value: "false"},
 	"externalURL":   {value: "https://karmada.example.com"},
-	"serviceSubnet": {value: "10.1.0.0/16"}, "serviceType": {value: "NodePort"}, "nodePort": {"30443", "serviceType: NodePort"},
-	"loadBalancerClass": {"a", "serviceType: LoadBalancer"}, "serviceAnnotations": {value: "{a: b}"}, "certSANs": {value: "[a]"},
+	"serviceSubnet": {value: "10.1.0.0/16"}, "serviceType": {value: "NodePort"}, "nodePort": {value: "30443", beside: "serviceType: NodePort"},
+	"loadBalancerClass": {value: "a", beside: "serviceType: LoadBalancer"}, "serviceAnnotations": {value: "{a: b}"}, "certSANs": {value: "[a]"},
 	"sidecarContainers": {value: "[{name: a, image: a}]"}, "controllers": {value: `["*"]`},
 
 	"serverCertSANs": {value: "[a]"}, "peerCertSANs": {value: "[a]"}, "plaintextPeers": {value: "true"},
 	"emptyDir": {value: "{sizeLimit: 1Gi}"}, "hostPath": {value: "{path: /a}"},
 	"volumeClaim": {
-		"{metadata: {labels: {a: b}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}",
-		"volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}",
+		value:  "{metadata: {labels: {a: b}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}",
+		beside: "volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}",
 	},
 
 	"endpoints": {value: `["https://b:2379"]`}, "httpEndpoints": {value: `["https://b:2382"]`}, "prefix": {value: "/a"},
-	"secretRef.name": {"b", "name: a"}, "secretRef.namespace": {"elsewhere", "name: a"}, "caData": {value: inline(etcdCA.CertPEM())},
-	"certData": {inline(etcdCA.Issue("again", etcdClient.Key).CertPEM()), "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
-	"keyData":  {inline(etcdClient.PKCS8()), "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
+	"secretRef.name": {value: "b", beside: "name: a"}, "secretRef.namespace": {value: "elsewhere", beside: "name: a"}, "caData": {value: inline(etcdCA.CertPEM())},
+	"certData": {value: inline(etcdCA.Issue("again", etcdClient.Key).CertPEM()), beside: "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
+	"keyData":  {value: inline(etcdClient.PKCS8()), beside: "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
 }
 
 func init() {
@@ -110,10 +107,7 @@ func effect(parent []string, fields ...string) (string, error) {
 }
 
 func TestNoFieldIsIgnored(t *testing.T) {
-	var documented string
-	for _, page := range fixture.Must(filepath.Glob("docs/*.md")) {
-		documented += string(fixture.Must(os.ReadFile(page)))
-	}
+	documented := string(fixture.Must(os.ReadFile("docs/spec.md")))
 	for _, path := range leafFields(reflect.TypeFor[v1alpha1.KarmadaSpec](), nil) {
 		id, parent, name := strings.Join(path, "."), path[:len(path)-1], path[len(path)-1]
 		if i := slices.IndexFunc(forAController, func(prefix string) bool { return strings.HasPrefix(id, prefix) }); i >= 0 {
@@ -126,14 +120,8 @@ func TestNoFieldIsIgnored(t *testing.T) {
 		if !known {
 			s, known = samples[name]
 		}
-		if !known && (slices.Contains(awaited, path[0]) || slices.Contains(awaited, name)) {
-			continue
-		}
 		if !known || !strings.Contains(documented, name+"`") {
 			t.Errorf("%s has no sample value, or is not in docs/spec.md", id)
-			continue
-		}
-		if id == "priorityClassName" {
 			continue
 		}
 		without, baseErr := effect(parent, s.beside)
