@@ -123,7 +123,7 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 			"have no CA bundle and will fail: supply the root Secret, of which ca.crt is enough")
 	}
 	var leftovers []string
-	m.Obsolete, leftovers = obsolete(p, m, o.Live, o)
+	m.Obsolete, leftovers = findObsolete(p, m, o)
 	m.Stages, m.Warnings = stages(m), slices.Concat(m.Warnings, leftovers, m.KarmadaWarnings)
 	return m, nil
 }

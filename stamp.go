@@ -115,7 +115,10 @@ func (k knowledge) stampEtcd(set *appsv1.StatefulSet) {
 		return
 	}
 	template := &set.Spec.Template
-	sources := slices.DeleteFunc(checksum.Sources(&template.Spec), func(s checksum.Source) bool { return !s.Variable })
+	sources := slices.DeleteFunc(checksum.Sources(&template.Spec), func(s checksum.Source) bool {
+		// The notes of a resize are for members that start empty, and must not restart the others.
+		return !s.Variable || s.ConfigMap && s.Name == k.plane.EtcdStateName()
+	})
 	stored, err := record.Parse(k.generatedData(naming.RoleRoot)[record.Key])
 	if err == nil && stored.Keys.EtcdTrustChanged {
 		slot, _ := k.plane.Secrets.Slot(naming.RoleLocalEtcd)

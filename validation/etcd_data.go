@@ -47,7 +47,8 @@ func (v *verdict) dataPlace() {
 // fixedPlace refuses a flag that says where data is, if its value can differ from one start to the next.
 func (v *verdict) fixedPlace(program *plane.Program, flag string) {
 	if value, _ := program.Flags.Get(flag); followsVariable(value) {
-		v.Guard(program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(flag), flag)), finding.Token("moving-"+flag, value),
+		token := finding.Token("moving-"+flag, record.Expand(value, program.Env))
+		v.Guard(program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(flag), flag)), token,
 			"follows a variable, so the data is left behind as soon as that changes: write a fixed value")
 	}
 }
@@ -68,7 +69,7 @@ func (v *verdict) mountsOverData(program *plane.Program) {
 			return volume.Name == mount.Name && (unset || volume.EmptyDir != nil || volume.Ephemeral != nil)
 		})
 		if followsVariable(mount.SubPathExpr) {
-			v.Guard(at.Child("subPathExpr"), finding.Token("moving-mount", mount.MountPath, mount.SubPathExpr),
+			v.Guard(at.Child("subPathExpr"), finding.Token("moving-mount", mount.MountPath, record.Expand(mount.SubPathExpr, program.Env)),
 				"follows a variable, so etcd's data is left behind as soon as that changes: write a fixed subPath")
 		} else if fleeting && durable {
 			v.Guard(at, finding.Token("fleeting-mount", mount.MountPath),

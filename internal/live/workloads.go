@@ -43,7 +43,7 @@ func FromWorkloads(p *plane.Plane, objects Objects) *record.Record {
 			r.LocalEtcd = etcdOf(set, container, command)
 			r.DNSDomain = domainOf(p, command)
 		}
-		if store, ok := record.StoreOf(p.Karmada, command); ok {
+		if store, ok := record.StoreOf(p.Karmada, command, container.Env); ok {
 			store.PrefixText = ""
 			r.Stores[c] = store
 		}

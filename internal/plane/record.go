@@ -72,7 +72,7 @@ func (p *Plane) Record() *record.Record {
 	for _, c := range p.Enabled() {
 		program := p.Program(c)
 		r.Versions[c] = program.ImageTag
-		if store, ok := record.StoreOf(p.Karmada, program.Flags); ok {
+		if store, ok := record.StoreOf(p.Karmada, program.Flags, program.Env); ok {
 			if program.Overrides("etcd-prefix") != "" {
 				store.PrefixText = ""
 			}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/flags"
@@ -29,17 +31,21 @@ type Store struct {
 	Encrypted bool `json:"encrypted,omitempty"`
 }
 
-// StoreOf reads a server's flags. ok is false for a program that stores nothing.
-func StoreOf(k *v1alpha1.Karmada, command flags.List) (store Store, ok bool) {
-	servers, ok := command.Get("etcd-servers")
+// StoreOf reads a server's flags, and the variables that they refer to. ok is false for a program that stores nothing.
+func StoreOf(k *v1alpha1.Karmada, command flags.List, env []corev1.EnvVar) (store Store, ok bool) {
+	get := func(name string) (string, bool) {
+		value, set := command.Get(name)
+		return Expand(value, env), set
+	}
+	servers, ok := get("etcd-servers")
 	if !ok {
 		return Store{}, false
 	}
-	prefix, set := command.Get("etcd-prefix")
+	prefix, set := get("etcd-prefix")
 	if !set {
 		prefix = defaultPrefix
 	}
-	store.PrefixText = path.Join("/", strings.ReplaceAll(prefix, "$$", "$"))
+	store.PrefixText = path.Join("/", prefix)
 	store.Prefix = Digest(store.PrefixText)
 
 	clients, members := naming.EtcdClientService(k)+"."+k.Namespace, naming.Name(k, v1alpha1.ComponentEtcd)+"."+k.Namespace
@@ -48,10 +54,31 @@ func StoreOf(k *v1alpha1.Karmada, command flags.List) (store Store, ok bool) {
 		store.Local = store.Local || host == clients || strings.HasSuffix("."+host, "."+members)
 		store.Hosts = append(store.Hosts, Digest(host))
 	}
-	overrides, _ := command.Get("etcd-servers-overrides")
-	config, _ := command.Get("encryption-provider-config")
+	overrides, _ := get("etcd-servers-overrides")
+	config, _ := get("encryption-provider-config")
 	store.Overrides, store.Encrypted = Digest(overrides), config != ""
 	return store, true
+}
+
+// Expand puts in the variables whose values a container spells out, so that a change
+// to one shows as a change to the flag. Others stay as they are written.
+func Expand(value string, env []corev1.EnvVar) string {
+	const longest = 4096 // variables that repeat each other could grow without bound
+	known := map[string]string{}
+	lookup := func(name string) (string, bool) {
+		text, ok := known[name]
+		return text, ok
+	}
+	for i := 0; strings.Contains(value, "$(") && i < len(env); i++ {
+		if variable := env[i]; variable.ValueFrom != nil {
+			delete(known, variable.Name)
+		} else if text := flags.Expand(variable.Value, lookup); len(text) > longest {
+			known[variable.Name] = Digest(text)
+		} else {
+			known[variable.Name] = text
+		}
+	}
+	return flags.Expand(value, lookup)
 }
 
 // Host gives one name to all the spellings of a Service that a pod's search path allows.

@@ -26,6 +26,17 @@
   error: encryption-provider-config
   says: could no longer be read
 
+- name: encryption-removed-by-a-variable
+  old: {components: {karmadaAPIServer: {env: [{name: P, value: /e/c.yaml}], extraArgs: {encryption-provider-config: $(P)}, extraVolumes: [{name: e, secret: {secretName: enc}}], extraVolumeMounts: [{name: e, mountPath: /e}]}}}
+  components: {karmadaAPIServer: {env: [{name: P, value: ""}], extraArgs: {encryption-provider-config: $(P)}}}
+  error: encryption-provider-config
+  says: could no longer be read
+- name: data-moved-by-a-variable
+  old: {components: {etcd: {local: {env: [{name: P, value: a}], extraArgs: {data-dir: /var/lib/etcd/$(P)}}}}}
+  components: {etcd: {local: {env: [{name: P, value: b}], extraArgs: {data-dir: /var/lib/etcd/$(P)}}}}
+  error: data-dir
+  says: follows a variable
+
 # Faults that stand, and repairs
 - name: unchanged-fault
   old: {components: {karmadaAPIServer: {certSANs: ["a:1"]}}}
