@@ -8,11 +8,15 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"fmt"
+	"maps"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -123,5 +127,35 @@ func BenchmarkFleet(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+// BenchmarkManySecrets should take ten times as long for ten times the references.
+func BenchmarkManySecrets(b *testing.B) {
+	grow := map[string]func(server *v1alpha1.KarmadaAPIServer, o *karmadagen.Options, name string){
+		"variables": func(server *v1alpha1.KarmadaAPIServer, o *karmadagen.Options, name string) {
+			source := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: "one"}, Key: name}
+			server.Env = append(server.Env, corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: source}})
+			o.Existing[0].StringData[name] = name
+		},
+		"volumes": func(server *v1alpha1.KarmadaAPIServer, o *karmadagen.Options, name string) {
+			source := corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name}}
+			server.ExtraVolumes = append(server.ExtraVolumes, corev1.Volume{Name: name, VolumeSource: source})
+			o.Existing = append(o.Existing, fixture.Secret(name, map[string][]byte{"key": []byte(name)}))
+		},
+	}
+	for _, kind := range slices.Sorted(maps.Keys(grow)) {
+		for _, size := range []int{1000, 10000} {
+			k, o := v1alpha1.Defaulted(fixture.Spec(``)), options(fixture.Secret("one", nil))
+			o.Existing[0].StringData = map[string]string{}
+			for i := range size {
+				grow[kind](k.Spec.Components.KarmadaAPIServer, &o, fmt.Sprint("s", i))
+			}
+			b.Run(fmt.Sprint(kind, "/", size), func(b *testing.B) {
+				for b.Loop() {
+					render(b, k, o)
+				}
+			})
+		}
 	}
 }

@@ -55,7 +55,7 @@ func (c Config) Marshal() []byte {
 		APIVersion: "v1", Kind: "Config", CurrentContext: context.Name,
 		Clusters: entries[0:1], Contexts: entries[1:2], Users: entries[2:3],
 	})
-	return blockyaml.Append(nil, encoded)
+	return blockyaml.Append(make([]byte, 0, len(encoded)), encoded)
 }
 
 // Parse reads the server and the credentials, and leaves empty what it cannot find.

@@ -110,7 +110,9 @@ func TidyKey(data []byte) []byte {
 
 // Encode writes one block.
 func Encode(blockType string, der []byte) []byte {
-	return pem.EncodeToMemory(&pem.Block{Type: blockType, Bytes: der})
+	out := bytes.NewBuffer(make([]byte, 0, 2*len(der)))
+	_ = pem.Encode(out, &pem.Block{Type: blockType, Bytes: der}) // a block without headers always encodes
+	return out.Bytes()
 }
 
 // OnlyCertificates returns a file's certificates without anything beside them.
