@@ -1,7 +1,7 @@
 package karmadagen
 
 import (
-	"fmt"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -117,7 +117,8 @@ func (a *admitted) newCAToken() string {
 			details = append(details, string(workload.GetUID()))
 		}
 		if deployment := a.live.Deployments[naming.Name(a.plane.Karmada, c)]; deployment != nil {
-			details = append(details, fmt.Sprint(deployment.Spec.Template.Annotations[naming.AnnotationChecksum], deployment.Status.ReadyReplicas > 0))
+			hasRun := deployment.Status.ReadyReplicas > 0
+			details = append(details, deployment.Spec.Template.Annotations[naming.AnnotationChecksum], strconv.FormatBool(hasRun))
 		}
 	}
 	return finding.Token("new-ca", details...)

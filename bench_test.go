@@ -91,7 +91,8 @@ func floor(issued []pki.Change) func() {
 	derive := func(i int) *ecdsa.PrivateKey {
 		return fixture.Must(ecdsa.ParseRawPrivateKey(elliptic.P256(), fixture.Must(hkdf.Key(sha256.New, o.Seed[:], nil, strconv.Itoa(i), 32))))
 	}
-	template := &x509.Certificate{SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: "floor"}, NotBefore: o.Now, NotAfter: o.Now.AddDate(1, 0, 0)}
+	template := &x509.Certificate{SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: "floor"}, NotBefore: o.Now,
+		NotAfter: o.Now.AddDate(1, 0, 0)}
 	return func() {
 		// One key more than there are certificates, as the service-account key is.
 		signer := derive(certificates)

@@ -27,36 +27,70 @@ func inline(pem []byte) string { return string(fixture.Must(json.Marshal(pem))) 
 // samples has a value for each field, by its name or its parent's and its own,
 // and the siblings that it needs.
 var samples = map[string]sample{
-	"dnsDomain": {value: "corp.test"}, "registry": {value: "b.test", beside: "registry: a.test"}, "imagePullSecrets": {value: "[{name: a}]"},
-	"featureGates": {value: "{Failover: true}"}, "leafCertValidityDays": {value: "30"},
-	"apiServerCACert.name": {value: "ca", beside: "name: other-ca"}, "apiServerCACert.namespace": {value: "pki", beside: "name: ca"},
+	"dnsDomain":                 {value: "corp.test"},
+	"registry":                  {value: "b.test", beside: "registry: a.test"},
+	"imagePullSecrets":          {value: "[{name: a}]"},
+	"featureGates":              {value: "{Failover: true}"},
+	"leafCertValidityDays":      {value: "30"},
+	"apiServerCACert.name":      {value: "ca", beside: "name: other-ca"},
+	"apiServerCACert.namespace": {value: "pki", beside: "name: ca"},
 
-	"imageRepository": {value: "a.test/b"}, "imageTag": {value: "v9"}, "imagePullPolicy": {value: "Always"}, "replicas": {value: "3"},
-	"labels": {value: "{a: b}"}, "annotations": {value: "{a: b}"}, "resources": {value: "{limits: {cpu: 1}}"}, "priorityClassName": {value: "high"},
-	"minAvailable": {value: "0", beside: "minAvailable: 1"}, "maxUnavailable": {value: "2", beside: "maxUnavailable: 1"}, "tolerations": {value: "[{operator: Exists}]"},
-	"affinity": {value: "{nodeAffinity: {}}"}, "nodeSelector": {value: "{a: b}"}, "securityContext": {value: "{}"}, "podSecurityContext": {value: "{}"},
-	"topologySpreadConstraints": {value: "[{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]"}, "extraArgs": {value: "{a: b}"},
-	"extraVolumes": {value: "[{name: a}]"}, "extraVolumeMounts": {value: "[{name: a, mountPath: /a}]", beside: "extraVolumes: [{name: a}]"},
+	"imageRepository":           {value: "a.test/b"},
+	"imageTag":                  {value: "v9"},
+	"imagePullPolicy":           {value: "Always"},
+	"replicas":                  {value: "3"},
+	"labels":                    {value: "{a: b}"},
+	"annotations":               {value: "{a: b}"},
+	"resources":                 {value: "{limits: {cpu: 1}}"},
+	"priorityClassName":         {value: "high"},
+	"minAvailable":              {value: "0", beside: "minAvailable: 1"},
+	"maxUnavailable":            {value: "2", beside: "maxUnavailable: 1"},
+	"tolerations":               {value: "[{operator: Exists}]"},
+	"affinity":                  {value: "{nodeAffinity: {}}"},
+	"nodeSelector":              {value: "{a: b}"},
+	"securityContext":           {value: "{}"},
+	"podSecurityContext":        {value: "{}"},
+	"topologySpreadConstraints": {value: "[{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]"},
+	"extraArgs":                 {value: "{a: b}"},
+	"extraVolumes":              {value: "[{name: a}]"},
+	"extraVolumeMounts":         {value: "[{name: a, mountPath: /a}]", beside: "extraVolumes: [{name: a}]"},
 
-	"keyRotation.id": {value: "b", beside: "id: a, phase: Trust"}, "keyRotation.phase": {value: "Sign", beside: "id: a, phase: Trust"},
-	"keyRotation.keys": {value: "[ca]", beside: "id: a, phase: Trust"},
-	"apiServerFrom":    {value: "[{podSelector: {}}]"}, "metricsFrom": {value: "[{podSelector: {}}]"}, "leastPrivilege": {value: "false"},
-	"externalURL":   {value: "https://karmada.example.com"},
-	"serviceSubnet": {value: "10.1.0.0/16"}, "serviceType": {value: "NodePort"}, "nodePort": {value: "30443", beside: "serviceType: NodePort"},
-	"loadBalancerClass": {value: "a", beside: "serviceType: LoadBalancer"}, "serviceAnnotations": {value: "{a: b}"}, "certSANs": {value: "[a]"},
-	"sidecarContainers": {value: "[{name: a, image: a}]"}, "controllers": {value: `["*"]`},
+	"keyRotation.id":     {value: "b", beside: "id: a, phase: Trust"},
+	"keyRotation.phase":  {value: "Sign", beside: "id: a, phase: Trust"},
+	"keyRotation.keys":   {value: "[ca]", beside: "id: a, phase: Trust"},
+	"apiServerFrom":      {value: "[{podSelector: {}}]"},
+	"metricsFrom":        {value: "[{podSelector: {}}]"},
+	"leastPrivilege":     {value: "false"},
+	"externalURL":        {value: "https://karmada.example.com"},
+	"serviceSubnet":      {value: "10.1.0.0/16"},
+	"serviceType":        {value: "NodePort"},
+	"nodePort":           {value: "30443", beside: "serviceType: NodePort"},
+	"loadBalancerClass":  {value: "a", beside: "serviceType: LoadBalancer"},
+	"serviceAnnotations": {value: "{a: b}"},
+	"certSANs":           {value: "[a]"},
+	"sidecarContainers":  {value: "[{name: a, image: a}]"},
+	"controllers":        {value: `["*"]`},
 
-	"serverCertSANs": {value: "[a]"}, "peerCertSANs": {value: "[a]"}, "plaintextPeers": {value: "true"},
-	"emptyDir": {value: "{sizeLimit: 1Gi}"}, "hostPath": {value: "{path: /a}"},
+	"serverCertSANs": {value: "[a]"},
+	"peerCertSANs":   {value: "[a]"},
+	"plaintextPeers": {value: "true"},
+	"emptyDir":       {value: "{sizeLimit: 1Gi}"},
+	"hostPath":       {value: "{path: /a}"},
 	"volumeClaim": {
 		value:  "{metadata: {labels: {a: b}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}",
 		beside: "volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}",
 	},
 
-	"endpoints": {value: `["https://b:2379"]`}, "httpEndpoints": {value: `["https://b:2382"]`}, "prefix": {value: "/a"},
-	"secretRef.name": {value: "b", beside: "name: a"}, "secretRef.namespace": {value: "elsewhere", beside: "name: a"}, "caData": {value: inline(etcdCA.CertPEM())},
-	"certData": {value: inline(etcdCA.Issue("again", etcdClient.Key).CertPEM()), beside: "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
-	"keyData":  {value: inline(etcdClient.PKCS8()), beside: "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
+	"endpoints":           {value: `["https://b:2379"]`},
+	"httpEndpoints":       {value: `["https://b:2382"]`},
+	"prefix":              {value: "/a"},
+	"secretRef.name":      {value: "b", beside: "name: a"},
+	"secretRef.namespace": {value: "elsewhere", beside: "name: a"},
+	"caData":              {value: inline(etcdCA.CertPEM())},
+	"certData": {value: inline(etcdCA.Issue("again", etcdClient.Key).CertPEM()),
+		beside: "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
+	"keyData": {value: inline(etcdClient.PKCS8()),
+		beside: "certData: " + inline(etcdClient.CertPEM()) + ", keyData: " + inline(etcdClient.KeyPEM())},
 }
 
 func init() {
@@ -98,7 +132,8 @@ func effect(parent []string, fields ...string) (string, error) {
 	completeEtcd(k)
 	elsewhere := fixture.TLS("ca", etcdCA, fixture.CA("elsewhere", nil))
 	elsewhere.Namespace = "pki"
-	m, err := karmadagen.Render(k, options(fixture.TLS("ca", etcdCA, etcdCA), fixture.TLS("other-ca", etcdCA, fixture.CA("other", nil)), elsewhere))
+	m, err := karmadagen.Render(k,
+		options(fixture.TLS("ca", etcdCA, etcdCA), fixture.TLS("other-ca", etcdCA, fixture.CA("other", nil)), elsewhere))
 	if err != nil {
 		return "", err
 	}

@@ -165,7 +165,8 @@ func TestNoNewCABesideLiveWorkloads(t *testing.T) {
 func TestTheRecordHoldsNoFlagsText(t *testing.T) {
 	k := fixture.Spec(`components: {etcd: {local: {extraArgs: {data-dir: /var/lib/etcd/hunter2}}}, karmadaAPIServer: {extraArgs: {
 	  etcd-prefix: /hunter2, etcd-servers: "https://hunter2:2379", etcd-servers-overrides: "/events#https://hunter2:2379"}}}`)
-	if stored := fixture.Secrets(render(t, k, options()).Host)[0].Data[record.Key]; len(stored) == 0 || bytes.Contains(stored, []byte("hunter2")) {
+	stored := fixture.Secrets(render(t, k, options()).Host)[0].Data[record.Key]
+	if len(stored) == 0 || bytes.Contains(stored, []byte("hunter2")) {
 		t.Errorf("got %s", stored)
 	}
 }
@@ -175,7 +176,8 @@ func TestAMissingSecretIsNoBadSpec(t *testing.T) {
 	if _, err := karmadagen.Render(k, options()); !errors.Is(err, karmadagen.ErrSecretMissing) || !apierrors.IsInvalid(err) {
 		t.Errorf("got %v", err)
 	}
-	if _, err := karmadagen.Render(k, options(fixture.TLS("ca", etcdCA, etcdClient))); err == nil || errors.Is(err, karmadagen.ErrSecretMissing) {
+	if _, err := karmadagen.Render(k, options(fixture.TLS("ca", etcdCA, etcdClient))); err == nil ||
+		errors.Is(err, karmadagen.ErrSecretMissing) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -114,20 +114,24 @@ func TestNoReferencedSecretIsEverEmitted(t *testing.T) {
 	for range 400 {
 		name := pick("demo", "karmada", "demo-karmada", "karmada-etcd")
 		secret := func() string {
-			return pick(name, name+"-karmada") + "-" + pick("cert", "etcd-cert", "external-etcd", "webhook-cert", "admin-config", "search-config", "own", "other")
+			return pick(name, name+"-karmada") + "-" + pick("cert", "etcd-cert", "external-etcd", "webhook-cert", "admin-config", "search-config",
+				"own", "other")
 		}
 		etcdRef, caRef, pullRef := secret(), secret(), secret()
-		k := fixture.Spec(fmt.Sprintf(`imagePullSecrets: [{name: %s}], components: {%s etcd: {external: {endpoints: ["https://a:2379"]}}}`, pullRef, pick("", "karmadaSearch: {},")))
+		k := fixture.Spec(fmt.Sprintf(`imagePullSecrets: [{name: %s}], components: {%s etcd: {external: {endpoints: ["https://a:2379"]}}}`,
+			pullRef, pick("", "karmadaSearch: {},")))
 		k.Name = name
 		referenced, o := []string{pullRef}, options()
 		if random.IntN(3) > 0 {
-			k.ExternalEtcd().SecretRef, referenced = &v1alpha1.LocalSecretReference{Name: etcdRef, Namespace: pick("", k.Namespace)}, append(referenced, etcdRef)
+			k.ExternalEtcd().SecretRef = &v1alpha1.LocalSecretReference{Name: etcdRef, Namespace: pick("", k.Namespace)}
+			referenced = append(referenced, etcdRef)
 		}
 		if random.IntN(2) == 0 {
 			k.ExternalEtcd().CAData = etcdCA.CertPEM()
 		}
 		if random.IntN(2) == 0 {
-			k.Spec.CustomCertificate = &v1alpha1.CustomCertificate{APIServerCACert: &v1alpha1.LocalSecretReference{Name: caRef, Namespace: pick("", k.Namespace)}}
+			ref := &v1alpha1.LocalSecretReference{Name: caRef, Namespace: pick("", k.Namespace)}
+			k.Spec.CustomCertificate = &v1alpha1.CustomCertificate{APIServerCACert: ref}
 			referenced, o = append(referenced, caRef), options(fixture.TLS(caRef, etcdCA, etcdCA))
 		}
 
@@ -157,7 +161,8 @@ func TestEtcdsSettingsReachAllThreeServers(t *testing.T) {
 	pods := templates(render(t, example("shared-etcd"), options()).Host)
 	for _, name := range []string{"kube-apiserver", "karmada-aggregated-apiserver", "karmada-search"} {
 		pod := pods[name].Spec
-		for _, flag := range []string{"--etcd-prefix=/tenants/blue", "--etcd-servers=https://etcd.storage.svc:2379", "--etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key"} {
+		for _, flag := range []string{"--etcd-prefix=/tenants/blue", "--etcd-servers=https://etcd.storage.svc:2379",
+			"--etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key"} {
 			if !slices.Contains(pod.Containers[0].Command, flag) || pod.Volumes[len(pod.Volumes)-1].Secret.SecretName != "etcd-client" {
 				t.Errorf("%s lacks %s, or the credentials", name, flag)
 			}
@@ -172,7 +177,8 @@ func TestOmitSecrets(t *testing.T) {
 	secrets := fixture.Secrets(full.Host)
 
 	bare := render(t, k, karmadagen.Options{OmitSecrets: true})
-	if text := asYAML(bare); len(bare.Host) != len(full.Host)-len(secrets) || len(bare.Karmada) != len(full.Karmada) || bytes.Contains(text, []byte("LS0t")) {
+	text := asYAML(bare)
+	if len(bare.Host) != len(full.Host)-len(secrets) || len(bare.Karmada) != len(full.Karmada) || bytes.Contains(text, []byte("LS0t")) {
 		t.Errorf("got %d and %d objects, or PEM in them", len(bare.Host), len(bare.Karmada))
 	}
 	if !strings.HasPrefix(bare.Warnings[len(bare.Warnings)-1], "caBundle:") || !bare.RenewAt.IsZero() {
@@ -211,7 +217,8 @@ func TestCRDs(t *testing.T) {
 	bindings, works := m.Karmada[1].(*unstructured.Unstructured).DeepCopy(), m.Karmada[2].(*unstructured.Unstructured)
 	client, _, _ := unstructured.NestedStringMap(bindings.Object, "spec", "conversion", "webhook", "clientConfig")
 	_, converted, _ := unstructured.NestedMap(works.Object, "spec", "conversion")
-	if client["url"] != "https://demo-karmada-webhook.tenant-a.svc:443/convert" || client["caBundle"] == "" || converted || bindings.GetResourceVersion() != "" {
+	if client["url"] != "https://demo-karmada-webhook.tenant-a.svc:443/convert" || client["caBundle"] == "" || converted ||
+		bindings.GetResourceVersion() != "" {
 		t.Errorf("got %v and %v", bindings, works)
 	}
 	if len(m.Warnings) != 1 || !slices.Equal(m.Warnings, m.KarmadaWarnings) || !strings.HasPrefix(m.Warnings[0], "CRDs: lack") {
@@ -233,14 +240,17 @@ func TestUsersTextStaysText(t *testing.T) {
 	k := v1alpha1.Defaulted(fixture.Spec(`components: {etcd: {external: {endpoints: ["http://a:2379"], prefix: /$(POD_IP)}}}`))
 	k.Name = "true"
 	server := k.Settings(v1alpha1.ComponentAPIServer)
-	server.Annotations, server.Labels, server.ExtraArgs = map[string]string{"a": text}, map[string]string{"on": "1.10"}, map[string]string{"external-hostname": text}
+	server.Annotations, server.Labels = map[string]string{"a": text}, map[string]string{"on": "1.10"}
+	server.ExtraArgs = map[string]string{"external-hostname": text}
 	m := render(t, k, options())
 	objects := fixture.Must(v1alpha1.DecodeObjects(fixture.Must(karmadagen.Marshal(m.Host))))
 	got := objects[slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "Deployment" })]
-	if labels := got.GetLabels(); len(objects) != len(m.Host) || got.GetAnnotations()["a"] != text || labels["on"] != "1.10" || labels[naming.LabelInstance] != "true" {
+	labels := got.GetLabels()
+	if len(objects) != len(m.Host) || got.GetAnnotations()["a"] != text || labels["on"] != "1.10" || labels[naming.LabelInstance] != "true" {
 		t.Errorf("got %v", got.Object["metadata"])
 	}
-	if command := templates(m.Host)["kube-apiserver"].Spec.Containers[0].Command; !slices.Contains(command, "--external-hostname="+text) || !slices.Contains(command, "--etcd-prefix=/$$(POD_IP)") {
+	command := templates(m.Host)["kube-apiserver"].Spec.Containers[0].Command
+	if !slices.Contains(command, "--external-hostname="+text) || !slices.Contains(command, "--etcd-prefix=/$$(POD_IP)") {
 		t.Errorf("got %q", command)
 	}
 	if _, err := karmadagen.Marshal([]karmadagen.Object{(*corev1.Secret)(nil)}); err == nil {

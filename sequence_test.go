@@ -31,7 +31,8 @@ func essentials(objects []karmadagen.Object) map[string]string {
 	pods := templates(objects)
 	for _, name := range []string{"etcd", "kube-apiserver", "karmada-aggregated-apiserver"} {
 		if pod := pods[name]; pod != nil {
-			facts[name] = fmt.Sprint(slices.DeleteFunc(slices.Clone(pod.Spec.Containers[0].Command), func(arg string) bool { return !place.MatchString(arg) }))
+			facts[name] = fmt.Sprint(slices.DeleteFunc(slices.Clone(pod.Spec.Containers[0].Command),
+				func(arg string) bool { return !place.MatchString(arg) }))
 		}
 	}
 	for _, object := range loose(withoutSecrets(objects)) {

@@ -114,8 +114,10 @@ func TestStampGivesAHandMadePlaneWhatRenderGives(t *testing.T) {
 	}
 
 	pod, before := &server.Spec.Template, server.Spec.Template.Annotations[naming.AnnotationChecksum]
-	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: "a", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "mine"}}})
-	if err := karmadagen.Stamp(spec, objects, o); err != nil || slices.Contains([]string{"", before}, pod.Annotations[naming.AnnotationChecksum]) {
+	pod.Spec.Volumes = append(pod.Spec.Volumes,
+		corev1.Volume{Name: "a", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "mine"}}})
+	if err := karmadagen.Stamp(spec, objects, o); err != nil ||
+		slices.Contains([]string{"", before}, pod.Annotations[naming.AnnotationChecksum]) {
 		t.Errorf("a patched pod gives %v, %v", pod.Annotations, err)
 	}
 	if karmadagen.Stamp(nil, objects, o) == nil || karmadagen.Stamp(spec, []karmadagen.Object{nil}, o) == nil {

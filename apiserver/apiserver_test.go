@@ -11,7 +11,8 @@ import (
 
 func TestNothingIsBuiltForAForgedSpec(t *testing.T) {
 	for _, s := range []*validation.Spec{nil, {}} {
-		if apiserver.Deployment(s) != nil || apiserver.AggregatedDeployments(s) != nil || apiserver.Services(s) != nil || apiserver.DisruptionBudgets(s) != nil {
+		if apiserver.Deployment(s) != nil || apiserver.AggregatedDeployments(s) != nil || apiserver.Services(s) != nil ||
+			apiserver.DisruptionBudgets(s) != nil {
 			t.Errorf("something is built for %v", s)
 		}
 	}

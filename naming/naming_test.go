@@ -24,7 +24,8 @@ func TestEveryKindOfReferenceIsFound(t *testing.T) {
   customCertificate: {apiServerCACert: {name: ca, namespace: pki}},
   components: {
     etcd: {external: {secretRef: {name: etcd}}},
-    karmadaAPIServer: {sidecarContainers: [{env: [{valueFrom: {secretKeyRef: {name: env, key: k}}}], envFrom: [{secretRef: {name: from}}]}]},
+    karmadaAPIServer: {sidecarContainers: [{env: [{valueFrom: {secretKeyRef: {name: env, key: k}}}],
+      envFrom: [{secretRef: {name: from}}]}]},
     karmadaSearch: {extraVolumes: [
       {secret: {secretName: volume}}, {projected: {sources: [{secret: {name: projected}}, {secret: {name: demo-karmada-cert}}]}},
       {csi: {nodePublishSecretRef: {name: csi}}}, {azureFile: {secretName: azure}}, {rbd: {secretRef: {name: rbd}}}]}}`))
@@ -37,7 +38,8 @@ func TestEveryKindOfReferenceIsFound(t *testing.T) {
 func TestOnlyComponentsThatRunGetAKubeconfig(t *testing.T) {
 	for spec, want := range map[string]bool{``: false, `components: {karmadaSearch: {}}`: true} {
 		plan, _ := naming.Secrets(fixture.Spec(spec))
-		if got := slices.ContainsFunc(plan.Generated(), func(s naming.Slot) bool { return s.Name() == "demo-karmada-search-config" }); got != want {
+		got := slices.ContainsFunc(plan.Generated(), func(s naming.Slot) bool { return s.Name() == "demo-karmada-search-config" })
+		if got != want {
 			t.Errorf("{%s} gives %v", spec, plan.Generated())
 		}
 	}

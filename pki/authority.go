@@ -46,7 +46,8 @@ func (s *state) isTheOperators(r *root, cert *x509.Certificate) bool {
 	})
 	// A CA that was judged the user's has a chain file from then on, so a record without one settles it.
 	adopted := s.seeded || s.plane.Was != nil && (s.plane.Was.Adopted || s.plane.Was.Format >= record.Format)
-	return adopted && unconstrained && pemfile.SelfIssued(cert) && cert.Subject.String() == "CN="+r.CommonName && days >= caDays && days < caDays+5
+	tenYears := days >= caDays && days < caDays+5
+	return adopted && unconstrained && tenYears && pemfile.SelfIssued(cert) && cert.Subject.String() == "CN="+r.CommonName
 }
 
 // plainExtensions are the subject's key id, key usage, alternative names, basic constraints and the authority's key id.

@@ -19,24 +19,24 @@ import (
 // Check warns of what a render with Secrets would change or refuse. It is for a
 // pipeline that renders the workloads alone, and needs no Seed. The existing Secrets
 // may lack their private keys. With a zero Now, dates are not checked.
-func Check(s *validation.Spec, o Options) (warnings []string) {
-	p := plane.Of(s)
-	if p == nil {
+func Check(spec *validation.Spec, o Options) (warnings []string) {
+	described := plane.Of(spec)
+	if described == nil {
 		return nil
 	}
-	if !p.Informed {
+	if !described.Informed {
 		var err error
-		if p, _, err = guard.Inform(p, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
+		if described, _, err = guard.Inform(described, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
 			return []string{"Secrets: " + err.Error()}
 		}
 	}
-	c := checker{plane: p, now: o.Now, index: supplied.NewIndex(o.Existing, p.Namespace)}
+	c := checker{plane: described, now: o.Now, index: supplied.NewIndex(o.Existing, described.Namespace)}
 	c.missing()
-	for _, row := range p.Credentials {
+	for _, row := range described.Credentials {
 		c.certificate(row)
 	}
 	if !o.Now.IsZero() && c.data(credential.RootSecret)[credential.RootCA.KeyFile()] != nil {
-		found, err := load(p, o)
+		found, err := load(described, o)
 		if err == nil {
 			_, err = decide(found)
 		}

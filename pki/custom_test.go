@@ -134,7 +134,8 @@ func TestAdoption(t *testing.T) {
 	}
 
 	// An adoption that was cut off after the root goes on from there.
-	resumed := &cluster{t, c.spec, pki.Options{Now: start, Seed: pki.Seed{2}, Adopt: true, Existing: append(fixture.Secrets(result.Secrets[:1]), theirs[1:]...)}}
+	resumed := newCluster(t, ``, append(fixture.Secrets(result.Secrets[:1]), theirs[1:]...)...)
+	resumed.spec, resumed.Seed, resumed.Adopt = c.spec, pki.Seed{2}, true
 	resumed.apply()
 	resumed.isSound()
 	if !bytes.Equal(resumed.data("cert")["sa.key"], theirs[0].Data["karmada.key"]) {

@@ -114,7 +114,8 @@ func TestWhatSomeoneAddedToARootIsKeptOrRefused(t *testing.T) {
 	c.Now = start.AddDate(8, 0, 0)
 	c.apply()
 	c.isSteady()
-	for key, want := range map[string][]byte{"sa.key": second.KeyPEM(), "front-proxy-ca.crt": second.CertPEM(), "etcd-ca.crt": second.CertPEM()} {
+	for key, want := range map[string][]byte{"sa.key": second.KeyPEM(), "front-proxy-ca.crt": second.CertPEM(),
+		"etcd-ca.crt": second.CertPEM()} {
 		if !bytes.HasSuffix(c.data("cert")[key], want) {
 			t.Errorf("%s lost what was added to it", key)
 		}
@@ -241,7 +242,8 @@ func TestANewPlaneStartsOnAnothersRoots(t *testing.T) {
 }
 
 func TestARecordThatCannotBeReadIsRefused(t *testing.T) {
-	for text, want := range map[string]string{``: "damaged", `{`: "damaged", `null`: "damaged", `{"format": 3, "name": "demo"}`: "later release"} {
+	for text, want := range map[string]string{``: "damaged", `{`: "damaged", `null`: "damaged",
+		`{"format": 3, "name": "demo"}`: "later release"} {
 		c := installed(t, ``)
 		c.data("cert")[record.Key] = []byte(text)
 		c.fails(pki.ErrDamaged, want)

@@ -18,9 +18,9 @@ type namer struct {
 	outside []string
 }
 
-func newNamer(p *plane.Plane, root map[string][]byte) namer {
-	_, host, _ := endpoint.Server(p.Server()) // empty if there is none
-	return namer{plane: p, outside: append(strings.Fields(string(root[adoptedNames])), host)}
+func newNamer(described *plane.Plane, root map[string][]byte) namer {
+	_, host, _ := endpoint.Server(described.Server()) // empty if there is none
+	return namer{plane: described, outside: append(strings.Fields(string(root[adoptedNames])), host)}
 }
 
 func (n namer) ServiceName(c v1alpha1.Component) string { return naming.Name(n.plane.Karmada, c) }

@@ -67,19 +67,19 @@ func (who Identity) check() error {
 // Kubeconfig issues a kubeconfig under the CA that signs now. Nothing is stored, and
 // of the existing Secrets it needs only the root Secret. It dials the outside
 // address if there is one, or o.Server. Show [Identity.Warnings] to whoever asked.
-func Kubeconfig(s *validation.Spec, who Identity, o Options) ([]byte, error) {
-	p := plane.Of(s)
-	if p == nil {
+func Kubeconfig(spec *validation.Spec, who Identity, o Options) ([]byte, error) {
+	described := plane.Of(spec)
+	if described == nil {
 		return nil, errNotAccepted
 	}
 	if err := who.check(); err != nil {
 		return nil, err
 	}
-	was, err := live.FromSecrets(p, o.Existing)
+	was, err := live.FromSecrets(described, o.Existing)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	found, err := newState(p.Knowing(was, ""), o)
+	found, err := newState(described.Knowing(was, ""), o)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,8 @@ func Kubeconfig(s *validation.Spec, who Identity, o Options) ([]byte, error) {
 		return nil, err
 	}
 	if found.root.found == nil {
-		return nil, supplied.Missing(fmt.Errorf("the Secret %s, which holds the CA, was not supplied: add it to the existing Secrets", found.root.slot))
+		return nil, supplied.Missing(fmt.Errorf("the Secret %s, which holds the CA, was not supplied: add it to the existing Secrets",
+			found.root.slot))
 	}
 	server, err := found.serverFor(who, o.Server)
 	if err != nil {
@@ -105,7 +106,8 @@ func Kubeconfig(s *validation.Spec, who Identity, o Options) ([]byte, error) {
 		return nil, fmt.Errorf("the CA in the Secret %s expired at %s: renew it first", found.root.slot, moment(end))
 	}
 	row := &credential.Credential{
-		Secret: "identity", Name: fmt.Sprintf("%q %q %d", who.User, who.Groups, end.Unix()), CommonName: who.User, Usages: credential.Admin.Usages,
+		Secret: "identity", Name: fmt.Sprintf("%q %q %d", who.User, who.Groups, end.Unix()), CommonName: who.User,
+		Usages: credential.Admin.Usages,
 	}
 	w := &writer{plan: &plan{state: found}, seed: o.Seed}
 	der, key, err := w.issue(&leaf{Credential: row, in: &secret{}, issuer: ca, groups: who.Groups, end: end})

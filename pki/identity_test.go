@@ -30,7 +30,8 @@ func TestAKubeconfigOnDemand(t *testing.T) {
 		config := fixture.Must(c.kubeconfig(who))
 		cert := fixture.Must(pemfile.Certificates(config.Cert))[0]
 		if config.Server != "https://karmada.example.com" || config.User != who.User || !bytes.Equal(config.CA, c.data("cert")["ca.crt"]) ||
-			cert.Subject.CommonName != who.User || !slices.Equal(cert.Subject.Organization, who.Groups) || !cert.NotAfter.Equal(start.Add(time.Hour)) ||
+			cert.Subject.CommonName != who.User || !slices.Equal(cert.Subject.Organization, who.Groups) ||
+			!cert.NotAfter.Equal(start.Add(time.Hour)) ||
 			!pemfile.Issued(c.rootCert("ca-signer.crt"), cert) || !pemfile.Matches(cert, fixture.Must(pemfile.Key(config.Key))) {
 			t.Errorf("%s gives %s for %s until %s", phase, config.Server, cert.Subject, cert.NotAfter)
 		}

@@ -46,8 +46,8 @@ type secret struct {
 }
 
 // load finds the existing Secret of each slot, and makes sure that it is ours to write.
-func load(p *plane.Plane, o Options) (*state, error) {
-	s, err := newState(p, o)
+func load(described *plane.Plane, o Options) (*state, error) {
+	s, err := newState(described, o)
 	if err != nil {
 		return nil, err
 	}
@@ -98,9 +98,9 @@ func (s *state) find() error {
 	return nil
 }
 
-func newState(p *plane.Plane, o Options) (*state, error) {
+func newState(described *plane.Plane, o Options) (*state, error) {
 	s := &state{
-		plane: p, existing: supplied.NewIndex(o.Existing, p.Namespace),
+		plane: described, existing: supplied.NewIndex(o.Existing, described.Namespace),
 		adopt: o.Adopt, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy),
 		// Certificates hold whole seconds, and years of four digits.
 		now: o.Now.UTC().Truncate(time.Second),

@@ -107,19 +107,19 @@ const (
 
 // Secrets returns every generated Secret of a control plane. The root Secret holds a
 // record of the spec, and a change from it that would lose data gives a *field.Error.
-func Secrets(s *validation.Spec, o Options) (*Result, error) {
-	p := plane.Of(s)
-	if p == nil {
+func Secrets(spec *validation.Spec, o Options) (*Result, error) {
+	described := plane.Of(spec)
+	if described == nil {
 		return nil, errNotAccepted
 	}
 	var changes finding.List
-	if !p.Informed {
+	if !described.Informed {
 		var err error
-		if p, changes, err = guard.Inform(p, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
+		if described, changes, err = guard.Inform(described, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
 			return nil, err
 		}
 	}
-	found, err := load(p, o)
+	found, err := load(described, o)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ type cluster struct {
 }
 
 func newCluster(t *testing.T, spec string, existing ...corev1.Secret) *cluster {
-	return &cluster{t, fixture.Spec(spec), pki.Options{Now: start, Seed: pki.Seed{1}, Existing: existing}}
+	return &cluster{t: t, spec: fixture.Spec(spec), Options: pki.Options{Now: start, Seed: pki.Seed{1}, Existing: existing}}
 }
 
 func installed(t *testing.T, spec string, existing ...corev1.Secret) *cluster {
@@ -105,7 +105,8 @@ func (c *cluster) changes() string {
 
 func (c *cluster) fails(target error, text string) {
 	c.t.Helper()
-	if _, err := c.render(); err == nil || target != nil && !errors.Is(err, target) || !strings.Contains(err.Error(), text) || strings.Contains(err.Error(), "-----") {
+	if _, err := c.render(); err == nil || target != nil && !errors.Is(err, target) || !strings.Contains(err.Error(), text) ||
+		strings.Contains(err.Error(), "-----") {
 		c.t.Errorf("got %v, want %v with %q", err, target, text)
 	}
 }
@@ -143,8 +144,9 @@ func (c *cluster) isSound() {
 	}
 	own("sa", fixture.Must(pemfile.Key(root["sa.key"])))
 	verify := func(name string, certPEM, keyPEM, caPEM []byte) {
-		cert, key, ca := fixture.Must(pemfile.Certificates(certPEM))[0], fixture.Must(pemfile.Key(keyPEM)), fixture.Must(pemfile.Certificates(caPEM))[0]
+		cert, key := fixture.Must(pemfile.Certificates(certPEM))[0], fixture.Must(pemfile.Key(keyPEM))
 		// The CA that signs comes first in a bundle.
+		ca := fixture.Must(pemfile.Certificates(caPEM))[0]
 		options := x509.VerifyOptions{Roots: x509.NewCertPool(), CurrentTime: c.Now, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageAny}}
 		options.Roots.AddCert(ca)
 		if _, err := cert.Verify(options); err != nil || !pemfile.Matches(cert, key) || cert.NotAfter.After(ca.NotAfter) {
@@ -185,7 +187,8 @@ func TestAFirstRenderHoldsJustWhatThePlanSays(t *testing.T) {
 		for i, secret := range c.apply().Secrets {
 			slot := plan.Generated()[i]
 			delete(secret.Data, record.Key)
-			if keys := slices.Sorted(maps.Keys(secret.Data)); secret.Name != slot.Name() || !slices.Equal(keys, slices.Sorted(slices.Values(slot.Keys()))) {
+			keys := slices.Sorted(maps.Keys(secret.Data))
+			if secret.Name != slot.Name() || !slices.Equal(keys, slices.Sorted(slices.Values(slot.Keys()))) {
 				t.Errorf("%s holds %v, but the plan says %s with %v", secret.Name, keys, slot, slot.Keys())
 			}
 			if cert := pki.Inspect(secret)[0]; cert.Key == naming.KubeconfigKey {
@@ -225,9 +228,10 @@ func TestBadOptions(t *testing.T) {
 		"ManagedBy": {Now: start, Seed: pki.Seed{1}, ManagedBy: "a b"},
 		"to adopt":  {Now: start, Seed: pki.Seed{1}, Adopt: true},
 	} {
-		(&cluster{t, fixture.Spec(``), o}).fails(nil, text)
+		(&cluster{t: t, spec: fixture.Spec(``), Options: o}).fails(nil, text)
 	}
-	for _, server := range []string{"http://a:1", "a:5443", "https://u:hunter2@a", "https://a:99999", "https://*.a", "https://2001:db8::1", "https://"} {
+	for _, server := range []string{"http://a:1", "a:5443", "https://u:hunter2@a", "https://a:99999", "https://*.a", "https://2001:db8::1",
+		"https://"} {
 		c := newCluster(t, ``)
 		c.Server = server
 		c.fails(nil, "Server must be a URL such as")
@@ -235,7 +239,8 @@ func TestBadOptions(t *testing.T) {
 	if _, err := pki.Secrets(&validation.Spec{}, pki.Options{}); err == nil {
 		t.Error("a forged spec is taken")
 	}
-	if text := fmt.Sprintf("%v %x %s", pki.Options{Seed: pki.Seed{171}}, pki.Seed{171}, fixture.Must(json.Marshal(pki.Seed{171}))); strings.Contains(text, "171") || strings.Contains(text, "ab") {
+	text := fmt.Sprintf("%v %x %s", pki.Options{Seed: pki.Seed{171}}, pki.Seed{171}, fixture.Must(json.Marshal(pki.Seed{171})))
+	if strings.Contains(text, "171") || strings.Contains(text, "ab") {
 		t.Errorf("the seed shows in %s", text)
 	}
 }
@@ -246,8 +251,10 @@ func TestTheOutsideAddress(t *testing.T) {
 	if got := c.changes(); got != "[cert/apiserver.crt: names changed admin-config/karmada.config: updated]" {
 		t.Error(got)
 	}
-	admin, scheduler := kubeconfig.Parse(c.data("admin-config")[naming.KubeconfigKey]), kubeconfig.Parse(c.data("scheduler-config")[naming.KubeconfigKey])
-	if admin.Server != "https://[2001:db8::20]:30443" || scheduler.Server != "https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443" ||
+	admin := kubeconfig.Parse(c.data("admin-config")[naming.KubeconfigKey])
+	scheduler := kubeconfig.Parse(c.data("scheduler-config")[naming.KubeconfigKey])
+	if admin.Server != "https://[2001:db8::20]:30443" ||
+		scheduler.Server != "https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443" ||
 		c.rootCert("apiserver.crt").VerifyHostname("2001:db8::20") != nil {
 		t.Error(admin.Server, scheduler.Server)
 	}

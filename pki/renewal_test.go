@@ -45,7 +45,8 @@ func TestEachReasonToReissue(t *testing.T) {
 			return fixture.CA("karmada", nil).Issue("karmada-apiserver", nil)
 		})},
 		{pki.ReasonUsages, 1, replace(func(ca fixture.Pair, old *x509.Certificate) fixture.Pair {
-			return ca.Issue("karmada-apiserver", nil, fixture.Valid(old.NotBefore, old.NotAfter), fixture.Names(old.DNSNames...), fixture.Names("127.0.0.1", "::1"))
+			return ca.Issue("karmada-apiserver", nil, fixture.Valid(old.NotBefore, old.NotAfter), fixture.Names(old.DNSNames...),
+				fixture.Names("127.0.0.1", "::1"))
 		})},
 	} {
 		c := installed(t, ``)
@@ -55,7 +56,9 @@ func TestEachReasonToReissue(t *testing.T) {
 		if len(changes) != tc.leaves || slices.ContainsFunc(changes, func(c pki.Change) bool { return c.Reason != tc.reason }) {
 			t.Errorf("want %d times %q, got %v", tc.leaves, tc.reason, changes)
 		}
-		if after := c.data("cert"); tc.reason != pki.ReasonDamaged && bytes.Equal(after["apiserver.key"], before["apiserver.key"]) || !bytes.Equal(after["ca.crt"], before["ca.crt"]) {
+		after := c.data("cert")
+		if tc.reason != pki.ReasonDamaged && bytes.Equal(after["apiserver.key"], before["apiserver.key"]) ||
+			!bytes.Equal(after["ca.crt"], before["ca.crt"]) {
 			t.Errorf("%s: the leaf kept its key, or the CA changed", tc.reason)
 		}
 		c.isSound()
@@ -147,7 +150,8 @@ func TestThirtyYears(t *testing.T) {
 			live = keys
 
 			// Mostly on time, sometimes early, sometimes after a long sleep.
-			c.Now = []time.Time{result.RenewAt, result.RenewAt, c.Now.Add(time.Duration(1+random.IntN(90)) * day), c.Now.Add(500 * day)}[random.IntN(4)]
+			c.Now = []time.Time{result.RenewAt, result.RenewAt, c.Now.Add(time.Duration(1+random.IntN(90)) * day),
+				c.Now.Add(500 * day)}[random.IntN(4)]
 		}
 		for _, key := range []string{"ca.key", "front-proxy-ca.key", "etcd-ca.key", "sa.key"} {
 			if bytes.Equal(c.data("cert")[key], roots[key]) == rotating || rotating && len(signers) < 5 {

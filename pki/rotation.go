@@ -47,7 +47,8 @@ func (p *plan) rotate(r *root, given *generation) error {
 		r.signer, r.standby = r.standby, r.signer
 	case from == sign && to == retire:
 		if len(r.others) > 0 {
-			p.warn(rotationPath, "%s also held the certificate of %q, which is retired with the old CA", r.CertFile(), r.others[0].Subject.CommonName)
+			p.warn(rotationPath, "%s also held the certificate of %q, which is retired with the old CA", r.CertFile(),
+				r.others[0].Subject.CommonName)
 		}
 		r.standby, r.others = nil, nil
 	case to == "":

@@ -175,7 +175,8 @@ func fromCertManager(name, key string, edits ...fixture.Edit) corev1.Secret {
 }
 
 func TestARotationMovesToSuppliedCAsToTheirNewKeysAndBack(t *testing.T) {
-	const supplied = `, customCertificate: {apiServerCACert: {name: ca}, frontProxyCACert: {name: front-proxy-ca}, etcdCACert: {name: etcd-ca}}`
+	const supplied = `, customCertificate: {apiServerCACert: {name: ca},
+	  frontProxyCACert: {name: front-proxy-ca}, etcdCACert: {name: etcd-ca}}`
 	c := installed(t, durable, make([]corev1.Secret, len(authorities))...)
 	rotate := func(id string) {
 		for _, phase := range []v1alpha1.RotationPhase{trust, sign, trust, sign, retire} {
@@ -190,7 +191,8 @@ func TestARotationMovesToSuppliedCAsToTheirNewKeysAndBack(t *testing.T) {
 		c.fails(pki.ErrCAReplaced, "spec.keyRotation")
 		rotate(key)
 		for i, name := range authorities {
-			if trusted := c.data("cert")[name+".crt"]; !bytes.HasPrefix(c.Existing[i].Data["tls.crt"], trusted) || bytes.Count(trusted, []byte("BEGIN")) != 1 {
+			trusted := c.data("cert")[name+".crt"]
+			if !bytes.HasPrefix(c.Existing[i].Data["tls.crt"], trusted) || bytes.Count(trusted, []byte("BEGIN")) != 1 {
 				t.Errorf("%s.crt is not the supplied signer alone", name)
 			}
 		}

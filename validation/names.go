@@ -54,14 +54,16 @@ func (v *verdict) domain(longestService string) {
 	}
 	if len(longest) > content.DNS1123SubdomainMaxLength && len(longestService) <= validation.DNS1035LabelMaxLength {
 		v.Add(field.Invalid(domainPath, domain, fmt.Sprintf(
-			"makes the host name %s longer than %d characters: shorten the domain, the namespace or the name", longest, content.DNS1123SubdomainMaxLength)))
+			"makes the host name %s longer than %d characters: shorten the domain, the namespace or the name",
+			longest, content.DNS1123SubdomainMaxLength)))
 	}
 }
 
 func (v *verdict) references() {
 	v.Add(v.plane.Clashes...)
 	for _, ref := range v.plane.Secrets.Borrowed() {
-		v.Warn(ref.Path, "%s is a Secret that the control plane generates, so the pod gets those keys; if you meant one of your own, give it another name", ref.Name)
+		v.Warn(ref.Path, "%s is a Secret that the control plane generates, so the pod gets those keys; "+
+			"if you meant one of your own, give it another name", ref.Name)
 		for _, slot := range v.plane.Secrets.Generated() {
 			if slot.Name() == ref.Name {
 				v.borrowedKeys(ref, slot)
@@ -76,7 +78,8 @@ func (v *verdict) references() {
 func (v *verdict) borrowedKeys(ref naming.Reference, slot naming.Slot) {
 	for _, key := range ref.Keys {
 		if keys := slot.Keys(); !ref.Optional && !slices.Contains(keys, key) {
-			v.Refuse(ref.Path, "the generated Secret %s has no key %q, so the pod would not start: it has %s", ref.Name, key, strings.Join(keys, ", "))
+			v.Refuse(ref.Path, "the generated Secret %s has no key %q, so the pod would not start: it has %s", ref.Name, key,
+				strings.Join(keys, ", "))
 		}
 	}
 }

@@ -18,7 +18,8 @@ func (v *verdict) keyRotation() {
 	if v.Require(rotationPath.Child("id"), rotation.ID) {
 		v.Format(rotationPath.Child("id"), rotation.ID, content.IsLabelValue)
 	}
-	kubecheck.OneOf(&v.Checker, rotationPath.Child("phase"), rotation.Phase, v1alpha1.RotationTrust, v1alpha1.RotationSign, v1alpha1.RotationRetire)
+	kubecheck.OneOf(&v.Checker, rotationPath.Child("phase"), rotation.Phase, v1alpha1.RotationTrust, v1alpha1.RotationSign,
+		v1alpha1.RotationRetire)
 
 	var known []v1alpha1.RotationKey
 	for _, row := range credential.Roots {

@@ -15,7 +15,8 @@ func external(host, fields, components string) string {
 }
 
 func claim(size, more string) string {
-	return local(`volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: ` + size + `}}, ` + more + `}}}`)
+	return local(`volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: ` + size + `}}, ` + more +
+		`}}}`)
 }
 
 func TestUpdate(t *testing.T) {
@@ -24,7 +25,8 @@ func TestUpdate(t *testing.T) {
 		return `components: {karmadaAPIServer: {serviceType: LoadBalancer, loadBalancerClass: ` + class + `}}`
 	}
 	for _, tc := range []struct{ old, new, refused, warned string }{
-		{``, local(`replicas: 1, imageTag: 3.6.7-0, volumeData: {emptyDir: {}}`) + `, hostCluster: {networking: {dnsDomain: Cluster.Local.}}`, "", ""},
+		{``, local(`replicas: 1, imageTag: 3.6.7-0, volumeData: {emptyDir: {}}`) + `, hostCluster: {networking: {dnsDomain: Cluster.Local.}}`, "",
+			""},
 		{``, local(`replicas: 3`), "local.replicas", ""},
 		{local(`replicas: 3`), ``, "local.replicas", ""},
 		{``, claim("1Gi", ""), "volumeData", ""},
@@ -54,7 +56,8 @@ func TestUpdate(t *testing.T) {
 		{``, `components: {karmadaWebhook: {replicas: -1}}`, "karmadaWebhook.replicas", ""},
 	} {
 		warnings, errs := validation.ValidateUpdate(fixture.Spec(tc.new), fixture.Spec(tc.old))
-		if tc.refused == "" && len(errs) > 0 || tc.refused != "" && (len(errs) != 1 || !about(texts(errs), tc.refused)) || tc.warned != "" && !about(warnings, tc.warned) {
+		if tc.refused == "" && len(errs) > 0 || tc.refused != "" && (len(errs) != 1 || !about(texts(errs), tc.refused)) ||
+			tc.warned != "" && !about(warnings, tc.warned) {
 			t.Errorf("%+v gave %v, %v", tc, errs, warnings)
 		}
 	}
@@ -63,7 +66,8 @@ func TestUpdate(t *testing.T) {
 func TestRenamingIsRefused(t *testing.T) {
 	k := v1alpha1.Defaulted(fixture.Spec(``))
 	k.Name, k.Namespace = "demo-karmada", "elsewhere"
-	if _, errs := validation.ValidateUpdate(k, fixture.Spec(``)); len(errs) != 2 || errs[0].Field != "metadata.name" || errs[1].Field != "metadata.namespace" {
+	if _, errs := validation.ValidateUpdate(k, fixture.Spec(``)); len(errs) != 2 || errs[0].Field != "metadata.name" ||
+		errs[1].Field != "metadata.namespace" {
 		t.Error(errs)
 	}
 }

@@ -109,7 +109,8 @@ func TestCases(t *testing.T) {
 }
 
 func TestEveryFaultIsReportedAtOnceAndInOneOrder(t *testing.T) {
-	k := fixture.Spec(`components: {etcd: {local: {replicas: 0}}, karmadaAPIServer: {certSANs: [a:1], labels: {"a b": c, "d e": f, "g h": i}}}`)
+	k := fixture.Spec(`components: {etcd: {local: {replicas: 0}},
+	  karmadaAPIServer: {certSANs: [a:1], labels: {"a b": c, "d e": f, "g h": i}}}`)
 	_, first := validation.Validate(k)
 	for range 20 {
 		if _, errs := validation.Validate(k); len(errs) != 5 || !slices.Equal(texts(errs), texts(first)) {
@@ -154,10 +155,12 @@ func ExampleValidate() {
 	k.Name, k.Namespace = "payments-production-europe-west-001", "tenant-a"
 	warnings, errs := validation.Validate(k)
 	fmt.Println(warnings[0])
-	fmt.Println(errs[0].Field, errs[0].Detail)
+	fmt.Println(errs[0].Field)
+	fmt.Println(errs[0].Detail)
 	// Output:
 	// spec.components.etcd.local.volumeData: is an emptyDir, so a member's data is lost with its pod: set volumeClaim for anything but a trial
-	// metadata.name makes the Service name payments-production-europe-west-001-karmada-aggregated-apiserver longer than 63 characters: use at most 34
+	// metadata.name
+	// makes the Service name payments-production-europe-west-001-karmada-aggregated-apiserver longer than 63 characters: use at most 34
 }
 
 func ExampleEtcdEndpoints() {

@@ -14,8 +14,10 @@ func TestDefaults(t *testing.T) {
 	given := &Karmada{Spec: KarmadaSpec{
 		PrivateRegistry: &ImageRegistry{Registry: "mirror.example.com/team/"},
 		Components: &KarmadaComponents{
-			KarmadaScheduler: &KarmadaScheduler{CommonSettings: CommonSettings{Image: Image{ImageRepository: "docker.io/karmada/karmada-scheduler"}}},
-			KarmadaWebhook:   &KarmadaWebhook{CommonSettings{Image: Image{ImageRepository: "example.com/own", ImageTag: "v9"}}},
+			KarmadaScheduler: &KarmadaScheduler{
+				CommonSettings: CommonSettings{Image: Image{ImageRepository: "docker.io/karmada/karmada-scheduler"}},
+			},
+			KarmadaWebhook: &KarmadaWebhook{CommonSettings{Image: Image{ImageRepository: "example.com/own", ImageTag: "v9"}}},
 		},
 	}}
 	before := given.DeepCopy()

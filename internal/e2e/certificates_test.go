@@ -60,7 +60,8 @@ func TestRenewalUnderARunningPlane(t *testing.T) {
 	response, err := store.http.Get(store.config.Server + "/version")
 	check(t, err)
 	check(t, response.Body.Close())
-	if served := (fixture.Pair{Cert: response.TLS.PeerCertificates[0]}); !bytes.Equal(served.CertPEM(), p.secret(naming.RoleLocalEtcd)["etcd-server.crt"]) {
+	served := fixture.Pair{Cert: response.TLS.PeerCertificates[0]}
+	if !bytes.Equal(served.CertPEM(), p.secret(naming.RoleLocalEtcd)["etcd-server.crt"]) {
 		t.Error("etcd still serves its old certificate")
 	}
 }
@@ -83,7 +84,8 @@ func TestCustomIntermediateCA(t *testing.T) {
 	team := corporate.Issue("team CA", rsaKey(), fixture.AsCA)
 	custom := fixture.Secret("team-ca", map[string][]byte{"tls.crt": append(team.CertPEM(), corporate.CertPEM()...), "tls.key": team.KeyPEM()})
 	k := fixture.Spec(`customCertificate: {apiServerCACert: {name: team-ca}}`)
-	p := boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{Existing: []corev1.Secret{custom}}).Host, withControllers...)
+	p := boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{Existing: []corev1.Secret{custom}}).Host,
+		withControllers...)
 	p.controllersWork()
 
 	// A client that trusts only the root can verify the server.
@@ -107,7 +109,8 @@ func asTheOperatorRunsIt(pod *corev1.PodSpec) {
 	for _, volume := range pod.Volumes {
 		volume.Secret.Items, volume.Secret.DefaultMode = nil, nil
 	}
-	command := slices.DeleteFunc(pod.Containers[0].Command, func(arg string) bool { return strings.HasPrefix(arg, "--initial-advertise-peer-urls") })
+	command := slices.DeleteFunc(pod.Containers[0].Command,
+		func(arg string) bool { return strings.HasPrefix(arg, "--initial-advertise-peer-urls") })
 	for i := range command {
 		command[i] = strings.Replace(command[i], "/sa.key", "/karmada.key", 1)
 	}
@@ -134,7 +137,8 @@ func TestAdoption(t *testing.T) {
 	// The old kubeconfig goes on expecting the outside name, which the spec does not know.
 	old := p.admin.config
 	oldAdmin := func() *client {
-		c := connect(t, p.cluster, kubeconfig.Config{Server: "https://demo-karmada-apiserver.tenant-a.svc:5443", CA: old.CA, Cert: old.Cert, Key: old.Key})
+		c := connect(t, p.cluster,
+			kubeconfig.Config{Server: "https://demo-karmada-apiserver.tenant-a.svc:5443", CA: old.CA, Cert: old.Cert, Key: old.Key})
 		c.http.Transport.(*http.Transport).TLSClientConfig.ServerName = outside
 		return c
 	}

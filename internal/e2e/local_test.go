@@ -46,7 +46,8 @@ func (p *controlPlane) controllersWork() {
 
 	// A legacy token is signed by the controller manager and verified by the API server.
 	p.admin.newToken()
-	p.admin.create(secretsPath, `{"metadata":{"name":"legacy","annotations":{"kubernetes.io/service-account.name":"robot"}},"type":"kubernetes.io/service-account-token"}`)
+	p.admin.create(secretsPath, `{"metadata":{"name":"legacy","annotations":{"kubernetes.io/service-account.name":"robot"}},
+	  "type":"kubernetes.io/service-account-token"}`)
 	var secret corev1.Secret
 	eventually(p.t, "the token controller", func() error {
 		if err := p.admin.do("GET", secretsPath+"/legacy", nil, &secret); err != nil || secret.Data["token"] != nil {
@@ -73,7 +74,8 @@ func TestThreeMembersFormFromColdAndSurviveALoss(t *testing.T) {
 
 	// The peer port lets in only those with a certificate of etcd's CA.
 	member := naming.Name(k, v1alpha1.ComponentEtcd) + "-1." + naming.Host(k, naming.Name(k, v1alpha1.ComponentEtcd))
-	stranger := connect(t, p.cluster, kubeconfig.Config{Server: "https://" + member + ":2380", CA: p.secret(naming.RoleLocalEtcd)["etcd-ca.crt"]})
+	stranger := connect(t, p.cluster,
+		kubeconfig.Config{Server: "https://" + member + ":2380", CA: p.secret(naming.RoleLocalEtcd)["etcd-ca.crt"]})
 	if err := stranger.do("GET", "/members", nil, nil); err == nil || strings.Contains(err.Error(), "x509") {
 		t.Errorf("a peer request without a certificate gave %v", err)
 	}
@@ -88,7 +90,8 @@ func TestIPv6PodsAndAnotherDomain(t *testing.T) {
 }
 
 func TestHostPathAndAnOldEtcdsProbes(t *testing.T) {
-	k := fixture.Spec(`components: {etcd: {local: {imageTag: 3.5.9-0, volumeData: {hostPath: {path: /var/lib/demo, type: DirectoryOrCreate}}}}}`)
+	k := fixture.Spec(`components: {etcd: {local: {imageTag: 3.5.9-0,
+	  volumeData: {hostPath: {path: /var/lib/demo, type: DirectoryOrCreate}}}}}`)
 	boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{}).Host, v1alpha1.ComponentEtcd)
 }
 

@@ -174,7 +174,8 @@ func TestRotationUnderARunningPlane(t *testing.T) {
 	// An identity on demand has the rights that RBAC gives it, for as long as it gives them.
 	spec, _, _ := validation.Accept(k)
 	who := pki.Identity{User: "deployer", Groups: []string{"pipelines"}, TTL: time.Hour}
-	deployer := newClient(t, p.cluster, fixture.Must(pki.Kubeconfig(spec, who, pki.Options{Now: time.Now(), Seed: pki.Seed{1}, Existing: p.secrets})))
+	deployer := newClient(t, p.cluster,
+		fixture.Must(pki.Kubeconfig(spec, who, pki.Options{Now: time.Now(), Seed: pki.Seed{1}, Existing: p.secrets})))
 	deployer.is("deployer")
 	p.admin.kubectl(nil, "create clusterrolebinding pipelines --clusterrole=cluster-admin --group=pipelines").must(t)
 	deployer.store("deployed")

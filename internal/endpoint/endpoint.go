@@ -47,7 +47,8 @@ func Parse(text string) (u URL, hadPath bool, err error) {
 	case text == "":
 		return URL{}, false, errors.New("is empty: write a URL such as https://etcd.example.com:2379, or remove it")
 	case strings.Contains(text, "@"):
-		return URL{}, false, errors.New("holds a user name or password, which the etcd client drops and the command line would show: remove it and use a client certificate")
+		return URL{}, false, errors.New("holds a user name or password, which the etcd client drops and the command line would show: " +
+			"remove it and use a client certificate")
 	case strings.Contains(text, ",") || strings.Count(text, "://") > 1:
 		return URL{}, false, errors.New("holds a comma or a second URL: give each endpoint its own list entry")
 	case strings.ContainsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '"' }):

@@ -55,7 +55,9 @@ func TestParse(t *testing.T) {
 
 func TestSAN(t *testing.T) {
 	for text, want := range map[string]string{
-		" API.Example.Test. ": "api.example.test", "*.example.test": "*.example.test", "::ffff:192.0.2.1": "192.0.2.1", "2001:DB8::1": "2001:db8::1",
+		" API.Example.Test. ": "api.example.test", "*.example.test": "*.example.test", "::ffff:192.0.2.1": "192.0.2.1",
+		"2001:DB8::1": "2001:db8::1",
+
 		"": "", "*": "", "a.*.test": "", "*.192.0.2.1": "", "api:5443": "", "[::1]": "", "https://api": "", "192.0.2.0/24": "", "a b": "",
 	} {
 		if got, err := SAN(text); got != want || (err == nil) != (want != "") {

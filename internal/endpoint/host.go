@@ -26,7 +26,8 @@ func Host(text string) (string, error) {
 	name, last := strings.TrimSuffix(text, "."), ""
 	for last = range strings.SplitSeq(name, ".") {
 		if len(name) > maxName || !isLabel(last) {
-			return "", errors.New("has a bad host: use an IP address, or a DNS name of ASCII letters, digits, hyphens and dots, at most 63 to a part and 253 in all")
+			return "", errors.New("has a bad host: use an IP address, or a DNS name of ASCII letters, digits, hyphens and dots, " +
+				"at most 63 to a part and 253 in all")
 		}
 	}
 	if strings.Trim(last, "0123456789") == "" {

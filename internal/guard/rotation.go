@@ -17,7 +17,8 @@ func (c *change) rotation() {
 	same := want != nil && was != nil && want.ID == was.ID
 	switch {
 	case !same && was.UnderWay() && was.Phase == sign:
-		c.Forbid(at, "the rotation %q is at the phase Sign: go on to Retire, or step back to Trust, before you remove it or change its id", was.ID)
+		c.Forbid(at, "the rotation %q is at the phase Sign: go on to Retire, or step back to Trust, before you remove it or change its id",
+			was.ID)
 	case want == nil, same && len(was.Keys) == 0:
 	case !same && want.Phase != trust:
 		c.Forbid(at.Child("phase"), "a new id begins at the phase Trust: programs must trust the new keys before those sign")

@@ -73,7 +73,8 @@ var layers = strings.Fields(`
 func TestLayers(t *testing.T) {
 	for dir, code := range sources(t) {
 		for _, imported := range imports(code) {
-			if inner, ours := strings.CutPrefix(imported, module); ours && slices.Index(layers, path.Clean("./"+inner)) >= slices.Index(layers, dir) {
+			inner, ours := strings.CutPrefix(imported, module)
+			if ours && slices.Index(layers, path.Clean("./"+inner)) >= slices.Index(layers, dir) {
 				t.Errorf("%s imports %s", dir, imported)
 			}
 		}
@@ -117,7 +118,8 @@ func TestNoPrivateKeyIsStored(t *testing.T) {
 	// In PEM, and in the base64 of the three usual PEM headers.
 	key := regexp.MustCompile(`PRIVATE KEY-----\s|LS0tLS1CRUdJTi(BQUklW|BFQyBQ|BSU0Eg)`)
 	for _, name := range append(files(t, ".yaml"), files(t, ".md")...) {
-		if (strings.Contains(name, "testdata/") || strings.HasPrefix(name, "examples/") || strings.HasPrefix(name, "docs/")) && key.MatchString(read(name)) {
+		if (strings.Contains(name, "testdata/") || strings.HasPrefix(name, "examples/") || strings.HasPrefix(name, "docs/")) &&
+			key.MatchString(read(name)) {
 			t.Errorf("%s holds a private key", name)
 		}
 	}

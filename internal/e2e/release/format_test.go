@@ -37,7 +37,8 @@ func TestTheToolOfFormat1RendersFromFormat2(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(old, "live.json"), fixture.Must(json.Marshal(list)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	output := sh.run("./tool", "render", "-f", stem+".spec.yaml", "--existing", "live.json", "--now", options.Now.Format(time.RFC3339), "-o", "json")
+	output := sh.run("./tool", "render", "-f", stem+".spec.yaml", "--existing", "live.json", "--now", options.Now.Format(time.RFC3339), "-o",
+		"json")
 
 	var rendered corev1.SecretList
 	if err := json.Unmarshal([]byte(output), &rendered); err != nil {

@@ -94,7 +94,8 @@ func TestImportAndInstall(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			bin := t.TempDir()
-			user := shell{t, t.TempDir(), append(source, "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -trimpath", "GOSUMDB=off", "GOWORK=off", "GOBIN="+bin)}
+			user := shell{t, t.TempDir(),
+				append(source, "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -trimpath", "GOSUMDB=off", "GOWORK=off", "GOBIN="+bin)}
 			write(t, filepath.Join(user.dir, "main.go"), []byte(importer))
 			user.run("go", "mod", "init", "example.com/importer")
 			user.run("go", "get", module+"@"+version)
@@ -104,7 +105,8 @@ func TestImportAndInstall(t *testing.T) {
 			footprint(user)
 
 			user.run("go", "install", module+"/examples/karmadagen@"+version)
-			if out := checkout.run(filepath.Join(bin, "karmadagen"), "render", "--init", "-f", "examples/specs/local-etcd.yaml"); !strings.Contains(out, "kind: StatefulSet") {
+			out := checkout.run(filepath.Join(bin, "karmadagen"), "render", "--init", "-f", "examples/specs/local-etcd.yaml")
+			if !strings.Contains(out, "kind: StatefulSet") {
 				t.Errorf("the installed tool prints %.200q", out)
 			}
 		})
