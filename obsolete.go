@@ -31,10 +31,6 @@ type leftovers struct {
 	warnings []string
 }
 
-func obsolete(p *plane.Plane, m *Manifests, _ []Object, o Options) ([]Ref, []string) {
-	return findObsolete(p, m, o)
-}
-
 // findObsolete lists what to prune, and warns of the part that is known to exist.
 func findObsolete(p *plane.Plane, m *Manifests, o Options) (refs []Ref, warnings []string) {
 	l := leftovers{plane: p, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy), live: byRef(o.Live)}

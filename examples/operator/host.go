@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -60,42 +59,20 @@ func (run *rollout) applyOnHost(ctx context.Context, want client.Object) (client
 	return apply(ctx, run.Client, want, live)
 }
 
-// admitOperator adds a NetworkPolicy, since those of the spec would shut the operator out of etcd and the API server.
+// admitOperator lets the operator's own pods through the NetworkPolicies of etcd and the API server.
 func (run *rollout) admitOperator() {
-	k := run.running
-	name := k.Name + ".operator"
-	if k.Spec.NetworkPolicy == nil {
-		unwanted := karmadagen.Ref{Cluster: karmadagen.ClusterHost, Namespace: k.Namespace, Name: name}
-		unwanted.APIVersion, unwanted.Kind = policyKind.ToAPIVersionAndKind()
-		run.m.Obsolete = append(run.m.Obsolete, unwanted)
-		return
+	operator := networkingv1.NetworkPolicyPeer{
+		NamespaceSelector: &metav1.LabelSelector{MatchLabels: labels.Set{corev1.LabelMetadataName: run.Namespace}},
+		PodSelector:       &metav1.LabelSelector{MatchLabels: labels.Set{naming.LabelName: operatorName}},
 	}
-	servers := []string{naming.App(v1alpha1.ComponentEtcd), naming.App(v1alpha1.ComponentAPIServer)}
-	policy := &networkingv1.NetworkPolicy{
-		ObjectMeta: metav1.ObjectMeta{Namespace: k.Namespace, Name: name, Labels: labelsFor(k)},
-		Spec: networkingv1.NetworkPolicySpec{
-			PodSelector: metav1.LabelSelector{
-				MatchLabels: labels.Set{naming.LabelInstance: k.Name},
-				MatchExpressions: []metav1.LabelSelectorRequirement{
-					{Key: naming.LabelName, Operator: metav1.LabelSelectorOpIn, Values: servers},
-				},
-			},
-			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
-			Ingress: []networkingv1.NetworkPolicyIngressRule{{
-				Ports: []networkingv1.NetworkPolicyPort{
-					{Port: new(intstr.FromInt32(etcdPort))}, {Port: new(intstr.FromInt32(apiServerPort))},
-				},
-				From: []networkingv1.NetworkPolicyPeer{{
-					NamespaceSelector: &metav1.LabelSelector{MatchLabels: labels.Set{"kubernetes.io/metadata.name": run.Namespace}},
-					PodSelector:       &metav1.LabelSelector{MatchLabels: labels.Set{naming.LabelName: operatorName}},
-				}},
-			}},
-		},
+	for c, port := range map[v1alpha1.Component]int32{v1alpha1.ComponentEtcd: etcdPort, v1alpha1.ComponentAPIServer: apiServerPort} {
+		if policy, ok := find(run.m.Host, policyKind.Kind, run.key(naming.Name(run.running, c))).(*networkingv1.NetworkPolicy); ok {
+			policy.Spec.Ingress = append(policy.Spec.Ingress, networkingv1.NetworkPolicyIngressRule{
+				From:  []networkingv1.NetworkPolicyPeer{operator},
+				Ports: []networkingv1.NetworkPolicyPort{{Port: new(intstr.FromInt32(port))}},
+			})
+		}
 	}
-	policy.SetGroupVersionKind(policyKind)
-	// After the spec's policies: alone, it would shut out everyone else.
-	first := &run.m.Stages[0]
-	first.Objects, run.m.Host = append(slices.Clip(first.Objects), policy), append(run.m.Host, policy)
 }
 
 func labelsFor(resource metav1.Object) labels.Set {

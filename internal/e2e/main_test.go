@@ -20,10 +20,7 @@ import (
 
 const (
 	repository = "../.."
-	// upstream holds the operator's output and Karmada's CRDs, which are not ours to commit.
-	upstream = repository + "/../shared/upstream"
-
-	goodToken = "open-sesame"
+	goodToken  = "open-sesame"
 )
 
 func TestMain(m *testing.M) {
@@ -49,13 +46,6 @@ func binary(t *testing.T, name string) string {
 		t.Fatalf("%s is not in the absolute folder $KARMADAGEN_BIN: run these tests with .ci/e2e", name)
 	}
 	return file
-}
-
-func needUpstream(t *testing.T) {
-	t.Helper()
-	if _, err := os.Stat(upstream); err != nil {
-		t.Skipf("skipped: no copy of upstream's data at %s", upstream)
-	}
 }
 
 type outcome struct {

@@ -50,17 +50,21 @@ func (c *Cluster) WipeClaim(namespace, name string) {
 	c.t.Helper()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	claim := c.claims[types.NamespacedName{Namespace: namespace, Name: name}]
-	if claim == nil {
-		c.t.Fatalf("podrun: no claim %s/%s", namespace, name)
-	}
-	entries, err := os.ReadDir(claim.dir)
-	for _, entry := range entries {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(claim.dir, entry.Name())))
+	err := errors.New("there is none")
+	if claim := c.claims[types.NamespacedName{Namespace: namespace, Name: name}]; claim != nil {
+		err = claim.wipe()
 	}
 	if err != nil {
 		c.t.Fatalf("podrun: wipe the claim %s/%s: %v", namespace, name, err)
 	}
+}
+
+func (c *claim) wipe() error {
+	entries, err := os.ReadDir(c.dir)
+	for _, entry := range entries {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(c.dir, entry.Name())))
+	}
+	return err
 }
 
 func (c *Cluster) storeClaim(object *corev1.PersistentVolumeClaim) error {
