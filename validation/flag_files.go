@@ -140,3 +140,23 @@ func (v *verdict) writable(line *commandLine, flag userFlag, file string) {
 		v.Warn(flag.at, "lies in a subfolder, which etcd does not create: it exits unless the folder exists")
 	}
 }
+
+// keyPairs are the flags for a certificate and for its key.
+var keyPairs = [][2]string{
+	{"tls-cert-file", "tls-private-key-file"}, {"etcd-certfile", "etcd-keyfile"}, {"proxy-client-cert-file", "proxy-client-key-file"},
+	{"cluster-signing-cert-file", "cluster-signing-key-file"}, {"cert-file", "key-file"}, {"peer-cert-file", "peer-key-file"},
+}
+
+// wholePairs refuses the user's certificate beside our key, and the reverse.
+func (v *verdict) wholePairs(line *commandLine) {
+	for _, pair := range keyPairs {
+		for i, name := range pair {
+			theirs, _ := line.Flags.Get(name)
+			ours, managed := line.Managed.Get(name)
+			if other := pair[1-i]; managed && theirs != "" && theirs != ours && line.paths[other] == nil {
+				v.Guard(line.paths[name], finding.Token("flag", line.paths[name].String(), other),
+					"would be paired with our --%s, and the program exits if a key does not match its certificate: set both", other)
+			}
+		}
+	}
+}

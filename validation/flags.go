@@ -67,6 +67,7 @@ func (v *verdict) commandLine(program *plane.Program, reported map[sharedGate]bo
 	if program.Component == v1alpha1.ComponentEtcd {
 		v.etcdFolders(line)
 	}
+	v.wholePairs(line)
 	v.startsWith(line)
 }
 

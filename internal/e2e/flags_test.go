@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -27,7 +28,8 @@ import (
 )
 
 const (
-	// quickSample is how many settings each program gets, unless FLAG_SETTINGS gives another number or "all".
+	// quickSample is how many of the written settings each program gets. FLAG_SETTINGS gives
+	// another number, or "all", and half of those then follow from the table of releases.
 	quickSample = 24
 	// batchSize is how many accepted settings share one start. A refused one always has its own.
 	batchSize = 16
@@ -119,17 +121,19 @@ func (b *bench) sample() []setting {
 	random := rand.New(rand.NewPCG(seed, 0))
 	count, err := strconv.Atoi(os.Getenv("FLAG_SETTINGS"))
 	if os.Getenv("FLAG_SETTINGS") == "all" {
-		count = 1 << 20
-	} else if err != nil {
-		count = quickSample
+		count, err = math.MaxInt, nil
+	}
+	sources := [][]setting{listedSettings(b.t, program.Container, err == nil), generatedSettings(p, program, random)}
+	if err != nil {
+		// The quick sample stays the same when our own flags change.
+		count, sources, random = quickSample, sources[:1], rand.New(rand.NewPCG(seed, 0))
 	}
 	match := regexp.MustCompile(os.Getenv("FLAG_MATCH"))
 	var all []setting
-	// Half are written down, and half follow from the table of releases.
-	for _, source := range [][]setting{listedSettings(b.t, program.Container, count > quickSample), generatedSettings(p, program, random)} {
+	for _, source := range sources {
 		source = slices.DeleteFunc(source, func(s setting) bool { return !match.MatchString(s.String()) })
 		random.Shuffle(len(source), func(i, j int) { source[i], source[j] = source[j], source[i] })
-		all = append(all, source[:min(len(source), count/2)]...)
+		all = append(all, source[:min(len(source), count/len(sources))]...)
 	}
 	return all
 }

@@ -1,6 +1,7 @@
 package flagcheck
 
 import (
+	"net"
 	"regexp"
 	"strings"
 
@@ -28,6 +29,8 @@ var controllerRules = []rule{
 		want: positive,
 	},
 	{flags: "descheduling-interval resource-eviction-rate scheduler-estimator-timeout unschedulable-threshold", want: notNegative},
+	{flags: "metrics-bind-address", want: bindAddress},
+	{flags: "profiling-bind-address", want: bindAddress, when: func(c *command) bool { return c.boolean("enable-pprof", false) }},
 	{flags: "scheduler-estimator-port server-port", want: between(0, 65535)},
 	{flags: "scheduler-name cluster-name", want: notEmpty, when: in("karmada-scheduler", "karmada-scheduler-estimator")},
 	{flags: "skipped-propagating-namespaces", want: parses("a regular expression", regexp.Compile)},
@@ -37,6 +40,11 @@ var controllerRules = []rule{
 		when: func(c *command) bool { return c.boolean("enable-no-execute-taint-eviction", false) },
 	},
 }
+
+var bindAddress = format{words: "HOST:PORT or :PORT, or 0 to turn it off", holds: func(value string) bool {
+	_, _, err := net.SplitHostPort(value)
+	return err == nil || value == "0" || value == ""
+}}
 
 // skippedAPIs allows two slashes in each entry.
 const skippedAPIs = `([^;/]*(/[^;/]*){0,2}(;|$))*`

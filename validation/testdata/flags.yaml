@@ -60,6 +60,9 @@
 - {name: admission-plugin-on, components: {karmadaAPIServer: {extraArgs: {enable-admission-plugins: "NodeRestriction,ServiceAccount"}}}, ok: true}
 - {name: admission-plugin-off, components: {karmadaAPIServer: {extraArgs: {disable-admission-plugins: NodeRestriction}}}, ok: true}
 - {name: admission-plugin-on-and-off, components: {karmadaAPIServer: {extraArgs: {enable-admission-plugins: Priority, disable-admission-plugins: Priority}}}, error: admission-plugins, says: is in both}
+- {name: certificate-without-its-key, components: {karmadaAPIServer: {extraArgs: {tls-cert-file: /own/tls.crt}}}, error: tls-cert-file, says: paired with our --tls-private-key-file}
+- {name: certificate-with-its-key, components: {karmadaAPIServer: {extraArgs: {tls-cert-file: /own/tls.crt, tls-private-key-file: /own/tls.key}}}, ok: true}
+- {name: port-without-its-colon, components: {karmadaScheduler: {extraArgs: {metrics-bind-address: "9090"}}}, error: metrics-bind-address, says: ":PORT"}
 - {name: etcd-renamed, components: {etcd: {local: {extraArgs: {name: etcd0}}}}, error: "extraArgs[name]", says: one of the members}
 - {name: wide-subnet-on-an-older-kubernetes, spec: {kubernetesVersion: v1.33.4}, components: {karmadaAPIServer: {serviceSubnet: 10.0.0.0/8}}, error: serviceSubnet, says: /12}
 

@@ -7,7 +7,9 @@
 // and CRDs, and etcd's flags. The other programs assemble their flags from many
 // libraries, so a checkout gives only a close estimate of them. Binaries give the
 // flags of --help, and with a checkout the hidden ones too: only then is a list
-// of flags marked complete. Nothing is built, and a binary runs only with --help.
+// of flags marked complete. Without a checkout, all that --help does not show is
+// carried over from the release before. Nothing is built, and a binary runs only
+// with --help.
 package main
 
 import (
@@ -74,6 +76,9 @@ func update(file, project, tag string, from sources) error {
 		found, err := p.read(source, from.binaries, all.nearestFlags(p.name, version.Minor))
 		if err != nil {
 			return fmt.Errorf("%s: %w", p.name, err)
+		}
+		if source == nil {
+			all.carryOver(p.name, version.Minor, found)
 		}
 		all.replace(p.name, version.Minor, found)
 	}

@@ -93,6 +93,32 @@ func (t table) replace(program string, minor int, found facts) {
 	}
 }
 
+// carryOver adds the names that a binary cannot show, as the table has them for this release or else for the one before.
+func (t table) carryOver(program string, minor int, found facts) {
+	for s, names := range t {
+		if s.program != program || s.kind == release.Flag || s.kind == completeKind {
+			continue
+		}
+		carried := at(names, minor)
+		if len(carried) == 0 {
+			carried = at(names, minor-1)
+		}
+		maps.Copy(carried, found[s.kind])
+		found[s.kind] = carried
+	}
+}
+
+// at returns the names that one minor release has, with their values.
+func at(names map[string]history, minor int) map[string]string {
+	present := map[string]string{}
+	for name, values := range names {
+		if value, has := values[minor]; has {
+			present[name] = value
+		}
+	}
+	return present
+}
+
 // nearestFlags returns a program's flags in the next release whose list is complete, or else in the last such release.
 func (t table) nearestFlags(program string, minor int) map[string]string {
 	complete := slices.Sorted(maps.Keys(t[section{kind: completeKind, program: program}][string(release.Flag)]))
@@ -100,13 +126,7 @@ func (t table) nearestFlags(program string, minor int) map[string]string {
 		return nil
 	}
 	next, _ := slices.BinarySearch(complete, minor)
-	nearest, flags := complete[min(next, len(complete)-1)], map[string]string{}
-	for name, values := range t[section{kind: release.Flag, program: program}] {
-		if value, has := values[nearest]; has {
-			flags[name] = value
-		}
-	}
-	return flags
+	return at(t[section{kind: release.Flag, program: program}], complete[min(next, len(complete)-1)])
 }
 
 // String writes the table. Programs with the same lines share a section.
