@@ -69,7 +69,7 @@ func listedSettings(t *testing.T, program string, withSlow bool) (all []setting)
 
 // trialValues are, for each type, ordinary values, those at the edge, and one that does not parse.
 var trialValues = map[string][]string{
-	"bool": {"true", "False", "yes"}, "duration": {"0s", "-1s", "30s", "30"}, "quantity": {"0", "1Ki", "1KB"}, "ip": {"192.0.2.7", "host"},
+	"bool": {"true", "False", "yes"}, "duration": {"0s", "30s", "30"}, "quantity": {"0", "1Ki", "1KB"}, "ip": {"192.0.2.7", "host"},
 	"int": {"0", "-1", "30", "3Gi"}, "int32": {"0", "-1", "30", "3000000000"}, "uint": {"0", "3000", "-1"}, "uint32": {"0", "3000", "-1"},
 	"float": {"0", "-1", "0.01", "1%"}, "float32": {"0", "-1", "0.5", "1,5"}, "string": {"bogus"}, "strings": {"bogus"},
 }

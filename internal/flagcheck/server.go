@@ -10,7 +10,8 @@ import (
 var serverRules = []rule{
 	{
 		flags: "livez-grace-period max-mutating-requests-inflight max-requests-inflight min-request-timeout request-timeout " +
-			"shutdown-delay-duration shutdown-watch-termination-grace-period storage-initialization-timeout",
+			"shutdown-delay-duration shutdown-watch-termination-grace-period storage-initialization-timeout " +
+			"etcd-healthcheck-timeout etcd-readycheck-timeout",
 		want: notNegative,
 	},
 	{flags: "goaway-chance", want: between(0, 0.02)},
