@@ -75,7 +75,8 @@ func TestMembersJoinInBothModes(t *testing.T) {
 	p.deschedules(pushed)
 	p.nobodyWasDenied(p.auditLog(), narrowed...)
 
-	ctl.run("unjoin", "member1", "--cluster-kubeconfig", pushed.kubeconfigFile(), "--wait", "3m")
+	context := strings.TrimSpace(pushed.admin.kubectl(nil, "config current-context").must(t))
+	ctl.run("unjoin", "member1", "--cluster-kubeconfig", pushed.kubeconfigFile(), "--cluster-context", context, "--wait", "3m")
 	if left := p.admin.kubectl(nil, "get clusters -o name").must(t); strings.Contains(left, "member1") {
 		t.Errorf("after unjoin there are %s", left)
 	}

@@ -62,7 +62,9 @@ func (p *controlPlane) nobodyWasDenied(events []auditEvent, components ...v1alph
 	denied, reasons := map[string]bool{}, map[string]bool{}
 	for _, event := range events {
 		request := event.User.Username + " " + event.Verb + " " + event.RequestURI
-		if event.Annotations["authorization.k8s.io/decision"] == "forbid" && !denied[request] {
+		// The first probes come before the API server has made its own roles.
+		probe := event.User.Username == "system:anonymous"
+		if event.Annotations["authorization.k8s.io/decision"] == "forbid" && !probe && !denied[request] {
 			denied[request] = true
 			p.t.Errorf("denied: %s", request)
 		}
