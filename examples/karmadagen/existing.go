@@ -44,7 +44,7 @@ func (in *invocation) cluster() (held *cluster, ok bool) {
 	if len(objects) > largeExport && os.Getenv("GOGC") == "" {
 		// By default the heap may grow to twice what is live. This one is mostly
 		// plain bytes, which cost the collector little, so it can run sooner.
-		debug.SetGCPercent(40)
+		debug.SetGCPercent(25)
 	}
 	return newCluster(objects), in.errors == errorsBefore
 }
