@@ -74,7 +74,7 @@ func CleanPrefix(prefix string) string { return path.Join("/", prefix) }
 // Storage is where a program really keeps its data, extraArgs included. A
 // program that stores nothing has no endpoints and no prefix.
 func (program *Program) Storage() (endpoints []endpoint.URL, prefix string) {
-	servers, stores := program.Flags.Get("etcd-servers")
+	_, stores := program.Flags.Get("etcd-servers")
 	if !stores {
 		return nil, ""
 	}
@@ -82,7 +82,7 @@ func (program *Program) Storage() (endpoints []endpoint.URL, prefix string) {
 	if !set {
 		prefix = DefaultPrefix
 	}
-	return endpoint.List(strings.Split(servers, ",")), CleanPrefix(strings.ReplaceAll(prefix, "$$", "$"))
+	return endpoint.List(program.Flags.Items("etcd-servers")), CleanPrefix(strings.ReplaceAll(prefix, "$$", "$"))
 }
 
 // sharesEtcd reports whether a program stores on any of the spec's endpoints.
