@@ -45,12 +45,14 @@ spec:
       volumes: [{name: data, emptyDir: {}}, {name: pki, secret: {secretName: etcd}}]
       containers:
       - name: etcd
-        command: [etcd, --data-dir=/data/etcd, "--listen-client-urls=`+scheme+`://0.0.0.0:2379", "--advertise-client-urls=`+scheme+`://etcd.storage.svc:2379"`+tlsFlags+`]
+        command: [etcd, --data-dir=/data/etcd, "--listen-client-urls=`+scheme+`://0.0.0.0:2379",
+          "--advertise-client-urls=`+scheme+`://etcd.storage.svc:2379"`+tlsFlags+`]
         volumeMounts: [{name: data, mountPath: /data}, {name: pki, mountPath: /pki}]
         readinessProbe: {tcpSocket: {port: 2379}}`), deployment))
 	c.Apply(&secret, service, deployment)
 	c.WaitReady("storage", "etcd")
-	return connect(t, c, kubeconfig.Config{Server: scheme + "://etcd.storage.svc:2379", CA: etcdCA.CertPEM(), Cert: etcdClient.CertPEM(), Key: etcdClient.KeyPEM()})
+	return connect(t, c, kubeconfig.Config{Server: scheme + "://etcd.storage.svc:2379", CA: etcdCA.CertPEM(), Cert: etcdClient.CertPEM(),
+		Key: etcdClient.KeyPEM()})
 }
 
 func TestExternalEtcd(t *testing.T) {
@@ -73,7 +75,8 @@ func TestExternalEtcd(t *testing.T) {
 			// The user's Secret is there first, and the render never sees it.
 			c.Apply(new(fixture.TLS("demo-karmada-etcd-cert", etcdCA, etcdClient)))
 
-			k := fixture.Spec(`components: {etcd: {external: {prefix: "/costs/$(POD_IP)/$$5", endpoints: [" ` + strings.ToUpper(tc.scheme) + `://Etcd.Storage.svc:2379/"]}}}`)
+			k := fixture.Spec(`components: {etcd: {external: {prefix: "/costs/$(POD_IP)/$$5",
+				endpoints: [" ` + strings.ToUpper(tc.scheme) + `://Etcd.Storage.svc:2379/"]}}}`)
 			tc.credentials(k.ExternalEtcd())
 			p := boot(t, c, k, render(t, k, karmadagen.Options{}).Host, core...)
 			p.admin.store("outside")

@@ -1,0 +1,215 @@
+//go:build linux
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+)
+
+// settled waits for Ready. Many steps take longer than one wait allows, so each new message starts another.
+func (h operatedHost) settled(k *v1alpha1.Karmada) {
+	h.t.Helper()
+	said := map[string]bool{}
+	for ready := false; !ready; {
+		eventually(h.t, "waiting for etcd's steps", func() error {
+			c := h.readiness(k)
+			ready = c.Status == metav1.ConditionTrue
+			if ready || !said[c.Message] {
+				said[c.Message] = true
+				return nil
+			}
+			return fmt.Errorf("the resource says %s: %s", c.Reason, c.Message)
+		})
+	}
+}
+
+func (h operatedHost) resize(p *controlPlane, size int32) []uint64 {
+	h.t.Helper()
+	localEtcd(p.spec).Replicas = &size
+	h.submit(p.spec)
+	h.settled(p.spec)
+	return p.voters(int(size))
+}
+
+// wipe empties a member's volume under it, as a replaced disk would.
+func (p *controlPlane) wipe(ordinals ...int) {
+	pods := slices.DeleteFunc(p.pods(v1alpha1.ComponentEtcd), func(pod *podrun.Pod) bool {
+		return !slices.ContainsFunc(ordinals, func(ordinal int) bool { return pod.Name == memberName(p.spec, ordinal) })
+	})
+	for _, pod := range pods {
+		p.cluster.StopPod(pod)
+	}
+	for _, pod := range pods {
+		p.cluster.WipeClaim(p.spec.Namespace, "etcd-data-"+pod.Name)
+	}
+	for _, pod := range pods {
+		p.cluster.DeletePod(pod)
+	}
+}
+
+func operatorResizes(t *testing.T) {
+	host := startOperator(t)
+	k := coreOnly(fixture.Spec(`networkPolicy: {}, components: {etcd: {local: {` + claim + `}}}`))
+	host.submit(k)
+	host.settled(k)
+	p := host.plane(k)
+	verify := p.witness()
+	for _, size := range []int32{3, 5, 3} {
+		host.resize(p, size)
+	}
+	verify()
+}
+
+func operatorIsKilledAtEachStep(t *testing.T) {
+	host := startOperator(t)
+	k := coreOnly(fixture.Spec(`components: {etcd: {local: {` + claim + `}}}`))
+	host.submit(k)
+	host.settled(k)
+	p := host.plane(k)
+	verify := p.witness()
+	host.killOperator()
+	var kills, steps int
+	stopKilling := repeat(t, 10*time.Millisecond, func() {
+		for _, pod := range host.cluster.Pods(operatorName, operatorName) {
+			if strings.Contains(pod.Logs("operator"), "Took a step for etcd") {
+				host.killOperator()
+				kills, steps = kills+1, steps+strings.Count(pod.Logs("operator"), "Took a step for etcd")
+			}
+		}
+	})
+
+	before := host.resize(p, 3)
+	// The founder, whose own list of members once named only itself.
+	p.makeLeader(before, 1)
+	p.wipe(0)
+	if after := host.resize(p, 5); after[0] == before[0] || after[1] != before[1] {
+		t.Errorf("the members were %x and are %x, but only the first was to be replaced", before, after)
+	}
+	host.resize(p, 3)
+	stopKilling()
+	t.Logf("the operator was killed %d times in %d steps", kills, steps)
+	if kills < 25 {
+		t.Error("most steps went by without a kill")
+	}
+	verify()
+}
+
+// watchSecrets opens a watch as an informer does, and reports the status with which the server ends it.
+func watchSecrets(c *client) <-chan int32 {
+	var list corev1.SecretList
+	check(c.t, c.do("GET", secretsPath, nil, &list))
+	ended, version := make(chan int32, 1), list.ResourceVersion
+	patient := &http.Client{Transport: c.http.Transport}
+	go func() {
+		for c.t.Context().Err() == nil {
+			url := c.config.Server + secretsPath + "?watch=true&resourceVersion=" + version
+			response, err := patient.Do(fixture.Must(http.NewRequestWithContext(c.t.Context(), "GET", url, nil)))
+			for events := json.NewDecoder(bodyOf(response, err)); ; {
+				var event struct {
+					Object struct {
+						Code     int32
+						Metadata metav1.ListMeta
+					}
+				}
+				if events.Decode(&event) != nil {
+					break
+				}
+				if event.Object.Code != 0 {
+					ended <- event.Object.Code
+					return
+				}
+				version = event.Object.Metadata.ResourceVersion
+			}
+			time.Sleep(200 * time.Millisecond)
+		}
+	}()
+	return ended
+}
+
+// bodyOf is empty unless the request succeeded. The request's context closes it.
+func bodyOf(response *http.Response, err error) io.Reader {
+	if err != nil || response.StatusCode != http.StatusOK {
+		return strings.NewReader("")
+	}
+	return response.Body
+}
+
+func operatorRestores(t *testing.T) {
+	host := startOperator(t)
+	k := coreOnly(fixture.Spec(`networkPolicy: {}, components: {etcd: {local: {replicas: 3, ` + claim + `, ` + dailyBackup + `}}}`))
+	host.createSnapshotClaim(k.Namespace)
+	host.submit(k)
+	host.settled(k)
+	p := host.plane(k)
+	p.admin.store("deleted-later")
+	p.admin.store("kept")
+	host.admin.kubectl(nil, "create job backup --from=cronjob/demo-karmada-etcd-backup-daily -n", k.Namespace).must(t)
+	if run := host.cluster.WaitJob(k.Namespace, "backup"); !run.Succeeded {
+		t.Fatalf("the backup failed: %+v", run)
+	}
+	p.admin.store("written-later")
+	check(t, p.admin.do("DELETE", secretsPath+"/deleted-later", nil, nil))
+
+	// etcdutl snapshot status does not notice one flipped bit.
+	folder := host.cluster.ClaimDir(k.Namespace, "snapshots")
+	snapshot := fixture.Must(os.ReadFile(filepath.Join(folder, "daily.db")))
+	snapshot[len(snapshot)/2] ^= 1
+	check(t, os.WriteFile(filepath.Join(folder, "damaged.db"), snapshot, 0o644))
+	members, servers := p.uids(v1alpha1.ComponentEtcd), p.uids(v1alpha1.ComponentAPIServer)
+	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "damaged.db"}
+	host.submit(k)
+	host.await(k, "EtcdNeedsAPerson", "is missing or damaged")
+	p.admin.find("written-later")
+	entries := fixture.Must(os.ReadDir(host.cluster.ClaimDir(k.Namespace, "etcd-data-"+memberName(k, 0))))
+	if !slices.Equal(members, p.uids(v1alpha1.ComponentEtcd)) || len(entries) != 1 {
+		t.Errorf("the damaged snapshot restarted a member, or left %v", entries)
+	}
+
+	ended := watchSecrets(p.admin)
+	localEtcd(k).Restore = nil
+	host.submit(k)
+	host.settled(k)
+	p.wipe(0, 1, 2)
+	host.await(k, "EtcdNeedsAPerson", "every member has started on an empty volume")
+	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "daily.db"}
+	host.submit(k)
+	host.settled(k)
+	p.voters(3)
+
+	eventually(t, "waiting for the API server's cache", func() error {
+		if names, err := p.admin.secretNames(); !slices.Equal(names, []string{"deleted-later", "kept"}) {
+			return fmt.Errorf("it lists %v, %v", names, err)
+		}
+		return nil
+	})
+	p.admin.find("deleted-later")
+	select {
+	case code := <-ended:
+		if code != http.StatusGone {
+			t.Errorf("the watch ended with %d, which does not make a client list again", code)
+		}
+	case <-time.After(2 * time.Minute):
+		t.Error("a watcher from before the restore was never told to list again")
+	}
+	p.admin.store("written-after")
+	restarted := slices.ContainsFunc(p.pods(v1alpha1.ComponentAPIServer), func(pod *podrun.Pod) bool { return pod.Restarts() > 0 })
+	if restarted || !slices.Equal(servers, p.uids(v1alpha1.ComponentAPIServer)) {
+		t.Error("the API server restarted, so this shows nothing about a running one")
+	}
+}

@@ -1,0 +1,90 @@
+//go:build linux
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+)
+
+// etcdTenant is a control plane on the etcd of startEtcd. Its Secret is as Bitnami writes it, and its CA in a ConfigMap.
+type etcdTenant struct {
+	spec        *v1alpha1.Karmada
+	certificate fixture.Pair
+	secret      corev1.Secret
+	trust       *corev1.ConfigMap
+}
+
+func newEtcdTenant(name, commonName string) etcdTenant {
+	k := fixture.Spec(`components: {etcd: {external: {endpoints: ["https://etcd.storage.svc:2379"], prefix: /tenants/` + name + `,
+		compactionInterval: 0s, secretRef: {name: client}, secretKeys: {cert: cert.pem, key: key.pem},
+		caRef: {kind: ConfigMap, name: trust}}}}`)
+	k.Name, k.Namespace = name, name
+	certificate := etcdCA.Issue(commonName, nil)
+	secret := fixture.Secret("client", map[string][]byte{"cert.pem": certificate.CertPEM(), "key.pem": certificate.KeyPEM()})
+	secret.Namespace = name
+	return etcdTenant{spec: k, certificate: certificate, secret: secret, trust: &corev1.ConfigMap{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "trust"},
+		Data:       map[string]string{"ca.crt": string(etcdCA.CertPEM())},
+	}}
+}
+
+func TestTenantsCannotReadEachOther(t *testing.T) {
+	t.Parallel()
+	cluster, tool := newCluster(t, podrun.Config{}), buildTool(t)
+	endpoint := "https://" + startEtcd(t, cluster, "https").forward()
+	as := func(who fixture.Pair, script string) outcome {
+		return execute(nil, "env", "PATH="+filepath.Dir(binary(t, "etcdctl"))+":"+os.Getenv("PATH"), "ETCDCTL_ENDPOINTS="+endpoint,
+			"ETCDCTL_CACERT="+writeFile(t, "ca", etcdCA.CertPEM()), "ETCDCTL_CERT="+writeFile(t, "crt", who.CertPEM()),
+			"ETCDCTL_KEY="+writeFile(t, "key", who.KeyPEM()), "sh", "-e", "-c", script)
+	}
+	ask := func(about etcdTenant, command ...string) outcome {
+		k := about.spec.DeepCopy()
+		k.ExternalEtcd().Endpoints = []string{endpoint}
+		existing := writeFile(t, "existing.yaml", fixture.Must(karmadagen.Marshal([]karmadagen.Object{&about.secret, about.trust})))
+		return execute(fixture.Must(yaml.Marshal(k)), tool, append(command, "-f", "-", "--existing", existing)...)
+	}
+	root := etcdCA.Issue("root", nil)
+	as(root, "etcdctl user add root --no-password; etcdctl user grant-role root root; etcdctl auth enable").must(t)
+
+	// One prefix starts with the other, and one name is hard on a shell and on a flag parser.
+	tenants := []etcdTenant{newEtcdTenant("a", "a"), newEtcdTenant("ab", `-ab: it's $(odd)`)}
+	var planes []*controlPlane
+	for _, each := range tenants {
+		if got := ask(each, "preflight"); got.err == nil || got.stdout != "" || !strings.Contains(got.stderr, ": no rights: ") {
+			t.Errorf("with no user, preflight gave %v\n%s%s", got.err, got.stdout, got.stderr)
+		}
+		as(root, ask(each, "etcd", "grants").must(t)).must(t)
+		if got := ask(each, "preflight"); got.err != nil || !strings.Contains(got.stdout, "healthy") ||
+			strings.Contains(got.stderr, "unchecked") {
+			t.Errorf("with its user, preflight gave %v\n%s%s", got.err, got.stdout, got.stderr)
+		}
+		objects := append(render(t, each.spec, karmadagen.Options{}).Host, &each.secret, each.trust)
+		planes = append(planes, boot(t, cluster, each.spec, objects, core...))
+	}
+	for _, p := range planes {
+		p.admin.store("private")
+		p.admin.find("private")
+	}
+	for _, reader := range tenants {
+		for _, owner := range tenants {
+			got := as(reader.certificate, "etcdctl get /tenants/"+owner.spec.Name+"/secrets/default/private")
+			own := reader.spec == owner.spec
+			if strings.Contains(got.stdout, plaintextOf("private")) != own || strings.Contains(got.stderr, "permission denied") == own {
+				t.Errorf("%s reading the Secret of %s gave %v\n%s", reader.spec.Name, owner.spec.Name, got.err, got.stderr)
+			}
+		}
+	}
+}
