@@ -42,7 +42,9 @@ func TestProbesSuitTheVersion(t *testing.T) {
 }
 
 func TestOnlyAnEmptyDirStopsRollouts(t *testing.T) {
-	for data, want := range map[string]appsv1.StatefulSetUpdateStrategyType{`emptyDir: {medium: Memory}`: "OnDelete", `hostPath: {path: /a}`: "RollingUpdate"} {
+	for data, want := range map[string]appsv1.StatefulSetUpdateStrategyType{
+		`emptyDir: {medium: Memory}`: "OnDelete", `hostPath: {path: /a}`: "RollingUpdate",
+	} {
 		if got := etcd.StatefulSet(accept(t, `local: {volumeData: {`+data+`}}`)).Spec.UpdateStrategy.Type; got != want {
 			t.Errorf("%s gives %s", data, got)
 		}
@@ -72,7 +74,8 @@ func TestTLSConfig(t *testing.T) {
 	if err != nil || config.RootCAs == nil || config.Certificates[0].Leaf.Subject.CommonName != "client" {
 		t.Errorf("got %v, %v", config, err)
 	}
-	for _, have := range [][]corev1.Secret{nil, {fixture.Secret("s", nil)}, {fixture.Secret("s", map[string][]byte{"ca.crt": ca.CertPEM()})}} {
+	for _, have := range [][]corev1.Secret{nil, {fixture.Secret("s", nil)},
+		{fixture.Secret("s", map[string][]byte{"ca.crt": ca.CertPEM()})}} {
 		if _, err := etcd.TLSConfig(s, have); err == nil || !strings.Contains(err.Error(), "secretRef") {
 			t.Errorf("got %v", err)
 		}

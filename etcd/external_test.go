@@ -24,7 +24,8 @@ func TestEveryFileThatAFlagNamesIsMountedAndRead(t *testing.T) {
 	client := ca.Issue("client", nil)
 	secrets := []corev1.Secret{
 		fixture.Secret("s", map[string][]byte{
-			"root": ca.CertPEM(), "tls.crt": client.CertPEM(), "tls.key": client.KeyPEM(), "both": append(client.CertPEM(), client.KeyPEM()...),
+			"root": ca.CertPEM(), "tls.crt": client.CertPEM(), "tls.key": client.KeyPEM(),
+			"both": append(client.CertPEM(), client.KeyPEM()...),
 		}),
 		fixture.TLS("authority", ca, ca),
 	}
@@ -101,7 +102,8 @@ func TestGrants(t *testing.T) {
 func TestVerdictsOnReleasesAndReplies(t *testing.T) {
 	healthy := etcd.Reply{Status: 200, Body: []byte(`{"health":"true"}`)}
 	for release, want := range map[string]string{
-		"3.4.30": "3.4.31", "3.4.31": "", "3.5.12": "3.5.13", "3.5.13": "", "3.6.0": "3.6.12", "3.6.11": "3.6.12", "3.6.12": "", "3.7.0": "",
+		"3.4.30": "3.4.31", "3.4.31": "", "3.5.12": "3.5.13", "3.5.13": "", "3.6.0": "3.6.12", "3.6.11": "3.6.12", "3.6.12": "",
+		"3.7.0": "",
 	} {
 		got := etcd.Probe{}.Verdict(etcd.Reply{Status: 200, Body: []byte(`{"etcdserver":"` + release + `"}`)}, healthy)
 		if got.Cause != "" || (got.Warning == "") != (want == "") || !strings.Contains(got.Warning, want) {

@@ -53,18 +53,22 @@ func Grants(s *validation.Spec, have []corev1.Secret) (Grant, error) {
 	case user == "" || strings.ContainsFunc(user, func(r rune) bool { return !unicode.IsPrint(r) }):
 		return Grant{}, fmt.Errorf("%s: the client certificate has no printable common name to be etcd's user: issue one that has", file.At)
 	case user == "root":
-		return Grant{}, fmt.Errorf("%s: the client certificate names root, whom etcd lets do anything: issue one with a name of its own", file.At)
+		return Grant{}, fmt.Errorf("%s: the client certificate names root, whom etcd lets do anything: issue one with a name of its own",
+			file.At)
 	}
 	grant := Grant{User: user, Role: user, Prefixes: p.ExternalPrefixes()}
 	if slices.Contains(grant.Prefixes, "/") {
-		return Grant{}, errors.New(externalPath + ".prefix: is the root of the key space, so a role on it would read every other tenant's keys")
+		return Grant{}, errors.New(externalPath + ".prefix: is the root of the key space, " +
+			"so a role on it would read every other tenant's keys")
 	}
 	if p.ExternalEtcd().Prefix == "" {
-		grant.Warnings = append(grant.Warnings, externalPath+".prefix: is not set, so the role also covers any other API server that has none")
+		grant.Warnings = append(grant.Warnings,
+			externalPath+".prefix: is not set, so the role also covers any other API server that has none")
 	}
 	if slices.ContainsFunc(p.CompactionIntervals(), func(interval time.Duration) bool { return interval != 0 }) {
-		grant.Warnings = append(grant.Warnings, externalPath+".compactionInterval: a confined server is denied compaction, and tries again "+
-			"every second: set 0s, and run etcd with --auto-compaction-retention")
+		grant.Warnings = append(grant.Warnings,
+			externalPath+".compactionInterval: a confined server is denied compaction, and tries again "+
+				"every second: set 0s, and run etcd with --auto-compaction-retention")
 	}
 	return grant, nil
 }

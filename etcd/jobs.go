@@ -96,7 +96,8 @@ func backupVolume(claim string) corev1.Volume {
 // etcdctlPod runs one etcdctl command, under the jobs' own identity.
 func etcdctlPod(p *plane.Plane, program *plane.Program, endpoints string, command ...string) corev1.PodTemplateSpec {
 	mounts, files := p.CredentialsOf(credential.EtcdJobs, "")
-	argv := slices.Concat(files.Command(plane.Etcdctl), []string{"--endpoints=" + endpoints, "--command-timeout=" + commandTimeout}, command)
+	argv := slices.Concat(files.Command(plane.Etcdctl), []string{"--endpoints=" + endpoints, "--command-timeout=" + commandTimeout},
+		command)
 	member := workload.Template(p, program).Spec
 	member.SecurityContext, member.Containers[0].SecurityContext = p.EtcdJobSecurity()
 	template := jobPod(p, &member, command[0], argv...)

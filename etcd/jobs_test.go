@@ -44,7 +44,8 @@ func TestCronJobs(t *testing.T) {
 	if mounts := uploading.Containers[0].VolumeMounts; len(uploading.Volumes) != 3 || len(mounts) != 2 || !mounts[1].ReadOnly {
 		t.Errorf("the uploader mounts %v of %v", mounts, uploading.Volumes)
 	}
-	if command := strings.Join(jobs[2].Spec.JobTemplate.Spec.Template.Spec.Containers[0].Command, " "); strings.Count(command, "https://") != 3 {
+	command := strings.Join(jobs[2].Spec.JobTemplate.Spec.Template.Spec.Containers[0].Command, " ")
+	if strings.Count(command, "https://") != 3 {
 		t.Errorf("not every member is defragmented: %s", command)
 	}
 }

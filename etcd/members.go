@@ -113,7 +113,8 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 		return Step{
 			Action: ActionDelete,
 			Object: &corev1.PersistentVolumeClaim{TypeMeta: claimType, ObjectMeta: identity(claim)},
-			Reason: "the claim " + claim.Name + " is a removed member's, and no new one can start on it; the other members hold all the data",
+			Reason: "the claim " + claim.Name + " is a removed member's, and no new one can start on it; " +
+				"the other members hold all the data",
 		}, nil
 	case pod != nil && slices.Contains(c.notes.retired, string(pod.UID)):
 		return deletePod(pod, "the pod "+pod.Name+" is a removed member's"), nil

@@ -78,7 +78,8 @@ func (w *world) tend(i int) {
 		if w.claims[i] == nil {
 			w.createClaim(i)
 		}
-		w.pods[i] = &pod{Pod: corev1.Pod{ObjectMeta: w.meta(name), Spec: w.set.Spec.Template.Spec}, revision: w.revision, volume: w.claims[i]}
+		w.pods[i] = &pod{Pod: corev1.Pod{ObjectMeta: w.meta(name), Spec: w.set.Spec.Template.Spec}, revision: w.revision,
+			volume: w.claims[i]}
 		w.pods[i].Spec.NodeName = "node"
 	case p.revision != w.revision && w.set.Spec.UpdateStrategy.Type == appsv1.RollingUpdateStatefulSetStrategyType &&
 		!slices.ContainsFunc(w.pods[i+1:replicas], func(higher *pod) bool { return !w.ready(higher) || higher.revision != w.revision }):

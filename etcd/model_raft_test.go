@@ -1,6 +1,7 @@
 package etcd_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -88,7 +89,8 @@ func (w *world) start(p *pod, state string) (lastWords string) {
 	folder := p.flag("data-dir")
 	data := p.volume.folders[folder]
 	if data == nil {
-		if data, lastWords = w.bootstrap(p, state); data == nil {
+		data, lastWords = w.bootstrap(p, state)
+		if data == nil {
 			return lastWords
 		}
 		p.volume.folders[folder] = data
@@ -124,12 +126,12 @@ func (w *world) bootstrap(p *pod, state string) (*store, string) {
 		if !slices.Equal(urls(cluster.members), urls(listed)) {
 			return nil, "error validating peerURLs: member count is unequal"
 		}
-	} else if cluster = w.founded; cluster == nil || cluster.founders != list {
-		if cluster != nil {
+	} else {
+		w.founded = cmp.Or(w.founded, &raft{members: listed, founders: list})
+		cluster = w.founded
+		if cluster.founders != list || cluster.writes > 0 && w.notes != nil {
 			w.fail("%s founded a second cluster", p.Name)
 		}
-		cluster = &raft{members: listed, founders: list}
-		w.founded = cluster
 	}
 	m := cluster.members[slices.IndexFunc(cluster.members, func(m etcd.Member) bool { return m.PeerURLs[0] == own })]
 	return &store{cluster: cluster, id: m.ID, amnesiac: m.Name != ""}, ""

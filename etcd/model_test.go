@@ -78,7 +78,8 @@ func (w *world) rendered() *appsv1.StatefulSet {
 		return !strings.HasPrefix(arg, "--initial-") && !strings.HasPrefix(arg, "--data-dir")
 	})
 	state := full.Env[len(full.Env)-1:]
-	set.Spec.Template = corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: full.Name, Command: command, Env: state}}}}
+	containers := []corev1.Container{{Name: full.Name, Command: command, Env: state}}
+	set.Spec.Template = corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: containers}}
 	return set
 }
 

@@ -34,7 +34,8 @@ func Next(s *validation.Spec, seen Observed) (Step, error) {
 		return wait("there is no StatefulSet %s: apply the render first, or add it to what is observed", program.Name), nil
 	}
 	var err error
-	if c.notes, err = readNotes(c.stored); err != nil {
+	c.notes, err = readNotes(c.stored)
+	if err != nil {
 		return Step{}, err
 	}
 	if err := c.checkStorage(); err != nil {

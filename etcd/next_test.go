@@ -57,8 +57,9 @@ func TestNextInUnusualCases(t *testing.T) {
 		// want is part of "action: reason", or of "error: text".
 		want string
 	}{
-		"a trial":                {want: "done: "},
-		"an emptyDir grows":      {now: three, want: "error: spec.components.etcd.local.replicas: Forbidden: an etcd on an emptyDir is not resized"},
+		"a trial": {want: "done: "},
+		"an emptyDir grows": {now: three,
+			want: "error: spec.components.etcd.local.replicas: Forbidden: an etcd on an emptyDir is not resized"},
 		"an emptyDir shrinks":    {was: three, want: "is not resized"},
 		"other storage":          {now: three + onClaims, want: "error: spec.components.etcd.local.volumeData"},
 		"a hostPath grows":       {was: onHostPath, now: three + onHostPath, want: "add learner: demo-karmada-etcd-1"},
@@ -90,7 +91,8 @@ func TestNextInUnusualCases(t *testing.T) {
 		"claims that go with their pods": {
 			was: onClaims, now: restoreA + ", " + onClaims, want: "whenScaled",
 			edit: func(seen *etcd.Observed) {
-				seen.StatefulSets[0].Spec.PersistentVolumeClaimRetentionPolicy = &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenScaled: "Delete"}
+				policy := &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenScaled: "Delete"}
+				seen.StatefulSets[0].Spec.PersistentVolumeClaimRetentionPolicy = policy
 			},
 		},
 		"an http address on record": {
@@ -104,7 +106,8 @@ func TestNextInUnusualCases(t *testing.T) {
 			edit: func(seen *etcd.Observed) { seen.Members[0].PeerURLs = []string{"https://elsewhere:2380"} },
 		},
 		"someone else's ConfigMap": {
-			was: onClaims, now: onClaims, want: "belongs to something else", edit: func(seen *etcd.Observed) { seen.ConfigMaps[0].Data = nil },
+			was: onClaims, now: onClaims, want: "belongs to something else",
+			edit: func(seen *etcd.Observed) { seen.ConfigMaps[0].Data = nil },
 		},
 		"a member that crashes for another reason": {
 			was: three + onClaims, now: three + onClaims, want: "wait: the member demo-karmada-etcd-1 is not ready",

@@ -70,8 +70,9 @@ func (r Read) Verdict(reply Reply) Verdict {
 		return Verdict{Cause: CauseNoRights, Detail: "etcd's authentication is on, and it takes the user from the client certificate: " +
 			"supply one with a common name, and see karmadagen etcd grants"}
 	case status == permissionDenied, status == unauthenticated, strings.Contains(message, "user name not found"):
-		return Verdict{Cause: CauseNoRights, Detail: fmt.Sprintf("etcd's authentication is on, and the client certificate's user may not read %q: "+
-			"create the user and role that karmadagen etcd grants prints", r.Prefix)}
+		return Verdict{Cause: CauseNoRights,
+			Detail: fmt.Sprintf("etcd's authentication is on, and the client certificate's user may not read %q: "+
+				"create the user and role that karmadagen etcd grants prints", r.Prefix)}
 	case status == "":
 		why = fmt.Sprintf("status %d, and no gRPC reply", reply.Status)
 	default:

@@ -25,7 +25,8 @@ func (c *cluster) restore() (Step, error) {
 		return Step{}, errRestored(c.notes.restore())
 	}
 	if c.first(func(s seat) bool { return s.ready() && restoreOf(&s.pod.Spec) == id }) != nil {
-		return c.note(c.restored(c.startedWith()), "etcd runs on the data of the restore "+id+", and the note of that is lost: write it again"), nil
+		return c.note(c.restored(c.startedWith()),
+			"etcd runs on the data of the restore "+id+", and the note of that is lost: write it again"), nil
 	}
 
 	check := c.restoreJob("check", "", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
@@ -64,7 +65,8 @@ func (c *cluster) restore() (Step, error) {
 	switch outcome {
 	case batchv1.JobFailed:
 		return Step{}, field.Invalid(restorePath.Child("id"), id, fmt.Sprintf(
-			"the Job %s failed, and etcd is stopped with its old data: mend what its log says and give a new id, or put restore back as it was",
+			"the Job %s failed, and etcd is stopped with its old data: "+
+				"mend what its log says and give a new id, or put restore back as it was",
 			job.Name))
 	case "":
 		return step, nil

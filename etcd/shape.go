@@ -61,7 +61,8 @@ func restoreOf(pod *corev1.PodSpec) string {
 
 func shapeOf(set *appsv1.StatefulSet) shape {
 	pod := &set.Spec.Template.Spec
-	live := shape{replicas: 1, members: flagOf(pod, "initial-cluster"), restore: restoreOf(pod), held: set.Annotations[heldAnnotation] != ""}
+	live := shape{replicas: 1, members: flagOf(pod, "initial-cluster"), restore: restoreOf(pod),
+		held: set.Annotations[heldAnnotation] != ""}
 	if set.Spec.Replicas != nil {
 		live.replicas = int(*set.Spec.Replicas)
 	}
@@ -108,7 +109,8 @@ func (c *cluster) reshape(wanted shape, reason string) Step {
 		setFlag("data-dir", plane.EtcdFolder(wanted.restore))
 		for i, variable := range container.Env {
 			if variable.Name == plane.EtcdStateVariable {
-				patch = append(patch, operation{Op: "replace", Path: fmt.Sprintf("%s/env/%d", at, i), Value: c.plane.EtcdState(wanted.restore)})
+				patch = append(patch,
+					operation{Op: "replace", Path: fmt.Sprintf("%s/env/%d", at, i), Value: c.plane.EtcdState(wanted.restore)})
 			}
 		}
 	}

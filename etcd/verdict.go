@@ -103,7 +103,8 @@ func (p Probe) Verdict(versionReply, healthReply Reply) Verdict {
 	_ = json.Unmarshal(healthReply.Body, &health) // anything but "true" fails below
 	switch {
 	case release.LessThan(version.MustParseGeneric(oldest)):
-		return Verdict{Version: verdict.Version, Cause: CauseTooOld, Detail: "it is " + verdict.Version + ": upgrade to " + oldest + " or later"}
+		return Verdict{Version: verdict.Version, Cause: CauseTooOld,
+			Detail: "it is " + verdict.Version + ": upgrade to " + oldest + " or later"}
 	case verdict.Cause != "":
 	case healthReply.Status == 404:
 		verdict.Cause, verdict.Detail = CauseNotEtcd, "it serves /version but not /health, as the peer port does: use the client port"
@@ -155,7 +156,8 @@ func (p Probe) failure(reply Reply) Verdict {
 	switch err := reply.Err; {
 	case reply.Status != 0:
 		return Verdict{Cause: CauseCutOff, Retry: true,
-			Detail: fmt.Sprintf("status %d arrived, and then: %s: check any proxy or load balancer on the way", reply.Status, innermost(err))}
+			Detail: fmt.Sprintf("status %d arrived, and then: %s: check any proxy or load balancer on the way", reply.Status,
+				innermost(err))}
 	case errors.As(err, new(x509.InsecureAlgorithmError)), says("insecure algorithm"):
 		return Verdict{Cause: CauseWeakSignature,
 			Detail: "etcd's certificate is signed with SHA-1 or MD5, which an API server refuses: issue it again with SHA-256"}

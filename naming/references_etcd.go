@@ -31,7 +31,8 @@ func (l *referenceList) addExternalEtcd(external *v1alpha1.ExternalEtcd) {
 	at := field.NewPath("spec", "components", "etcd", "external")
 	if ref := external.SecretRef; ref != nil {
 		given := cmp.Or(external.SecretKeys, &v1alpha1.EtcdSecretKeys{})
-		keys := []string{cmp.Or(given.CA, credential.SuppliedCA), cmp.Or(given.Cert, corev1.TLSCertKey), cmp.Or(given.Key, corev1.TLSPrivateKeyKey)}
+		keys := []string{cmp.Or(given.CA, credential.SuppliedCA), cmp.Or(given.Cert, corev1.TLSCertKey),
+			cmp.Or(given.Key, corev1.TLSPrivateKeyKey)}
 		if external.CARef != nil {
 			keys = keys[1:]
 		}

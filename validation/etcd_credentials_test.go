@@ -30,21 +30,24 @@ func TestTheErrorSuggestsTheKeysThatThenWork(t *testing.T) {
 		data map[string][]byte
 		want string
 	}{
-		"Bitnami": {data: map[string][]byte{"ca.crt": ca, "cert.pem": cert, "key.pem": key}, want: "{ca: ca.crt, cert: cert.pem, key: key.pem}"},
+		"Bitnami": {data: map[string][]byte{"ca.crt": ca, "cert.pem": cert, "key.pem": key},
+			want: "{ca: ca.crt, cert: cert.pem, key: key.pem}"},
 		"CoreOS": {
 			data: map[string][]byte{"etcd-client-ca.crt": ca, "etcd-client.crt": cert, "etcd-client.key": key},
 			want: "{ca: etcd-client-ca.crt, cert: etcd-client.crt, key: etcd-client.key}",
 		},
 		"kubeadm, with its whole folder": {
 			data: map[string][]byte{
-				"a.crt": peer.CertPEM(), "a.key": peer.KeyPEM(), "ca.crt": ca, "ca.key": storeCA.KeyPEM(), "other.crt": fixture.CA("other", nil).CertPEM(),
+				"a.crt": peer.CertPEM(), "a.key": peer.KeyPEM(), "ca.crt": ca, "ca.key": storeCA.KeyPEM(),
+				"other.crt":                 fixture.CA("other", nil).CertPEM(),
 				"apiserver-etcd-client.crt": cert, "apiserver-etcd-client.key": key,
 			},
 			want: "{ca: ca.crt, cert: apiserver-etcd-client.crt, key: apiserver-etcd-client.key}",
 		},
 	} {
 		have := []corev1.Secret{fixture.Secret("s", tc.data)}
-		if _, errs := validation.ValidateSecrets(onStore(`secretRef: {name: s}`), have, time.Time{}); !strings.Contains(fmt.Sprint(errs), "secretKeys: "+tc.want) {
+		_, errs := validation.ValidateSecrets(onStore(`secretRef: {name: s}`), have, time.Time{})
+		if !strings.Contains(fmt.Sprint(errs), "secretKeys: "+tc.want) {
 			t.Errorf("%s: %v", installer, errs)
 		}
 		if _, errs := validation.ValidateSecrets(onStore(`secretRef: {name: s}, secretKeys: `+tc.want), have, time.Time{}); len(errs) > 0 {
@@ -71,7 +74,7 @@ func TestCredentialsInTwoObjectsAreChecked(t *testing.T) {
 		client: "holds the CA in caRef",
 		client + `caRef: {name: authority, key: tls.crt}`:        "",
 		client + `caRef: {name: authority}`:                      "suggest caRef.key: tls.crt",
-		client + `caRef: {name: expired, key: tls.crt}`:          "caRef.name: Invalid value: tls.crt in the Secret tenant-a/expired expired",
+		client + `caRef: {name: expired, key: tls.crt}`:          "tls.crt in the Secret tenant-a/expired expired",
 		`secretRef: {name: weak}, caRef: {name: absent}`:         "SHA-1",
 		client + `caRef: {kind: ConfigMap, name: trust}`:         "",
 		`caRef: {kind: ConfigMap, name: absent}`:                 "",

@@ -35,7 +35,8 @@ func (f *findings) clientEndpoints(at *field.Path, texts []string) {
 		if first == nil {
 			first = &u
 		} else if u.TLS != first.TLS {
-			f.Add(field.Invalid(at, u.String(), "the etcd client silently uses the first endpoint's scheme for all, and that is "+first.Scheme()+": use one scheme"))
+			f.Add(field.Invalid(at, u.String(),
+				"the etcd client silently uses the first endpoint's scheme for all, and that is "+first.Scheme()+": use one scheme"))
 		}
 		if u.Loopback() {
 			f.Warn(at, "%s is the pod itself, so each of the API servers needs its own proxy there", u)

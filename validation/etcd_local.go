@@ -33,7 +33,8 @@ func (v *verdict) localEtcd(local *v1alpha1.LocalEtcd) {
 	v.sans(localPath.Child("serverCertSANs"), local.ServerCertSANs)
 	v.sans(localPath.Child("peerCertSANs"), local.PeerCertSANs)
 	if local.PlaintextPeers {
-		v.Warn(localPath.Child("plaintextPeers"), "members exchange all data unencrypted and unauthenticated: guard port 2380 with a NetworkPolicy")
+		v.Warn(localPath.Child("plaintextPeers"),
+			"members exchange all data unencrypted and unauthenticated: guard port 2380 with a NetworkPolicy")
 	}
 
 	data := local.VolumeData
@@ -73,7 +74,8 @@ func (v *verdict) claimStorage(at *field.Path, claim *corev1.PersistentVolumeCla
 		meta.Name = ""
 	}
 	if !kubecheck.OnlyLabelled(meta) {
-		v.Warn(at.Child("metadata"), "only labels and annotations are used: the template is always named %s, so that existing claims are found", plane.DataVolume)
+		v.Warn(at.Child("metadata"),
+			"only labels and annotations are used: the template is always named %s, so that existing claims are found", plane.DataVolume)
 	}
 	spec, at := &claim.Spec, at.Child("spec")
 	if spec.VolumeMode != nil && *spec.VolumeMode == corev1.PersistentVolumeBlock {
@@ -97,8 +99,10 @@ func (v *verdict) dataOwner(data *v1alpha1.VolumeData) {
 	switch user, _ := identity(pod, program.Security()); {
 	case user == nil || *user == 0:
 	case data.HostPath != nil:
-		v.Warn(storagePath.Child("hostPath"), "etcd runs as user %d, and the kubelet creates folders for root: create this one for that user on each node", *user)
+		v.Warn(storagePath.Child("hostPath"),
+			"etcd runs as user %d, and the kubelet creates folders for root: create this one for that user on each node", *user)
 	case data.VolumeClaim != nil && pod.FSGroup == nil:
-		v.Warn(localPath.Child("podSecurityContext", "fsGroup"), "is not set, so user %d cannot write a new claim unless the platform assigns a group", *user)
+		v.Warn(localPath.Child("podSecurityContext", "fsGroup"),
+			"is not set, so user %d cannot write a new claim unless the platform assigns a group", *user)
 	}
 }

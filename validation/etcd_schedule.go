@@ -42,14 +42,16 @@ func (v *verdict) schedule(at *field.Path, text string) {
 	}
 	parts := strings.Fields(text)
 	if len(parts) != len(cronFields) || strings.Contains(text, "TZ") {
-		v.Add(field.Invalid(at, text, `must be five fields with no time zone, as in "30 2 * * *", or one of `+strings.Join(cronWords, ", ")))
+		v.Add(field.Invalid(at, text,
+			`must be five fields with no time zone, as in "30 2 * * *", or one of `+strings.Join(cronWords, ", ")))
 		return
 	}
 	for i, part := range parts {
 		rule := cronFields[i]
 		if slices.ContainsFunc(strings.Split(part, ","), func(item string) bool { return !rule.accepts(item) }) {
 			v.Add(field.Invalid(at, text,
-				fmt.Sprintf("the %s must be *, or numbers or ranges from %d to %d, each with an optional /STEP", rule.name, rule.least, rule.most)))
+				fmt.Sprintf("the %s must be *, or numbers or ranges from %d to %d, each with an optional /STEP", rule.name, rule.least,
+					rule.most)))
 		}
 	}
 }

@@ -27,7 +27,8 @@ func (v *verdict) etcdUpkeep(local *v1alpha1.LocalEtcd) {
 			v.Format(at.Child("name"), backup.Name, content.IsDNS1123Label)
 		}
 		if names[backup.Name] {
-			v.Add(field.Invalid(at.Child("name"), backup.Name, "is another backup's too, and each would overwrite the other: choose another"))
+			v.Add(field.Invalid(at.Child("name"), backup.Name,
+				"is another backup's too, and each would overwrite the other: choose another"))
 		}
 		names[backup.Name] = true
 		v.schedule(at.Child("schedule"), backup.Schedule)
@@ -37,8 +38,9 @@ func (v *verdict) etcdUpkeep(local *v1alpha1.LocalEtcd) {
 		}
 	}
 	if len(local.Backups) > 0 && local.VolumeData.EmptyDir != nil {
-		v.Warn(localPath.Child("backups"), "an etcd that loses its emptyDir starts again empty, and the next run saves that over the good file: "+
-			"copy snapshots elsewhere, or move to volumeClaim")
+		v.Warn(localPath.Child("backups"),
+			"an etcd that loses its emptyDir starts again empty, and the next run saves that over the good file: "+
+				"copy snapshots elsewhere, or move to volumeClaim")
 	}
 	if local.DefragSchedule != "" {
 		v.schedule(localPath.Child("defragSchedule"), local.DefragSchedule)
@@ -105,7 +107,8 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 	}
 	v.snapshotClaim(at.Child("claimName"), restore.ClaimName)
 	file := restore.File
-	outside := path.IsAbs(file) || slices.Contains(strings.Split(file, "/"), "..") || path.Clean(file) == "." || strings.HasSuffix(file, "/")
+	outside := path.IsAbs(file) || slices.Contains(strings.Split(file, "/"), "..") || path.Clean(file) == "." ||
+		strings.HasSuffix(file, "/")
 	garbled := len(file) > maxPath || !utf8.ValidString(file) || strings.ContainsFunc(file, unicode.IsControl)
 	if v.Require(at.Child("file"), file) && (outside || garbled) {
 		v.Add(field.Invalid(at.Child("file"), file, "must be a file's path within the claim, such as daily.db"))

@@ -89,7 +89,8 @@ func (f *fleet) claimNames(i int, p *plane.Plane) {
 			f.objects[key] = i
 		} else if !reported {
 			reported = true
-			f.conflict(i, namePath, other, "both generate the %s %s, and would overwrite each other: rename one, or move it to another namespace", kind, name)
+			f.conflict(i, namePath, other,
+				"both generate the %s %s, and would overwrite each other: rename one, or move it to another namespace", kind, name)
 		}
 	}
 	for _, slot := range p.Secrets.Generated() {
@@ -106,9 +107,11 @@ func (f *fleet) checkReferences(i int, references []naming.Reference) {
 		switch {
 		case !generated || other == i:
 		case ref.PassedThrough:
-			f.Warn(item(i, ref.Path), "%s mounts the Secret %s, which %s generates; if you meant one of your own, give it another name", f.name(i), ref, f.name(other))
+			f.Warn(item(i, ref.Path), "%s mounts the Secret %s, which %s generates; if you meant one of your own, give it another name",
+				f.name(i), ref, f.name(other))
 		default:
-			f.conflict(i, ref.Path, other, "clash over the Secret %s: the first references it and the second generates it; give yours another name", ref)
+			f.conflict(i, ref.Path, other,
+				"clash over the Secret %s: the first references it and the second generates it; give yours another name", ref)
 		}
 	}
 }
@@ -126,7 +129,8 @@ func (f *fleet) claimKeyspace(i int, p *plane.Plane) {
 			if clash && !reported && (p.Etcd.Local == nil || f.specs[other.spec].ExternalEtcd() != nil) {
 				reported = true
 				f.conflict(i, cmp.Or(p.Programs[j].OverrideAt("etcd-prefix"), externalPath.Child("prefix")), other.spec,
-					"share the etcd at %s under the prefixes %s and %s, so they would read and damage each other's objects: give each a prefix that does not contain the other's",
+					"share the etcd at %s under the prefixes %s and %s, so they would read and damage each other's objects: "+
+						"give each a prefix that does not contain the other's",
 					u, prefix, other.path)
 			}
 		}

@@ -48,7 +48,8 @@ func TestFleet(t *testing.T) {
 	} {
 		_, errs := validation.ValidateFleet([]*v1alpha1.Karmada{named("a/blue", tc.first), named(tc.id, tc.second)})
 		if tc.refused == "" && len(errs) > 0 ||
-			tc.refused != "" && (len(errs) != 1 || !strings.HasPrefix(errs[0].Field, "items[1].") || !about(texts(errs), tc.refused) || !strings.Contains(errs[0].Detail, "a/blue")) {
+			tc.refused != "" && (len(errs) != 1 || !strings.HasPrefix(errs[0].Field, "items[1].") || !about(texts(errs), tc.refused) ||
+				!strings.Contains(errs[0].Detail, "a/blue")) {
 			t.Errorf("%+v gave %v", tc, errs)
 		}
 	}
@@ -56,7 +57,8 @@ func TestFleet(t *testing.T) {
 
 func TestMountingAnotherPlanesSecretIsAWarning(t *testing.T) {
 	mounts := named("a/green", `components: {karmadaWebhook: {extraVolumes: [{name: a, secret: {secretName: blue-karmada-admin-config}}]}}`)
-	if warnings, errs := validation.ValidateFleet([]*v1alpha1.Karmada{mounts, named("a/blue", ``)}); len(errs) > 0 || !about(warnings, "items[0].spec.components.karmadaWebhook.extraVolumes[0]") {
+	warnings, errs := validation.ValidateFleet([]*v1alpha1.Karmada{mounts, named("a/blue", ``)})
+	if len(errs) > 0 || !about(warnings, "items[0].spec.components.karmadaWebhook.extraVolumes[0]") {
 		t.Error(warnings, errs)
 	}
 }

@@ -85,7 +85,8 @@ type pemField struct {
 func (f *findings) secret(ref naming.Reference, secret *supplied.Secret, etcdFiles plane.ExternalFiles, now time.Time) {
 	for _, key := range ref.Keys {
 		if value, has := secret.Data[key]; !ref.Optional && (!has || len(value) == 0 && !ref.PassedThrough) {
-			f.Refuse(ref.Path, "the Secret %s has no %s, or it is empty: %s", ref, key, cmp.Or(suggestKeys(ref, secret, etcdFiles), "add it"))
+			f.Refuse(ref.Path, "the Secret %s has no %s, or it is empty: %s", ref, key,
+				cmp.Or(suggestKeys(ref, secret, etcdFiles), "add it"))
 		}
 	}
 	file := func(key string) pemField {
@@ -132,7 +133,8 @@ func (f *findings) clientCredentials(files [3]pemField, now time.Time) {
 	if signer, err := pemfile.Key(key.pem); err != nil {
 		f.Refuse(key.at, "%s %v: supply an unencrypted PEM key", key.subject, err)
 	} else if chain != nil && !pemfile.Matches(chain[0], signer) {
-		f.Refuse(key.at, "%s does not match the certificate: supply the pair that was issued together, the client's certificate first", key.subject)
+		f.Refuse(key.at, "%s does not match the certificate: supply the pair that was issued together, the client's certificate first",
+			key.subject)
 	}
 }
 
@@ -174,7 +176,8 @@ func (f *findings) dates(file pemField, certs []*x509.Certificate, bundle bool, 
 	case now.After(cert.NotAfter):
 		f.Refuse(file.at, "%s expired at %s: renew it", file.subject, end)
 	case early(cert):
-		f.Refuse(file.at, "%s is not valid before %s: check the clock, or issue it again", file.subject, cert.NotBefore.UTC().Format(time.RFC3339))
+		f.Refuse(file.at, "%s is not valid before %s: check the clock, or issue it again", file.subject,
+			cert.NotBefore.UTC().Format(time.RFC3339))
 	case now.Add(expiryNotice).After(cert.NotAfter):
 		f.Warn(file.at, "%s expires soon, at %s: renew it", file.subject, end)
 	}

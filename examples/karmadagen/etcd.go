@@ -40,7 +40,7 @@ func (etcdGrants) run(in *invocation) {
 	if !ok {
 		return
 	}
-	in.fleet(specs)
+	in.fleet(specs, held.referenced(specs)...)
 	var script strings.Builder
 	for _, s := range specs {
 		accepted := in.accept(s)

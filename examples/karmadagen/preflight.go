@@ -91,14 +91,16 @@ func (p *preflight) plan(in *invocation, s *spec, held *cluster) (planned checks
 			in.error(s, noCredentials.Error())
 			return checks{}
 		}
-		planned.probes = append(planned.probes, &dial{spec: s, endpoint: probe.Endpoint, ask: func() etcd.Verdict { return client.probe(probe) }})
+		ask := func() etcd.Verdict { return client.probe(probe) }
+		planned.probes = append(planned.probes, &dial{spec: s, endpoint: probe.Endpoint, ask: ask})
 	}
 	if noCredentials != nil {
 		in.warning(s, externalPath+".endpoints: rights went unchecked: "+noCredentials.Error())
 		return planned
 	}
 	for _, read := range etcd.Reads(accepted) {
-		planned.reads = append(planned.reads, &dial{spec: s, endpoint: read.Endpoint, ask: func() etcd.Verdict { return client.read(read) }})
+		ask := func() etcd.Verdict { return client.read(read) }
+		planned.reads = append(planned.reads, &dial{spec: s, endpoint: read.Endpoint, ask: ask})
 	}
 	return planned
 }

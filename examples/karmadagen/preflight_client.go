@@ -31,7 +31,9 @@ func (c etcdClient) probe(probe etcd.Probe) etcd.Verdict {
 	return probe.Verdict(version, health)
 }
 
-func (c etcdClient) read(read etcd.Read) etcd.Verdict { return read.Verdict(c.send(read.URL, read.Body)) }
+func (c etcdClient) read(read etcd.Read) etcd.Verdict {
+	return read.Verdict(c.send(read.URL, read.Body))
+}
 
 // send makes a GET request, or with a message a gRPC call.
 func (c etcdClient) send(url string, message []byte) etcd.Reply {
@@ -63,5 +65,6 @@ func (c etcdClient) send(url string, message []byte) etcd.Reply {
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReply))
 	// A call that fails at once has its status in the headers.
 	field := func(name string) string { return cmp.Or(response.Trailer.Get(name), response.Header.Get(name)) }
-	return etcd.Reply{Err: err, Status: response.StatusCode, Body: body, GRPCStatus: field("Grpc-Status"), GRPCMessage: field("Grpc-Message")}
+	return etcd.Reply{Err: err, Status: response.StatusCode, Body: body, GRPCStatus: field("Grpc-Status"),
+		GRPCMessage: field("Grpc-Message")}
 }

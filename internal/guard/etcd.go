@@ -27,7 +27,8 @@ func (c *change) localEtcd() {
 	}
 	if !equality.Semantic.DeepEqual(now.Storage, was.Storage) {
 		c.guard(localPath.Child("volumeData"), "etcd-storage", was.Storage, now.Storage,
-			"cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; to grow a claim, edit the claim itself")
+			"cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; "+
+				"to grow a claim, edit the claim itself")
 	}
 	switch {
 	case now.Restore == was.Restore:

@@ -111,7 +111,8 @@ func (file *ExternalFile) Read(namespace string, secrets []corev1.Secret, config
 				return append([]byte(found.Data[file.Key]), found.BinaryData[file.Key]...), nil
 			}
 		}
-		return nil, fmt.Errorf("%s: the ConfigMap %s/%s was not supplied: add it to the existing objects", file.At, namespace, file.ConfigMap)
+		return nil, fmt.Errorf("%s: the ConfigMap %s/%s was not supplied: add it to the existing objects", file.At, namespace,
+			file.ConfigMap)
 	}
 	secret, err := supplied.Find(secrets, namespace, namespace, file.Secret)
 	if err != nil {
