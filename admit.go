@@ -1,6 +1,7 @@
 package karmadagen
 
 import (
+	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -58,22 +59,35 @@ func admit(k *v1alpha1.Karmada, o Options) (*admitted, error) {
 	if len(o.Existing) > 0 || k.ExternalEtcd() != nil {
 		a.note(validation.ValidateSecrets(k, o.Existing, o.Now))
 	}
-	if o.Old != nil {
-		warnings, errs := validation.ValidateUpdate(k, o.Old)
-		if spec == nil {
-			warnings = nil // they would repeat the faults that stand unchanged
-		}
-		a.note(warnings, errs)
-	}
 	if spec != nil {
 		if err := a.checkAgainstLive(plane.Of(spec), o); err != nil {
 			return nil, err
 		}
 	}
+	if o.Old != nil {
+		a.checkAgainstOld(k, o.Old)
+	}
 	if len(a.Errs) > 0 {
 		return nil, invalid(k, a.Errs)
 	}
 	return a, nil
+}
+
+func (a *admitted) checkAgainstOld(k, old *v1alpha1.Karmada) {
+	warnings, errs := validation.ValidateUpdate(k, old)
+	if a.plane == nil {
+		// The spec is invalid, and the warnings would repeat the faults that stand unchanged.
+		a.note(nil, errs)
+		return
+	}
+	// The workloads count for more than the old spec: they may have been resized since.
+	if running := live.FromWorkloads(a.plane, a.live); running != nil {
+		remaining := guard.Check(a.plane, running.Over(plane.New(old).Record())).Errs
+		errs = slices.DeleteFunc(errs, func(fault *field.Error) bool {
+			return !slices.ContainsFunc(remaining, func(other *field.Error) bool { return other.Field == fault.Field })
+		})
+	}
+	a.note(warnings, errs)
 }
 
 func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
@@ -104,6 +118,12 @@ func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
 		a.Guard(field.NewPath("metadata", "name"), a.newCAToken(),
 			"this control plane's workloads exist, but the Secret %s was not given: a new CA would lock out every kubeconfig, "+
 				"token and member cluster; pass the live Secrets, or restore that one", slot)
+	}
+	if server := a.live.Deployments[a.plane.Program(v1alpha1.ComponentAPIServer).Name]; server != nil && a.hasRoot && !o.OmitSecrets {
+		if current, known := newKnowledge(a.plane, nil, o.Existing, live.Objects{}).runsOn(server); known && !current {
+			a.Warn(field.NewPath("Secrets"), "the API server does not run on those that were given: either they have not reached its pods yet, "+
+				"or they are an old copy, and to apply this would bring old keys back")
+		}
 	}
 	return err
 }

@@ -139,8 +139,27 @@ func TestTheWorkloadsCountForMoreThanTheRecord(t *testing.T) {
 	if _, err := karmadagen.Render(one, o); err == nil {
 		t.Error("the record wins")
 	}
+	o.Old = one
 	if stored := fixture.Must(record.Parse(fixture.Secrets(render(t, three, o).Host)[0].Data[record.Key])); stored.LocalEtcd.Members != 3 {
 		t.Errorf("the record does not catch up: %+v", stored.LocalEtcd)
+	}
+}
+
+func TestFormat1MayHaveMovedToAnExternalEtcd(t *testing.T) {
+	k, o := fixture.Spec(externalEtcd(``)), steady(t, fixture.Spec(``))
+	o.Existing, o.Live = withoutRecord(o.Existing), render(t, k, karmadagen.Options{OmitSecrets: true}).Host
+	render(t, k, o)
+}
+
+func TestAnOldCopyOfTheSecretsDrawsAWarning(t *testing.T) {
+	k := fixture.Spec(``)
+	o := steady(t, k)
+	for years, stale := range map[int]bool{0: false, 1: true} {
+		o.Live, o.Now = nil, options().Now.AddDate(years, 0, 0)
+		o.Live = withoutSecrets(render(t, k, o).Host)
+		if warnings := fmt.Sprint(render(t, k, o).Warnings); strings.Contains(warnings, "an old copy") != stale {
+			t.Errorf("stale: %t, got %s", stale, warnings)
+		}
 	}
 }
 

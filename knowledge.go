@@ -91,7 +91,8 @@ func (k knowledge) rootCA() []byte {
 	if bundle := pemfile.OnlyCertificates(k.generatedData(naming.RoleRoot)[credential.RootCA.CertFile()]); bundle != nil {
 		return bundle
 	}
-	if ref := credential.RootCA.SuppliedBy(k.plane.Karmada); ref != nil {
+	// During a rotation the user's Secret holds only one of the two CAs.
+	if ref := credential.RootCA.SuppliedBy(k.plane.Karmada); ref != nil && !credential.RootCA.Rotating(k.plane.Karmada) {
 		data := k.supplied(cmp.Or(ref.Namespace, k.plane.Namespace), ref.Name)
 		if a, err := pemfile.LoadAuthority("", data[corev1.TLSCertKey], "", data[corev1.TLSPrivateKeyKey]); err == nil {
 			return pemfile.EncodeCertificate(a.Chain[0].Raw)

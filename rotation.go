@@ -44,10 +44,14 @@ func (a *admitted) checkRollout(o Options) {
 	var behind, unseen []string
 	for i := range p.Programs {
 		name := p.Programs[i].Name
-		if workload, _ := a.live.Workload(name); workload == nil {
-			unseen = append(unseen, name)
-		} else if why := stored.lags(workload, was); why != "" {
+		why, checked := "", false
+		if workload, _ := a.live.Workload(name); workload != nil {
+			why, checked = stored.lags(workload, was)
+		}
+		if why != "" {
 			behind = append(behind, name+" ("+why+")")
+		} else if !checked {
+			unseen = append(unseen, name)
 		}
 	}
 	if was.PhaseOf(v1alpha1.RotateCA) == v1alpha1.RotationTrust {
@@ -58,21 +62,37 @@ func (a *admitted) checkRollout(o Options) {
 			"the phase %s has not rolled out to %s, which would be locked out: apply that phase, and wait", was.Phase, strings.Join(behind, ", "))
 	}
 	if len(unseen) > 0 {
-		a.Warn(phasePath, "apply this only once the phase %s has rolled out to %s: their workloads were not given, so that went unchecked",
+		a.Warn(phasePath, "apply this only once the phase %s has rolled out to %s: "+
+			"their workloads or Secrets were not given, so that went unchecked",
 			was.Phase, strings.Join(unseen, ", "))
 	}
 }
 
-// lags says why a live workload does not run on the known Secrets yet, or nothing.
-func (k knowledge) lags(workload Object, rotation *record.Rotation) string {
-	const notApplied = "not applied"
+// runsOn reports whether a live workload's checksum is that of the known Secrets. known is false if they cannot tell.
+func (k knowledge) runsOn(workload Object) (current, known bool) {
 	restamped := workload.DeepCopyObject().(Object)
 	k.stamp([]Object{restamped}, naming.DefaultManagedBy)
 	has, wants := podsOf(workload), podsOf(restamped)
-	for _, annotation := range []string{naming.AnnotationChecksum, annotationGenerated} {
-		if has.Annotations[annotation] != wants.Annotations[annotation] {
-			return notApplied
-		}
+	if sum := has.Annotations[annotationGenerated]; sum != "" && has.Annotations[naming.AnnotationChecksum] == "" {
+		generated := slices.DeleteFunc(checksum.Sources(&has.Spec), func(s checksum.Source) bool { return s.ConfigMap || !k.generated[s.Name] })
+		want, known := checksum.Sum(generated, k.lookup)
+		return sum == want, known
+	}
+	sum, want := has.Annotations[naming.AnnotationChecksum], wants.Annotations[naming.AnnotationChecksum]
+	_, isEtcd := workload.(*appsv1.StatefulSet) // which has no checksum until its CA changes
+	return sum == want, isEtcd || sum != "" && want != ""
+}
+
+// lags says why a live workload does not run on the known Secrets yet, or nothing. checked is false if they cannot tell.
+func (k knowledge) lags(workload Object, rotation *record.Rotation) (why string, checked bool) {
+	const notApplied = "not applied"
+	has := podsOf(workload)
+	current, checked := k.runsOn(workload)
+	switch {
+	case checked && !current:
+		return notApplied, true
+	case !checked && has.Annotations[naming.AnnotationChecksum]+has.Annotations[annotationGenerated] == "":
+		return "it has no checksum, so no render restarts it: render it with the Secrets, or restart it and use the token", true
 	}
 	// The token key's bundle is a new file, so a pod from before the rotation has the right checksum for what it reads.
 	isServer := workload.GetName() == k.plane.Program(v1alpha1.ComponentAPIServer).Name
@@ -80,10 +100,10 @@ func (k knowledge) lags(workload Object, rotation *record.Rotation) string {
 		return slices.Contains(source.Keys, credential.ServiceAccount.Name+credential.PublicSuffix)
 	})
 	if isServer && rotation.PhaseOf(v1alpha1.RotateServiceAccount) != "" && !readsBundle {
-		return notApplied
+		return notApplied, true
 	}
-	_, why := Ready(workload)
-	return why
+	_, why = Ready(workload)
+	return why, checked
 }
 
 func podsOf(workload Object) *corev1.PodTemplateSpec {

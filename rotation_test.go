@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -100,5 +101,24 @@ func TestToStepBackNeedsNoRollout(t *testing.T) {
 	o.Existing, o.Live = fixture.Secrets(back.Host), rolledOut(m.Host)
 	if _, err := karmadagen.Render(fixture.Spec(localEtcd(onClaim)), o); err == nil {
 		t.Error("the new keys are dropped while pods run on them")
+	}
+}
+
+func TestAReferencedSecretThatComesAndGoesDoesNotStallARotation(t *testing.T) {
+	const spec = `components: {etcd: {external: {endpoints: ["https://a:2379"], secretRef: {name: mine}}}}, keyRotation: {id: a, phase: `
+	mine := []corev1.Secret{fixture.TLS("mine", etcdCA, etcdClient)}
+	for _, given := range [][2][]corev1.Secret{{mine, nil}, {nil, mine}} {
+		o := steady(t, fixture.Spec(externalEtcd(`secretRef: {name: mine}`)))
+		trust := render(t, fixture.Spec(spec+`Trust}`), options(append(o.Existing, given[0]...)...))
+		o.Existing, o.Live = append(fixture.Secrets(trust.Host), given[1]...), rolledOut(trust.Host)
+		render(t, fixture.Spec(spec+`Sign}`), o)
+	}
+}
+
+func TestOneOfTwoCAsIsNoBundle(t *testing.T) {
+	k := fixture.Spec(`customCertificate: {apiServerCACert: {name: ca}}, keyRotation: {id: a, phase: Trust}`)
+	m := render(t, k, karmadagen.Options{OmitSecrets: true, Existing: []corev1.Secret{fixture.TLS("ca", etcdCA, etcdCA)}})
+	if !strings.Contains(fmt.Sprint(m.KarmadaWarnings), "caBundle:") {
+		t.Error(m.KarmadaWarnings)
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 const (
 	operatorLabel = "karmada-operator"
-	// adoptedNames lists, one to a line, outside addresses that only the
-	// operator's serving certificate knew. Old kubeconfigs dial them.
+	// adoptedNames lists, one to a line, outside addresses that only an
+	// earlier serving certificate knew, such as the operator's. Old kubeconfigs dial them.
 	adoptedNames = "apiserver.adopted-names"
 )
 
@@ -29,6 +29,18 @@ func (s *state) adoptRoot() error {
 	}
 	s.carry(credential.ServiceAccount.KeyFile(), s.root.data[from])
 
+	s.keepOutsideNames()
+	isWildcard := func(name string) bool { return strings.HasPrefix(name, "*.") }
+	if !slices.ContainsFunc(s.plane.Spec.Components.KarmadaAggregatedAPIServer.CertSANs, isWildcard) {
+		s.warn("spec.components.karmadaAggregatedAPIServer.certSANs",
+			"karmada.crt loses the operator's wildcards: if scheduler estimators serve with it, add *.%s.svc.%s",
+			naming.SystemNamespace, naming.Domain(s.plane.Karmada))
+	}
+	return nil
+}
+
+// keepOutsideNames keeps the addresses that only the live serving certificate knows. Old kubeconfigs dial them.
+func (s *state) keepOutsideNames() {
 	if certs, err := pemfile.Certificates(s.root.data[credential.APIServer.CertFile()]); err == nil {
 		wanted := hostsOf(credential.APIServer, namer{plane: s.plane})
 		extra := slices.DeleteFunc(names(certs[0]), func(name string) bool {
@@ -39,13 +51,6 @@ func (s *state) adoptRoot() error {
 			s.carry(adoptedNames, []byte(strings.Join(extra, "\n")+"\n"))
 		}
 	}
-	isWildcard := func(name string) bool { return strings.HasPrefix(name, "*.") }
-	if !slices.ContainsFunc(s.plane.Spec.Components.KarmadaAggregatedAPIServer.CertSANs, isWildcard) {
-		s.warn("spec.components.karmadaAggregatedAPIServer.certSANs",
-			"karmada.crt loses the operator's wildcards: if scheduler estimators serve with it, add *.%s.svc.%s",
-			naming.SystemNamespace, naming.Domain(s.plane.Karmada))
-	}
-	return nil
 }
 
 func (s *state) carry(key string, value []byte) {

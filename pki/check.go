@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/guard"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
@@ -24,9 +26,10 @@ func Check(spec *validation.Spec, o Options) (warnings []string) {
 	if described == nil {
 		return nil
 	}
+	var changes finding.List
 	if !described.Informed {
 		var err error
-		if described, _, err = guard.Inform(described, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
+		if described, changes, err = guard.Inform(described, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
 			return []string{"Secrets: " + err.Error()}
 		}
 	}
@@ -35,7 +38,10 @@ func Check(spec *validation.Spec, o Options) (warnings []string) {
 	for _, row := range described.Credentials {
 		c.certificate(row)
 	}
-	if !o.Now.IsZero() && c.data(credential.RootSecret)[credential.RootCA.KeyFile()] != nil {
+	for _, refusal := range changes.Errs {
+		c.warn("a render would be refused: %v", refusal)
+	}
+	if len(changes.Errs) == 0 && !o.Now.IsZero() && c.data(credential.RootSecret)[credential.RootCA.KeyFile()] != nil {
 		found, err := load(described, o)
 		if err == nil {
 			_, err = decide(found)
@@ -80,6 +86,10 @@ func (c *checker) missing() {
 	if len(absent) > 0 {
 		c.warn("missing from those given: %s; pods that mount them get no checksum here, and do not start until they are rendered",
 			strings.Join(absent, ", "))
+	}
+	if root := c.data(credential.RootSecret); root != nil && c.plane.Server() == "" && (c.plane.Was == nil || c.plane.Was.Keys == nil) {
+		c.warn("the root Secret lacks %s, so an outside address that it remembers is not known, and nothing is rendered for pull mode: "+
+			"pass that key too, or set externalURL", record.Key)
 	}
 	for _, ref := range c.plane.Secrets.Referenced() {
 		if found, err := c.index.Find(ref.Namespace, ref.Name); found == nil && err == nil && !ref.Optional {

@@ -51,7 +51,10 @@ func decide(s *state) (*plan, error) {
 			p.leaves = append(p.leaves, p.decideLeaf(row))
 		}
 	}
-	for _, check := range []func() error{p.checkSeparateAuthorities, p.checkForStrayRoots, p.checkLastPhaseWasWritten, p.checkKeptLeaves} {
+	checks := []func() error{
+		p.checkSeparateAuthorities, p.checkForStrayRoots, p.checkDroppedKeys, p.checkLastPhaseWasWritten, p.checkKeptLeaves,
+	}
+	for _, check := range checks {
 		if err := check(); err != nil {
 			return nil, err
 		}

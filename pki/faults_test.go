@@ -273,3 +273,32 @@ func TestLeastPrivilegeIsForNewPlanesUntilItIsSet(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestFormat1KeepsItsOutsideAddress(t *testing.T) {
+	c := newCluster(t, ``)
+	c.Server = "https://first.example.com"
+	c.apply()
+	c.asFormat1()
+	c.Server, c.Existing = "", []corev1.Secret{*c.secret("cert")}
+	c.warns("keeps the names [first.example.com]")
+	if c.isSteady(); c.rootCert("apiserver.crt").VerifyHostname("first.example.com") != nil {
+		t.Error("restoring the root Secret alone loses the name")
+	}
+
+	// Format 1's tool sets an address, and knows nothing of the record.
+	stale := c.data("cert")[record.Key]
+	c.Server = "https://second.example.com"
+	c.apply()
+	c.asFormat1()
+	c.Server, c.data("cert")[record.Key] = "", stale
+	if c.apply(); c.adminServer() != "https://second.example.com" {
+		t.Errorf("coming forward again gives %s", c.adminServer())
+	}
+}
+
+func TestALostEtcdCAIsNeverReplaced(t *testing.T) {
+	c := installed(t, ``)
+	c.remove("etcd-cert")
+	maps.DeleteFunc(c.data("cert"), func(key string, _ []byte) bool { return strings.HasPrefix(key, "etcd-ca") })
+	c.fails(pki.ErrDamaged, "etcd-ca.crt")
+}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -77,6 +79,13 @@ func load(described *plane.Plane, o Options) (*state, error) {
 		return nil, fmt.Errorf("there is nothing to adopt: supply the Secret %s and the others that the operator made", s.root.slot)
 	case s.root.fromOperator && s.root.data[credential.ServiceAccount.KeyFile()] == nil:
 		return s, s.adoptRoot()
+	case s.root.found != nil && s.root.data[record.Key] == nil && s.secret(credential.AdminSecret).found == nil && s.plane.Server() == "":
+		// Format 1 kept the outside address in the administrator's kubeconfig, which is gone.
+		s.keepOutsideNames()
+		if len(s.carried) > 0 {
+			s.warn("spec.components.karmadaAPIServer.externalURL", "is not set, and the outside address is not known: the serving certificate "+
+				"keeps the names %s, but the new administrator's kubeconfig dials the Service", strings.Fields(string(s.root.data[adoptedNames])))
+		}
 	}
 	return s, nil
 }

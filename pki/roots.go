@@ -86,19 +86,24 @@ func (p *plan) mustExist(r *root) bool {
 	}
 	if r.CopiedTo != "" {
 		// A root Secret that was made for an external etcd never had etcd's CA.
-		return p.secret(r.CopiedTo).found != nil
+		ran := p.root.found != nil && !p.seeded && p.plane.Was != nil && p.plane.Was.LocalEtcd != nil
+		return ran || p.secret(r.CopiedTo).found != nil
 	}
 	return p.root.found != nil && !p.seeded
 }
 
 // loadRoot reads what the root Secret holds.
-func (s *state) loadRoot(r *root) error {
-	read := s.storedAuthority
+func (p *plan) loadRoot(r *root) error {
+	read := p.storedAuthority
 	if r.Kind == credential.TokenKey {
-		read = s.storedTokenKey
+		read = p.storedTokenKey
 	}
 	names := []string{r.Name}
-	if _, rotating := s.root.data[standbyName(r.Credential)+".key"]; rotating {
+	if _, held := p.root.data[standbyName(r.Credential)+".key"]; held && p.isOver(r) {
+		// A server-side apply leaves a key that another manager owns too.
+		p.warn(rotationPath, "the Secret %s still holds %s.key, which is no longer used: if applying it does not remove that key, do so by hand",
+			p.root.slot, standbyName(r.Credential))
+	} else if held {
 		names = append(names, standbyName(r.Credential))
 	}
 	for _, name := range names {
@@ -112,7 +117,7 @@ func (s *state) loadRoot(r *root) error {
 		r.standby = r.stored[1]
 	}
 	if r.Kind == credential.CA {
-		r.others = s.otherCertificates(r)
+		r.others = p.otherCertificates(r)
 	}
 	return nil
 }

@@ -19,6 +19,13 @@ const rotationPath = "spec.keyRotation"
 // phase is where a root stands once this render is applied. It is empty outside a rotation.
 func (p *plan) phase(r *root) v1alpha1.RotationPhase { return p.keys.Rotation.PhaseOf(r.RotationKey) }
 
+// isOver reports whether the record shows that no rotation of a root was under way.
+func (p *plan) isOver(r *root) bool {
+	_, recorded := p.root.data[record.Key]
+	before := p.rotationBefore.PhaseOf(r.RotationKey)
+	return recorded && (before == "" || before == v1alpha1.RotationRetire)
+}
+
 // newest is the generation that will be left in the end.
 func (p *plan) newest(r *root) *generation {
 	if p.phase(r) == v1alpha1.RotationTrust {
@@ -53,6 +60,21 @@ func (p *plan) rotate(r *root, given *generation) error {
 		r.standby, r.others = nil, nil
 	case to == "":
 		r.standby = nil
+	}
+	return nil
+}
+
+// checkDroppedKeys refuses to call a rotation off while its new CA is in use. The root
+// Secret then lags behind the others, and what it takes for the standby is the live CA.
+func (p *plan) checkDroppedKeys() error {
+	for _, l := range p.leaves {
+		r := l.issuer
+		dropped := len(r.stored) > 1 && !slices.Contains(r.generations(), r.stored[1]) && p.phase(r) != v1alpha1.RotationRetire
+		if dropped && l.cert != nil && pemfile.Issued(r.stored[1].chain[0], l.cert) {
+			return field.Forbidden(field.NewPath(rotationPath), fmt.Sprintf("the Secret %s is at the phase Trust of %q, but the new CA has "+
+				"signed %s/%s, and would be lost: if that Secret is an old copy, supply the present one; if not, render and apply Trust again first",
+				p.root.slot, p.rotationBefore.ID, l.in.slot.Name(), l.CertFile()))
+		}
 	}
 	return nil
 }
@@ -108,7 +130,13 @@ var outsiders = map[v1alpha1.RotationPhase]map[*credential.Credential]string{
 
 func (p *plan) announcePhase() {
 	rotation := p.keys.Rotation
-	if rotation == nil || len(rotation.Keys) == 0 {
+	if rotation == nil {
+		return
+	}
+	if len(rotation.Keys) == 0 {
+		if p.plane.Spec.KeyRotation != nil && (rotation.Phase != v1alpha1.RotationRetire || p.seeded) {
+			p.warn(rotationPath, "replaces no key, since the control plane was made under this id: to rotate, choose a new id")
+		}
 		return
 	}
 	if rotation.Phase == v1alpha1.RotationRetire {

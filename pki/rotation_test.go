@@ -21,6 +21,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/pki"
+	"github.com/karmadagen/karmadagen/validation"
 )
 
 const (
@@ -158,6 +159,7 @@ func TestOnAnEmptyDirEtcdsCAStays(t *testing.T) {
 func TestAPlaneThatIsBornDuringARotationHasNothingToReplace(t *testing.T) {
 	c := newCluster(t, durable)
 	c.step("one", sign)
+	c.warns("replaces no key")
 	born := maps.Clone(c.data("cert"))
 	c.step("one", retire)
 	if got := fmt.Sprint(c.roles(born)); got != "[old1 old1 old1 old1]" {
@@ -263,4 +265,32 @@ func (c *cluster) isConnected() {
 	}
 	verify("the webhook", c.data("webhook-cert")["tls.crt"], root["ca.crt"])
 	verify("etcd", c.data("etcd-cert")["etcd-server.crt"], root["etcd-ca.crt"])
+}
+
+func TestAnOldRootSecretNeverDropsTheLiveCA(t *testing.T) {
+	c := installed(t, durable)
+	c.step("one", trust)
+	old := c.secret("cert").DeepCopy()
+	for _, phase := range []v1alpha1.RotationPhase{sign, retire} {
+		c.step("one", phase)
+		live := c.secret("cert").DeepCopy()
+		*c.secret("cert") = *old
+		c.at("two", trust).fails(nil, "would be lost")
+		c.spec.Spec.KeyRotation = nil
+		c.fails(nil, "would be lost")
+		*c.secret("cert") = *live
+	}
+
+	// The old keys that an apply left behind stop nothing.
+	c.data("cert")["ca-standby.key"] = old.Data["ca.key"]
+	c.warns("no longer used")
+	c.isSteady()
+}
+
+func TestCheckReportsWhatARenderWouldRefuse(t *testing.T) {
+	c := installed(t, durable).at("one", retire)
+	spec, _, _ := validation.Accept(c.spec)
+	if warnings := fmt.Sprint(pki.Check(spec, c.Options)); !strings.Contains(warnings, "begins at the phase Trust") {
+		t.Error(warnings)
+	}
 }

@@ -83,6 +83,11 @@ func (c *change) service() {
 		c.guard(serverPath.Child("loadBalancerClass"), "load-balancer-class", was.LoadBalancerClass, now.LoadBalancerClass,
 			"cannot change on a LoadBalancer Service: switch serviceType to ClusterIP first, which gives up the balancer's address")
 	}
+	exposed := was != nil && (was.Type == corev1.ServiceTypeLoadBalancer || was.Type == corev1.ServiceTypeNodePort)
+	if exposed && now.Type != was.Type && now.Type != corev1.ServiceTypeLoadBalancer {
+		c.Warn(serverPath.Child("serviceType"), "changes from %s, which gives up its address or port: %s may stop working for those who dial it",
+			was.Type, cmp.Or(c.was.Server, "that"))
+	}
 	if c.was.ServiceSubnet != "" && c.now.ServiceSubnet != c.was.ServiceSubnet {
 		c.Warn(serverPath.Child("serviceSubnet"),
 			"changes, but stored Services keep their addresses and the stored default ServiceCIDR keeps its range")

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/live"
@@ -37,6 +38,10 @@ func Inform(p *plane.Plane, in Inputs) (*plane.Plane, finding.List, error) {
 	was := running.Over(stored)
 	if running != nil && stored != nil {
 		keepPrefixTexts(was, stored)
+		// etcd's CA stays in the root Secret after a move to an external etcd, so it proves less than the API server's flags.
+		if store, seen := running.Stores[v1alpha1.ComponentAPIServer]; seen && !store.Local && stored.Format == 0 && running.LocalEtcd == nil {
+			was.LocalEtcd = nil
+		}
 	}
 	if was == nil && in.Adopt && len(in.Secrets) == 0 {
 		// A render without Secrets has only the caller's word.

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"crypto/x509"
 	"fmt"
 	"slices"
@@ -31,6 +32,10 @@ func FromSecrets(p *plane.Plane, existing []corev1.Secret) (*record.Record, erro
 		if err != nil {
 			slot, _ := p.Secrets.Slot(naming.RoleRoot)
 			return nil, fmt.Errorf("in the Secret %s, %s %w", slot, record.Key, err)
+		}
+		// Format 1's tool keeps the record, drops our labels, and may have set another address meanwhile.
+		if _, marked := root.Labels[record.LabelPlane]; !marked {
+			r.Server = cmp.Or(fromCertificates(p, root, existing).Server, r.Server)
 		}
 		return r, nil
 	}

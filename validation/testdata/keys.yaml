@@ -61,6 +61,7 @@
 - {name: address-over-http, components: {karmadaAPIServer: {externalURL: "http://a"}}, error: externalURL, says: must be a URL}
 - {name: address-with-a-password, components: {karmadaAPIServer: {externalURL: "https://u:hunter2@a"}}, error: externalURL, says: no credentials, hides: hunter2}
 - {name: address-changes, old: {components: {karmadaAPIServer: {externalURL: "https://a"}}}, components: {karmadaAPIServer: {externalURL: "https://b"}}, warning: externalURL, says: "https://a stops working"}
+- {name: balancer-given-up, old: {components: {karmadaAPIServer: {serviceType: LoadBalancer}}}, warning: serviceType, says: gives up its address}
 
 # CAs from outside, and rotation
 - {name: one-ca-twice, spec: {customCertificate: {apiServerCACert: {name: ca}, etcdCACert: {name: ca, namespace: tenant-a}}}, error: etcdCACert, says: its own CA}
