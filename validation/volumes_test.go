@@ -14,15 +14,16 @@ import (
 
 // BenchmarkItemsAgainstFileFlags should take ten times as long for ten times the input.
 func BenchmarkItemsAgainstFileFlags(b *testing.B) {
+	const flag = "service-account-key-file"
 	for _, n := range []int{1000, 10000} {
-		k := fixture.Spec(`components: {karmadaAPIServer: {imageRepository: example.com/fork, imageTag: dev, extraArgs: {},
+		k := fixture.Spec(`components: {karmadaAPIServer: {repeatedArgs: {},
 			extraVolumes: [{name: a, configMap: {name: a}}], extraVolumeMounts: [{name: a, mountPath: /a}]}}`)
 		settings := k.Settings(v1alpha1.ComponentAPIServer)
 		source := settings.ExtraVolumes[0].ConfigMap
 		for i := range n {
 			name := fmt.Sprint("item", i)
 			source.Items = append(source.Items, corev1.KeyToPath{Key: name, Path: "folder/" + name})
-			settings.ExtraArgs[name+"-file"] = "/a/folder/" + name
+			settings.RepeatedArgs[flag] = append(settings.RepeatedArgs[flag], "/a/folder/"+name)
 		}
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
