@@ -2,7 +2,9 @@ package flagcheck
 
 import (
 	"net"
+	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/karmadagen/karmadagen/internal/release"
@@ -14,7 +16,7 @@ var inKubeControllers = in("kube-controller-manager")
 var controllerRules = []rule{
 	{
 		flags: "concurrent-cron-job-syncs concurrent-daemonset-syncs concurrent-device-taint-eviction-syncs concurrent-job-syncs " +
-			"concurrent-horizontal-pod-autoscaler-syncs concurrent-statefulset-syncs",
+			"concurrent-ephemeralvolume-syncs concurrent-horizontal-pod-autoscaler-syncs concurrent-statefulset-syncs",
 		want: positive,
 	},
 	{flags: "concurrent-service-endpoint-syncs mirroring-concurrent-service-endpoint-syncs", want: between(1, 50)},
@@ -68,13 +70,35 @@ func (c *command) checkControllers() {
 			c.add(fault)
 		}
 	}
+	if c.Program == "kube-controller-manager" && !c.unread[flag] && c.runsNodeIPAM() {
+		c.checkNodeRanges()
+	}
 	const cert, key = "cluster-signing-cert-file", "cluster-signing-key-file"
-	c.together(cert, key)
 	for _, signer := range []string{"kube-apiserver-client", "kubelet-client", "kubelet-serving", "legacy-unknown"} {
 		ownCert, ownKey := "cluster-signing-"+signer+"-cert-file", "cluster-signing-"+signer+"-key-file"
 		c.together(ownCert, ownKey)
-		c.refuseIf(c.set(ownCert) && c.set(cert),
+		c.refuseIf(c.set(ownCert) && (c.set(cert) || c.set(key)),
 			"--"+ownCert+" cannot stand beside --"+cert+": set that and --"+key+` to "", and give every signer that you need its own files`,
 			ownCert, cert)
 	}
+}
+
+// runsNodeIPAM holds if the controller that gives ranges to nodes runs, which it does not with our own list.
+func (c *command) runsNodeIPAM() bool {
+	items := c.items("controllers")
+	named := func(sign string) bool {
+		return slices.Contains(items, sign+"nodeipam") || slices.Contains(items, sign+"node-ipam-controller")
+	}
+	return c.boolean("allocate-node-cidrs", false) && (named("") || slices.Contains(items, "*") && !named("-"))
+}
+
+func (c *command) checkNodeRanges() {
+	const ranges, size = "cluster-cidr", "node-cidr-mask-size"
+	first, _, dualStack := strings.Cut(strings.TrimSpace(c.text(ranges)), ",")
+	subnet, err := netip.ParsePrefix(first)
+	mask := int(c.number(size, 0))
+	c.refuseIf(err != nil, "must be a CIDR such as 10.244.0.0/16", ranges)
+	c.refuseIf(dualStack && mask != 0, "with two ranges in --"+ranges+", --"+size+` must be "0"`, ranges, size)
+	c.refuseIf(err == nil && !dualStack && mask != 0 && mask < subnet.Bits(),
+		"--"+size+" may not be less than the prefix length of --"+ranges, size, ranges)
 }

@@ -14,6 +14,7 @@ func notWebhook(c *command) bool { return c.Program != "karmada-webhook" }
 // sharedRules are for the flags that Kubernetes' libraries give to many programs.
 var sharedRules = []rule{
 	{flags: "logging-format", want: oneOf("text", "json")},
+	{flags: "min-compatibility-version", want: matches("a minor release, such as 1.34", `\s*(kube=)?v?1\.\d+(\.0)?\s*`)},
 	{flags: "log-flush-frequency", want: positive},
 	{flags: "tls-min-version", want: oneOf("VersionTLS10", "VersionTLS11", "VersionTLS12", "VersionTLS13").orEmpty(), when: notWebhook},
 	{flags: "tls-cipher-suites", want: cipherSuite},
