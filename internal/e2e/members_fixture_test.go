@@ -4,7 +4,7 @@ package e2e
 
 import (
 	"crypto/tls"
-	"fmt"
+	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -74,7 +74,7 @@ func (p *controlPlane) setPodCondition(namespace, label, condition string) {
 	var pods corev1.PodList
 	eventually(p.t, "a pod with "+label, func() error {
 		if err := p.admin.do("GET", "/api/v1/namespaces/"+namespace+"/pods?labelSelector="+label, nil, &pods); len(pods.Items) == 0 {
-			return fmt.Errorf("none yet: %v", err)
+			return errors.Join(errors.New("none yet"), err)
 		}
 		return nil
 	})

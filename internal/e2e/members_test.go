@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -128,7 +129,7 @@ func (p *controlPlane) delivers(members ...*controlPlane) {
 		var web appsv1.Deployment
 		err := p.admin.do("GET", deploymentsPath+"web", nil, &web)
 		if err != nil || web.Status.Replicas != 4 || web.Status.ReadyReplicas != 2 {
-			return fmt.Errorf("status %+v, error %v", web.Status, err)
+			return errors.Join(fmt.Errorf("the status is %+v", web.Status), err)
 		}
 		return nil
 	})

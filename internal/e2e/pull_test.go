@@ -139,7 +139,7 @@ func TestABootstrapTokenCanOnlyRegister(t *testing.T) {
 
 	eventually(t, "the cleaning of an expired token", func() error {
 		if err := p.admin.do("GET", systemSecrets+"/bootstrap-token-lapsed", nil, nil); !hasStatus(err, http.StatusNotFound) {
-			return fmt.Errorf("reading it gives %v", err)
+			return errors.Join(errors.New("it is not gone"), err)
 		}
 		return nil
 	})
