@@ -18,6 +18,8 @@ var webhookVersion = oneOf("v1", "v1beta1")
 // apiServerRules are for kube-apiserver alone.
 var apiServerRules = []rule{
 	{flags: "authorization-mode", want: oneOf("RBAC", "Node", "Webhook", "ABAC", "AlwaysAllow", "AlwaysDeny")},
+	// At 0 every request runs out at once, those with which the server sets itself up too.
+	{flags: "request-timeout", want: positive},
 	{flags: "authorization-webhook-version", want: webhookVersion, when: whenSet("authorization-webhook-config-file")},
 	{flags: "authentication-token-webhook-version", want: webhookVersion, when: whenSet("authentication-token-webhook-config-file")},
 	{flags: "oidc-issuer-url", want: format{words: "an https URL with no user, query or fragment", holds: isIssuer}.orEmpty()},
