@@ -74,10 +74,10 @@ func (r *Reconciler) stepEtcd(ctx context.Context, resource *unstructured.Unstru
 	if err != nil {
 		// Refusals are common, and pass: etcd takes no change for some seconds after a member joins.
 		step.Reason += "; the last try failed: " + err.Error()
-		return step, nil
+	} else {
+		ctrl.LoggerFrom(ctx).Info("Took a step for etcd", "action", step.Action, "reason", step.Reason)
+		r.event(resource, nil, corev1.EventTypeNormal, "EtcdStep", step.Reason)
 	}
-	ctrl.LoggerFrom(ctx).Info("Took a step for etcd", "action", step.Action, "reason", step.Reason)
-	r.event(resource, nil, corev1.EventTypeNormal, "EtcdStep", step.Reason)
 	return step, nil
 }
 

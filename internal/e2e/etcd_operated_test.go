@@ -3,9 +3,9 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -110,44 +110,42 @@ func operatorIsKilledAtEachStep(t *testing.T) {
 	verify()
 }
 
-// watchSecrets opens a watch as an informer does, and reports the status with which the server ends it.
+// watchSecrets watches as an informer does, resuming after a break, and reports the status with which the server ends it.
 func watchSecrets(c *client) <-chan int32 {
 	var list corev1.SecretList
 	check(c.t, c.do("GET", secretsPath, nil, &list))
 	ended, version := make(chan int32, 1), list.ResourceVersion
-	patient := &http.Client{Transport: c.http.Transport}
 	go func() {
-		for c.t.Context().Err() == nil {
-			url := c.config.Server + secretsPath + "?watch=true&resourceVersion=" + version
-			response, err := patient.Do(fixture.Must(http.NewRequestWithContext(c.t.Context(), "GET", url, nil)))
-			for events := json.NewDecoder(bodyOf(response, err)); ; {
-				var event struct {
-					Object struct {
-						Code     int32
-						Metadata metav1.ListMeta
-					}
-				}
-				if events.Decode(&event) != nil {
-					break
-				}
-				if event.Object.Code != 0 {
-					ended <- event.Object.Code
-					return
-				}
-				version = event.Object.Metadata.ResourceVersion
-			}
-			time.Sleep(200 * time.Millisecond)
+		var status int32
+		for ; status == 0 && c.t.Context().Err() == nil; time.Sleep(200 * time.Millisecond) {
+			version, status = watchOnce(c, version)
 		}
+		ended <- status
 	}()
 	return ended
 }
 
-// bodyOf is empty unless the request succeeded. The request's context closes it.
-func bodyOf(response *http.Response, err error) io.Reader {
-	if err != nil || response.StatusCode != http.StatusOK {
-		return strings.NewReader("")
+// watchOnce returns the last version seen, and the status of an error event if one came.
+func watchOnce(c *client, version string) (last string, status int32) {
+	url, patient := c.config.Server+secretsPath+"?watch=true&resourceVersion="+version, &http.Client{Transport: c.http.Transport}
+	response, err := patient.Do(fixture.Must(http.NewRequestWithContext(c.t.Context(), http.MethodGet, url, nil)))
+	if err != nil {
+		return version, 0
 	}
-	return response.Body
+	defer func() { _ = response.Body.Close() }()
+	var event struct {
+		Object struct {
+			Code     int32
+			Metadata metav1.ListMeta
+		}
+	}
+	events := json.NewDecoder(response.Body)
+	for event.Object.Code == 0 {
+		if err := events.Decode(&event); err != nil {
+			break
+		}
+	}
+	return cmp.Or(event.Object.Metadata.ResourceVersion, version), event.Object.Code
 }
 
 func operatorRestores(t *testing.T) {
@@ -194,7 +192,7 @@ func operatorRestores(t *testing.T) {
 
 	eventually(t, "waiting for the API server's cache", func() error {
 		if names, err := p.admin.secretNames(); !slices.Equal(names, []string{"deleted-later", "kept"}) {
-			return fmt.Errorf("it lists %v, %v", names, err)
+			return fmt.Errorf("it lists %v, %w", names, err)
 		}
 		return nil
 	})

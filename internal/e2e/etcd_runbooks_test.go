@@ -187,7 +187,7 @@ func personFollowsTheRunbooks(t *testing.T) {
 
 	eventually(t, "filling the database", func() error {
 		if err := first.etcdPut("/filler", make([]byte, 1<<20)); !strings.Contains(fmt.Sprint(err), "database space exceeded") {
-			return fmt.Errorf("a write gave %v", err)
+			return fmt.Errorf("a write gave %w", err)
 		}
 		return nil
 	})

@@ -79,7 +79,7 @@ func (p *controlPlane) voters(size int) []uint64 {
 		for ordinal := range ids {
 			i := slices.IndexFunc(members, func(m etcd.Member) bool { return m.Name == memberName(p.spec, ordinal) && !m.IsLearner })
 			if i < 0 || len(members) != size {
-				return fmt.Errorf("want %d voters, got %v, %v", size, members, err)
+				return fmt.Errorf("want %d voters, got %v, %w", size, members, err)
 			}
 			ids[ordinal] = members[i].ID
 		}
