@@ -35,7 +35,9 @@ var controllerRules = []rule{
 	{flags: "profiling-bind-address", want: bindAddress, when: func(c *command) bool { return c.boolean("enable-pprof", false) }},
 	{flags: "scheduler-estimator-port server-port", want: between(0, 65535)},
 	{flags: "scheduler-name cluster-name", want: notEmpty, when: in("karmada-scheduler", "karmada-scheduler-estimator")},
-	{flags: "skipped-propagating-namespaces", want: parses("a regular expression", regexp.Compile)},
+	{flags: "skipped-propagating-namespaces", want: parses("a regular expression", func(pattern string) (*regexp.Regexp, error) {
+		return regexp.Compile("^" + pattern + "$")
+	})},
 	{flags: "skipped-propagating-apis", want: matches("a list of GROUP/VERSION/KIND,KIND joined by semicolons", skippedAPIs)},
 	{
 		flags: "no-execute-taint-eviction-purge-mode", want: oneOf("Gracefully", "Directly"),

@@ -35,6 +35,13 @@ var etcdRules = []rule{
 		flags: "listen-client-http-urls listen-client-urls listen-metrics-urls listen-peer-urls",
 		want:  format{words: "URLs whose hosts are IP addresses or localhost", holds: areBindURLs}.orEmpty(),
 	},
+	{
+		flags: "distributed-tracing-sampling-rate experimental-distributed-tracing-sampling-rate",
+		want:  numeric("from 0 to a million", func(rate float64) bool { return 0 <= rate && rate <= 1e6 }),
+		when: func(c *command) bool {
+			return c.boolean("enable-distributed-tracing", false) || c.boolean("experimental-enable-distributed-tracing", false)
+		},
+	},
 	{flags: "advertise-client-urls", want: notEmpty},
 	{
 		flags: "log-rotation-config-json", want: format{words: "JSON", holds: func(value string) bool { return json.Valid([]byte(value)) }},

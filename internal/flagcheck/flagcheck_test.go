@@ -47,7 +47,7 @@ func TestFaults(t *testing.T) {
 		{image: "kube-controller-manager", args: "tls-cipher-suites=TLS_AES_128_GCM_SHA256", says: "HTTP/2"},
 		{image: "karmada-webhook", args: "tls-min-version=1.2"},
 		{image: "karmada-search", args: "tls-min-version=1.2", says: "one of VersionTLS10"},
-		{image: "karmada-controller-manager", args: "skipped-propagating-namespaces=*-system", says: "a regular expression"},
+		{image: "karmada-controller-manager", args: "skipped-propagating-namespaces=(kube", says: "a regular expression"},
 		{image: "etcd", args: "heartbeat-interval=200"},
 		{image: "etcd", args: "heartbeat-interval=201", says: "at least five times"},
 		{image: "etcd", args: "experimental-initial-corrupt-check=true feature-gates=InitialCorruptCheck=true", says: "keep the gate"},

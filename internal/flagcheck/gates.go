@@ -27,6 +27,9 @@ var gatedFlags = map[string]string{
 	"log-text-split-stream":            "LoggingAlphaOptions",
 }
 
+// withoutLoggingGates set up their logging by Karmada's own gates, which none of their flags sets.
+var withoutLoggingGates = []string{"karmada-aggregated-apiserver", "karmada-descheduler", "karmada-metrics-adapter", "karmada-search"}
+
 func (c *command) checkGates() {
 	if !c.unread[gatesFlag] {
 		c.readGates()
@@ -34,6 +37,10 @@ func (c *command) checkGates() {
 	for _, name := range slices.Sorted(maps.Keys(gatedFlags)) {
 		gate := gatedFlags[name]
 		used := c.set(name) && c.text(name) != "0" && c.boolean(name, true)
+		if gate == "LoggingAlphaOptions" && slices.Contains(withoutLoggingGates, c.Program) {
+			c.refuseIf(used, "needs the feature gate "+gate+", which cannot be turned on for this program's logging: remove it", name)
+			continue
+		}
 		c.refuseIf(used && c.isOff(gate), "--"+name+" needs the feature gate "+gate+": turn it on", name, gatesFlag)
 	}
 	if len(c.gates) == 0 || c.emulates() {
