@@ -156,3 +156,35 @@ func TestEveryPublicPackageHasADocCommentAndAnExample(t *testing.T) {
 		}
 	}
 }
+
+// undocumented lists a file's exported fields and constants that have no comment of their own.
+func undocumented(file *ast.File) (names []string) {
+	for node := range ast.Preorder(&ast.File{Name: file.Name, Decls: withoutBodies(file.Decls)}) {
+		if spec, ok := node.(*ast.TypeSpec); ok && spec.Name.IsExported() {
+			structure, _ := spec.Type.(*ast.StructType)
+			for i := 0; structure != nil && i < len(structure.Fields.List); i++ {
+				if field := structure.Fields.List[i]; field.Doc == nil && len(field.Names) > 0 && field.Names[0].IsExported() {
+					names = append(names, spec.Name.Name+"."+field.Names[0].Name)
+				}
+			}
+		}
+		if group, ok := node.(*ast.GenDecl); ok && group.Tok == token.CONST && group.Lparen.IsValid() {
+			for _, spec := range group.Specs {
+				if value := spec.(*ast.ValueSpec); value.Doc == nil && value.Names[0].IsExported() {
+					names = append(names, value.Names[0].Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+func TestEveryPublicFieldAndConstantIsDocumented(t *testing.T) {
+	for dir, code := range sources(t) {
+		for _, file := range code {
+			if names := undocumented(file); len(names) > 0 && !strings.HasPrefix(dir, "internal/") && !strings.HasPrefix(dir, "examples/") {
+				t.Errorf("%s: no comment on %v", dir, names)
+			}
+		}
+	}
+}
