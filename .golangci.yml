@@ -3,7 +3,9 @@ run:
   timeout: 20m
 linters:
   default: standard
-  enable: [bodyclose, errorlint, ineffassign, misspell, nilerr, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, errorlint, ineffassign, lll, misspell, nilerr, unconvert, unparam, usestdlibvars]
+  settings:
+    lll: {line-length: 140}
   exclusions:
     rules:
     # Test helpers may take what their callers all happen to pass.

@@ -107,9 +107,10 @@ func DisruptionBudget(s *validation.Spec) *policyv1.PodDisruptionBudget {
 type Wiring struct {
 	// Args are the --etcd-* flags, escaped for a container's command.
 	Args []string
-	// Volumes and VolumeMounts bring the credentials, if there are any. The
+	// Volumes bring the credentials, if there are any. The
 	// files are readable by the pod's fsGroup.
-	Volumes      []corev1.Volume
+	Volumes []corev1.Volume
+	// VolumeMounts put them where the flags look.
 	VolumeMounts []corev1.VolumeMount
 }
 

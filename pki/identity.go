@@ -22,8 +22,9 @@ import (
 
 // Identity is whom a kubeconfig logs in as. Its rights come from RBAC, and so can be taken away.
 type Identity struct {
-	// User and Groups are the names that bindings refer to.
-	User   string
+	// User is the name that bindings refer to.
+	User string
+	// Groups are those that the user is in.
 	Groups []string
 	// TTL is how long the certificate lives. The default is a day. It never outlives its CA.
 	TTL time.Duration

@@ -8,10 +8,14 @@ import (
 
 // The identity of the resource.
 const (
-	Group      = "operator.karmada.io"
-	Version    = "v1alpha1"
+	// Group is the API group.
+	Group = "operator.karmada.io"
+	// Version is the API version within it.
+	Version = "v1alpha1"
+	// APIVersion is what a document's apiVersion holds.
 	APIVersion = Group + "/" + Version
-	Kind       = "Karmada"
+	// Kind is what its kind holds.
+	Kind = "Karmada"
 )
 
 // AddToScheme registers [Karmada] and [KarmadaList].
