@@ -1,6 +1,7 @@
 package karmadagen
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -92,7 +93,7 @@ func (a *admitted) checkAgainstOld(k, old *v1alpha1.Karmada) {
 
 func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
 	if a.live, err = live.Sort(p.Namespace, o.Live); err != nil {
-		return err
+		return fmt.Errorf("among the live objects, %w", err)
 	}
 	if len(a.live.ConfigMaps) > 0 {
 		var configMaps []corev1.ConfigMap

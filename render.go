@@ -124,7 +124,7 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 	}
 	var leftovers []string
 	m.Obsolete, leftovers = findObsolete(p, m, o)
-	m.Stages, m.Warnings = stages(m), slices.Concat(m.Warnings, leftovers, m.KarmadaWarnings)
+	m.Stages, m.Warnings = stages(p, m), slices.Concat(m.Warnings, leftovers, m.KarmadaWarnings)
 	return m, nil
 }
 

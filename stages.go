@@ -8,6 +8,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
+	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -35,7 +36,8 @@ type Stage struct {
 
 // No stage needs a later one to become ready.
 const (
-	stageStorage       = iota // All Secrets and Services are here, so a stage that is stuck holds up no renewal.
+	stageRoles         = iota // Only when a running plane turns leastPrivilege on: its pods must not lose their rights first.
+	stageStorage              // All Secrets and Services are here, so a stage that is stuck holds up no renewal.
 	stageAPIServer            // It must roll before the controllers, which may not be newer than it.
 	stageDefinitions          // Narrow identities do nothing without their roles, nor controllers without the CRDs.
 	stageServers              // The webhook must serve a path before that is registered, since it fails closed.
@@ -46,6 +48,7 @@ const (
 )
 
 var emptyStages = [...]Stage{
+	stageRoles:         {Name: "roles", Cluster: ClusterKarmada},
 	stageStorage:       {Name: "storage", Cluster: ClusterHost},
 	stageAPIServer:     {Name: "API server", Cluster: ClusterHost},
 	stageDefinitions:   {Name: "definitions", Cluster: ClusterKarmada},
@@ -57,14 +60,18 @@ var emptyStages = [...]Stage{
 }
 
 // stages cuts the manifests where one must wait.
-func stages(m *Manifests) []Stage {
+func stages(p *plane.Plane, m *Manifests) []Stage {
 	all := emptyStages
+	narrowing := p.LeastPrivilege() && p.Was != nil && p.Was.LeastPrivilege != nil && !*p.Was.LeastPrivilege
 	for _, object := range m.Host {
 		stage := &all[hostStage(object)]
 		stage.Objects = append(stage.Objects, object)
 	}
 	for _, object := range m.Karmada {
 		stage := &all[karmadaStage(object)]
+		if narrowing && (refOf(object).APIVersion == rbacVersion || kindOf(object) == "Namespace") {
+			stage = &all[stageRoles]
+		}
 		stage.Objects = append(stage.Objects, object)
 	}
 	// With no API server to take them, these stages would hold up the others for ever.

@@ -69,3 +69,18 @@ func TestAStoppedAPIServerHoldsUpNoStage(t *testing.T) {
 		}
 	}
 }
+
+func TestRolesComeFirstWhenARunningPlaneNarrowsItsIdentities(t *testing.T) {
+	narrow := fixture.Spec(`leastPrivilege: true`)
+	m := render(t, narrow, steady(t, fixture.Spec(`leastPrivilege: false`)))
+	isSchedulers := func(object karmadagen.Object) bool { return object.GetName() == "karmadagen:karmada-scheduler" }
+	if first := m.Stages[0]; first.Cluster != karmadagen.ClusterKarmada || !slices.ContainsFunc(first.Objects, isSchedulers) {
+		t.Errorf("the first stage is %s", first.Name)
+	}
+	// A new plane has no API server yet, and a narrow one has its roles.
+	for _, o := range []karmadagen.Options{options(), options(fixture.Secrets(m.Host)...)} {
+		if first := render(t, narrow, o).Stages[0]; first.Cluster != karmadagen.ClusterHost {
+			t.Errorf("the first stage is %s", first.Name)
+		}
+	}
+}

@@ -3,8 +3,8 @@ package karmadagen
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -44,11 +44,11 @@ func Stamp(s *validation.Spec, objects []Object, o Options) error {
 		return err
 	}
 	if _, err := live.Sort(p.Namespace, objects); err != nil {
-		return errors.New(strings.Replace(err.Error(), "Live", "objects", 1))
+		return err
 	}
 	running, err := live.Sort(p.Namespace, o.Live)
 	if err != nil {
-		return err
+		return fmt.Errorf("among the live objects, %w", err)
 	}
 	var rendered []*corev1.Secret
 	for _, object := range objects {

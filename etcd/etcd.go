@@ -39,7 +39,7 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 		ObjectMeta: workload.Meta(p, program),
 		Spec: appsv1.StatefulSetSpec{
 			Replicas:    new(*program.Replicas),
-			Selector:    workload.Selector(p, program),
+			Selector:    workload.Selector(program),
 			ServiceName: program.Name,
 			// No member is ready before a quorum has started.
 			PodManagementPolicy: appsv1.ParallelPodManagement,

@@ -14,8 +14,11 @@ import (
 
 // The labels on generated objects.
 const (
-	LabelName      = "app.kubernetes.io/name"
-	LabelInstance  = "app.kubernetes.io/instance"
+	// LabelName holds the component's usual name.
+	LabelName = "app.kubernetes.io/name"
+	// LabelInstance holds the control plane's name.
+	LabelInstance = "app.kubernetes.io/instance"
+	// LabelManagedBy names whoever renders the control plane.
 	LabelManagedBy = "app.kubernetes.io/managed-by"
 )
 

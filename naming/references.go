@@ -12,6 +12,7 @@ import (
 
 // Reference is one place where a spec names a Secret.
 type Reference struct {
+	// Namespace and Name locate the Secret.
 	Namespace, Name string
 	// Path is the field that holds the name.
 	Path *field.Path

@@ -10,12 +10,9 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-const (
-	operatorLabel = "karmada-operator"
-	// adoptedNames lists, one to a line, outside addresses that only an
-	// earlier serving certificate knew, such as the operator's. Old kubeconfigs dial them.
-	adoptedNames = "apiserver.adopted-names"
-)
+// adoptedNames lists, one to a line, outside addresses that only an
+// earlier serving certificate knew, such as the operator's. Old kubeconfigs dial them.
+const adoptedNames = "apiserver.adopted-names"
 
 // adoptRoot carries over what the operator's tokens and kubeconfigs depend on.
 func (s *state) adoptRoot() error {

@@ -96,7 +96,7 @@ func (v *verdict) placement(at *field.Path, program *plane.Program) {
 		v.Affinity(at.Child("affinity"), program.Affinity)
 	}
 	if len(program.TopologySpreadConstraints) > 0 {
-		v.Spread(at.Child("topologySpreadConstraints"), program.TopologySpreadConstraints, workload.Selector(v.plane, program))
+		v.Spread(at.Child("topologySpreadConstraints"), program.TopologySpreadConstraints, workload.Selector(program))
 	}
 }
 

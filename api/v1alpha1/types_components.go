@@ -4,16 +4,26 @@ import corev1 "k8s.io/api/core/v1"
 
 // The components.
 const (
-	ComponentEtcd                  Component = "etcd"
-	ComponentAPIServer             Component = "karmadaAPIServer"
-	ComponentAggregatedAPIServer   Component = "karmadaAggregatedAPIServer"
-	ComponentMetricsAdapter        Component = "karmadaMetricsAdapter"
-	ComponentSearch                Component = "karmadaSearch"
-	ComponentWebhook               Component = "karmadaWebhook"
+	// ComponentEtcd is a local etcd.
+	ComponentEtcd Component = "etcd"
+	// ComponentAPIServer is karmada-apiserver, which is a kube-apiserver.
+	ComponentAPIServer Component = "karmadaAPIServer"
+	// ComponentAggregatedAPIServer is karmada-aggregated-apiserver.
+	ComponentAggregatedAPIServer Component = "karmadaAggregatedAPIServer"
+	// ComponentMetricsAdapter is karmada-metrics-adapter.
+	ComponentMetricsAdapter Component = "karmadaMetricsAdapter"
+	// ComponentSearch is karmada-search.
+	ComponentSearch Component = "karmadaSearch"
+	// ComponentWebhook is karmada-webhook.
+	ComponentWebhook Component = "karmadaWebhook"
+	// ComponentKubeControllerManager is kube-controller-manager.
 	ComponentKubeControllerManager Component = "kubeControllerManager"
-	ComponentControllerManager     Component = "karmadaControllerManager"
-	ComponentScheduler             Component = "karmadaScheduler"
-	ComponentDescheduler           Component = "karmadaDescheduler"
+	// ComponentControllerManager is karmada-controller-manager.
+	ComponentControllerManager Component = "karmadaControllerManager"
+	// ComponentScheduler is karmada-scheduler.
+	ComponentScheduler Component = "karmadaScheduler"
+	// ComponentDescheduler is karmada-descheduler.
+	ComponentDescheduler Component = "karmadaDescheduler"
 )
 
 // KarmadaComponents has one entry for each program. Search and the

@@ -77,7 +77,7 @@ func (run *rollout) applyStages(ctx context.Context) error {
 	reason := "WaitingForAPIServer"
 	for i, stage := range run.m.Stages {
 		waits, err := run.applyStage(ctx, stage)
-		if err == nil && i == 0 {
+		if err == nil && !isForKarmada(stage) && run.apiServer == "" {
 			run.adminSecret, run.apiServer = run.adminSecretName(), run.apiServerName()
 			err = run.tendEtcd(ctx)
 		}

@@ -30,10 +30,10 @@ func (c *change) localEtcd() {
 			"cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; "+
 				"to grow a claim, edit the claim itself")
 	}
-	switch {
-	case now.Restore == was.Restore:
+	switch now.Restore {
+	case was.Restore:
 		c.etcdFolders(now, was)
-	case now.Restore == "":
+	case "":
 		c.guard(localPath.Child("restore"), "etcd-restore", was.Restore, now.Restore,
 			"must stay, with the id %s: it names the folder that holds the data, and etcd would not start without it", was.Restore)
 	default:

@@ -55,9 +55,9 @@ func Check(p *plane.Plane, was *record.Record) finding.List {
 }
 
 // guard refuses a change, with a token that stands for this control plane and these two values.
-func (c *change) guard(at *field.Path, kind string, from, to any, format string, args ...any) (allowed bool) {
+func (c *change) guard(at *field.Path, kind string, from, to any, format string, args ...any) {
 	values, _ := json.Marshal([]any{from, to}) // a record's values always encode
-	return c.Guard(at, finding.Token(kind, c.now.Namespace, c.now.Name, string(values)), format, args...)
+	c.Guard(at, finding.Token(kind, c.now.Namespace, c.now.Name, string(values)), format, args...)
 }
 
 func (c *change) identity() {

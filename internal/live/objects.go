@@ -36,7 +36,7 @@ func Sort(namespace string, all []Object) (Objects, error) {
 	var sorted Objects
 	for i, object := range all {
 		if object == nil || reflect.ValueOf(object).Kind() == reflect.Pointer && reflect.ValueOf(object).IsNil() {
-			return Objects{}, fmt.Errorf("Live[%d]: is nil", i)
+			return Objects{}, fmt.Errorf("object %d is nil", i)
 		}
 		if cmp.Or(object.GetNamespace(), namespace) != namespace {
 			continue
@@ -48,7 +48,7 @@ func Sort(namespace string, all []Object) (Objects, error) {
 			keep(&sorted.ConfigMaps, object, corev1.SchemeGroupVersion.WithKind("ConfigMap")),
 		)
 		if err != nil {
-			return Objects{}, fmt.Errorf("Live[%d]: %w", i, err)
+			return Objects{}, err
 		}
 	}
 	return sorted, nil

@@ -48,6 +48,24 @@ func TestSnippets(t *testing.T) {
 	}
 }
 
+func TestLinksLeadToHeadings(t *testing.T) {
+	anchored, heading := regexp.MustCompile(`\]\(([^):#]*)#([^)]+)\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, name := range files(t, ".md") {
+		for _, match := range anchored.FindAllStringSubmatch(read(name), -1) {
+			page := name
+			if match[1] != "" {
+				page = path.Join(path.Dir(name), match[1])
+			}
+			if !slices.ContainsFunc(heading.FindAllStringSubmatch(read(page), -1), func(h []string) bool {
+				return strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == match[2]
+			}) {
+				t.Errorf("%s: %s has no heading for #%s", name, page, match[2])
+			}
+		}
+	}
+}
+
 func TestLinks(t *testing.T) {
 	for _, name := range files(t, ".md") {
 		for _, match := range link.FindAllStringSubmatch(read(name), -1) {

@@ -33,7 +33,7 @@ func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 	for i := range pod.TopologySpreadConstraints {
 		// With no selector a constraint counts no pods, and so does nothing.
 		if constraint := &pod.TopologySpreadConstraints[i]; constraint.LabelSelector == nil {
-			constraint.LabelSelector = Selector(p, program)
+			constraint.LabelSelector = Selector(program)
 		}
 	}
 
@@ -165,7 +165,7 @@ func affinity(p *plane.Plane, program *plane.Program) *corev1.Affinity {
 		a.PodAntiAffinity = &corev1.PodAntiAffinity{
 			PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{{
 				Weight:          100,
-				PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: Selector(p, program), TopologyKey: corev1.LabelHostname},
+				PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: Selector(program), TopologyKey: corev1.LabelHostname},
 			}},
 		}
 	}

@@ -27,7 +27,7 @@ func networkPolicy(p *plane.Plane, program *plane.Program) *networkingv1.Network
 		TypeMeta:   metav1.TypeMeta{APIVersion: "networking.k8s.io/v1", Kind: "NetworkPolicy"},
 		ObjectMeta: Meta(p, program),
 		Spec: networkingv1.NetworkPolicySpec{
-			PodSelector: *Selector(p, program),
+			PodSelector: *Selector(program),
 			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
 		},
 	}

@@ -38,7 +38,7 @@ func Deployment(p *plane.Plane, program *plane.Program) *appsv1.Deployment {
 	return &appsv1.Deployment{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
 		ObjectMeta: Meta(p, program),
-		Spec:       appsv1.DeploymentSpec{Replicas: new(*program.Replicas), Selector: Selector(p, program), Template: Template(p, program)},
+		Spec:       appsv1.DeploymentSpec{Replicas: new(*program.Replicas), Selector: Selector(program), Template: Template(p, program)},
 	}
 }
 
@@ -94,7 +94,7 @@ func Meta(p *plane.Plane, program *plane.Program) metav1.ObjectMeta {
 }
 
 // Selector matches a program's pods.
-func Selector(_ *plane.Plane, program *plane.Program) *metav1.LabelSelector {
+func Selector(program *plane.Program) *metav1.LabelSelector {
 	return &metav1.LabelSelector{MatchLabels: maps.Clone(program.Selector)}
 }
 
