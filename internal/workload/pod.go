@@ -16,7 +16,7 @@ import (
 func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 	pod := corev1.PodSpec{
 		AutomountServiceAccountToken: new(false),
-		Affinity:                     affinity(p, program),
+		Affinity:                     affinity(program),
 		Containers:                   append([]corev1.Container{container(program)}, usersContainers(program, program.Sidecars)...),
 		ImagePullSecrets:             appendCopies(nil, p.Spec.ImagePullSecrets),
 		InitContainers:               usersContainers(program, program.InitContainers),
@@ -156,7 +156,7 @@ func probe(p plane.Probe, period, failures int32) *corev1.Probe {
 }
 
 // affinity prefers different nodes. Requiring them would stall a rollout on a small cluster.
-func affinity(p *plane.Plane, program *plane.Program) *corev1.Affinity {
+func affinity(program *plane.Program) *corev1.Affinity {
 	a := program.Affinity.DeepCopy()
 	if a == nil {
 		a = &corev1.Affinity{}
