@@ -15,6 +15,7 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/etcd"
 	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/record"
@@ -142,6 +143,17 @@ func TestTheWorkloadsCountForMoreThanTheRecord(t *testing.T) {
 	o.Old = one
 	if stored := fixture.Must(record.Parse(fixture.Secrets(render(t, three, o).Host)[0].Data[record.Key])); stored.LocalEtcd.Members != 3 {
 		t.Errorf("the record does not catch up: %+v", stored.LocalEtcd)
+	}
+}
+
+func TestScalingEtcdByHandAddsNoMember(t *testing.T) {
+	one := fixture.Spec(localEtcd(onClaim))
+	spec, _, _ := validation.Accept(one)
+	set, o := etcd.StatefulSet(spec), steady(t, one)
+	set.Spec.Replicas, o.Live = new(int32(3)), []karmadagen.Object{set}
+	render(t, one, o)
+	if _, err := karmadagen.Render(fixture.Spec(localEtcd(onClaim+`, replicas: 3`)), o); err == nil {
+		t.Error("three members are accepted")
 	}
 }
 

@@ -3,6 +3,7 @@ package etcd_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen/etcd"
+	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -70,13 +72,13 @@ func (w *world) spec() *validation.Spec {
 	return w.specs[w.wish]
 }
 
+var modelledFlag = regexp.MustCompile(`^--(initial-|data-dir|name|listen-peer-urls)`)
+
 // rendered leaves out of the StatefulSet what the model has no use for, which makes patching it cheap.
 func (w *world) rendered() *appsv1.StatefulSet {
 	set := etcd.StatefulSet(w.spec())
 	full := set.Spec.Template.Spec.Containers[0]
-	command := slices.DeleteFunc(full.Command, func(arg string) bool {
-		return !strings.HasPrefix(arg, "--initial-") && !strings.HasPrefix(arg, "--data-dir")
-	})
+	command := slices.DeleteFunc(full.Command, func(arg string) bool { return !modelledFlag.MatchString(arg) })
 	state := full.Env[len(full.Env)-1:]
 	containers := []corev1.Container{{Name: full.Name, Command: command, Env: state}}
 	set.Spec.Template = corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: containers}}
@@ -231,7 +233,7 @@ func (w *world) settle() {
 		if serving := w.serving(); len(serving) != 1 || w.votersUp(serving[0]) != w.wish.size || len(serving[0].members) != w.wish.size {
 			w.fail("done, but the members are not as the spec says")
 		}
-		if !equality.Semantic.DeepEqual(w.set.Spec, w.rendered().Spec) || len(w.set.Annotations) > 0 {
+		if !equality.Semantic.DeepEqual(w.set.Spec, w.rendered().Spec) || w.set.Annotations[plane.EtcdHeldAnnotation] != "" {
 			w.fail("done, but a render would change the StatefulSet")
 		}
 		return
@@ -287,5 +289,22 @@ func TestThePlannerSurvivesAnyOrderOfFailures(t *testing.T) {
 		if taken[kind] < 20 {
 			t.Errorf("only %d worlds came to %q", taken[kind], kind)
 		}
+	}
+}
+
+func TestARestoreIsNotRepeatedWhenItsNotesAreLost(t *testing.T) {
+	w := &world{t: t, random: rand.New(rand.NewPCG(1, 0)), specs: map[wish]*validation.Spec{}, taken: map[string]int{}}
+	w.wish.size = 3
+	w.set = w.rendered()
+	w.set.Generation = 1
+	w.settle()
+	w.askForRestore("good.db")
+	w.settle()
+
+	w.notes, w.jobs = nil, nil
+	clear(w.pods[:])
+	w.settle()
+	if len(w.jobs) > 0 || len(w.serving()) != 1 {
+		t.Errorf("%d Jobs ran, and %d clusters serve", len(w.jobs), len(w.serving()))
 	}
 }

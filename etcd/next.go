@@ -3,8 +3,10 @@ package etcd
 import (
 	"errors"
 	"fmt"
+	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -43,6 +45,9 @@ func Next(s *validation.Spec, seen Observed) (Step, error) {
 	}
 	if at, why := c.unmanaged(); at != nil {
 		return c.leaveAlone(at, why)
+	}
+	if step, early, err := c.awaitSettings(); early {
+		return step, err
 	}
 	if step, behind := c.updateRecord(seen.Secrets); behind {
 		return step, nil
@@ -107,7 +112,11 @@ func (c *cluster) checkStorage() error {
 	if policy != nil && policy.WhenScaled == appsv1.DeletePersistentVolumeClaimRetentionPolicyType {
 		return fmt.Errorf("the StatefulSet %s deletes the claims of pods that it stops: set its whenScaled policy to Retain", c.set.Name)
 	}
-	if onEmptyDir && !shapeOf(c.set).held && c.resizes() {
+	size := sizeOf(c.set)
+	if before, err := strconv.Atoi(c.set.Annotations[heldAnnotation]); err == nil {
+		size = before
+	}
+	if onEmptyDir && size != c.size {
 		return field.Forbidden(replicasPath, "an etcd on an emptyDir is not resized, since a restart takes a member's data: "+
 			"restore a snapshot into a new control plane on claims")
 	}
@@ -129,6 +138,40 @@ func (c *cluster) unmanaged() (at *field.Path, why string) {
 		return replicasPath, "a lone member on an emptyDir has no other copy to be repaired from"
 	}
 	return nil, ""
+}
+
+// awaitSettings holds a resize or a restore back until the settings that it depends on
+// run. Steps change only the members and the folder, so a render must bring the rest.
+func (c *cluster) awaitSettings() (step Step, early bool, err error) {
+	live := shapeOf(c.set)
+	if live.held || !c.resizes() && live.restore == c.plane.EtcdRestoreID() {
+		return Step{}, false, nil
+	}
+	if setting := c.outdated(&c.set.Spec.Template.Spec); setting != "" {
+		why := "etcd still runs with another " + setting + ": first apply a render with replicas and restore as they were"
+		return Step{}, true, field.Forbidden(localPath, why)
+	}
+	// A restore stops every pod anyway.
+	behind := c.first(func(s seat) bool { return s.pod != nil && c.outdated(&s.pod.Spec) != "" })
+	if behind != nil && live.restore == c.plane.EtcdRestoreID() {
+		return wait("%s has yet to restart with the spec's %s", behind.name, c.outdated(&behind.pod.Spec)), true, nil
+	}
+	return Step{}, false, nil
+}
+
+// outdated names a setting of a pod that differs from the spec's and would spoil the steps, or nothing.
+func (c *cluster) outdated(pod *corev1.PodSpec) string {
+	for _, name := range []string{"force-new-cluster", "wal-dir", "name", "listen-peer-urls", "initial-advertise-peer-urls"} {
+		if wanted, _ := c.program.Flags.Get(name); flagOf(pod, name) != wanted {
+			return "--" + name
+		}
+	}
+	_, container := etcdContainer(pod)
+	if probe := container.ReadinessProbe; c.plane.EtcdHasReadyz() && probe != nil && probe.HTTPGet != nil &&
+		probe.HTTPGet.Path != c.program.Readiness.Path {
+		return "release"
+	}
+	return ""
 }
 
 func (c *cluster) leaveAlone(at *field.Path, why string) (Step, error) {

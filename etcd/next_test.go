@@ -70,6 +70,40 @@ func TestNextInUnusualCases(t *testing.T) {
 			was: ownFolder, now: ownFolder,
 			want: "done: ",
 		},
+		"a rescue's flag still runs": {
+			was: `extraArgs: {force-new-cluster: "true"}, ` + onClaims, now: three + onClaims, want: "another --force-new-cluster",
+		},
+		"peers change with a resize": {was: "plaintextPeers: true, " + onClaims, now: three + onClaims, want: "another --listen-peer-urls"},
+		"the log moves with a restore": {
+			was: "extraArgs: {wal-dir: /var/lib/etcd/wal}, " + onClaims, now: restoreA + ", " + onClaims, want: "another --wal-dir",
+		},
+		"an upgrade with a resize": {was: "imageTag: 3.5.9-0, " + onClaims, now: three + onClaims, want: "another release"},
+		"a pod that has not restarted": {
+			was: onClaims, now: three + onClaims, want: "wait: demo-karmada-etcd-0 has yet to restart with the spec's --force-new-cluster",
+			edit: func(seen *etcd.Observed) {
+				container := &seen.Pods[0].Spec.Containers[0]
+				container.Command = append(container.Command, "--force-new-cluster=true")
+			},
+		},
+		"scaled by hand": {
+			was: onClaims, now: onClaims, want: "make the StatefulSet so too",
+			edit: func(seen *etcd.Observed) { seen.StatefulSets[0].Spec.Replicas = new(int32(3)) },
+		},
+		"an emptyDir grows during a repair": {
+			was: three, now: "replicas: 5", want: "is not resized",
+			edit: func(seen *etcd.Observed) {
+				seen.StatefulSets[0].Annotations = map[string]string{"karmadagen/etcd-in-progress": "3"}
+			},
+		},
+		"every emptyDir is lost": {
+			was: three, now: three, want: "into a new control plane on claims",
+			edit: func(seen *etcd.Observed) {
+				seen.Members = nil
+				for i := range seen.Pods {
+					crash(&seen.Pods[i], "cannot fetch cluster info from peer urls")
+				}
+			},
+		},
 		"restore is taken out": {was: restoreA + ", " + onClaims, now: onClaims, want: "keep that id"},
 		"restore is taken out, and the notes are lost": {
 			was: restoreA + ", " + onClaims, now: onClaims, edit: func(seen *etcd.Observed) { seen.ConfigMaps = nil }, want: "keep that id",

@@ -1,6 +1,7 @@
 package etcd
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,6 +18,11 @@ func (c *cluster) regainQuorum() (Step, error) {
 		return c.reshape(noted, "etcd gives no member list, and the StatefulSet leaves out some of its members: start them"), nil
 	}
 	empty := c.ordinals(func(s seat) bool { return slices.Contains(c.notes.members, s.ordinal) && s.exitedWith(cannotJoin...) })
+	if slices.Equal(empty, c.notes.members) && c.volumes.VolumeClaim == nil {
+		return Step{}, fmt.Errorf("every member has started with no data, and only claims are restored into: "+
+			"bring a member's folder back, or restore a snapshot into a new control plane on claims; "+
+			"the members stay down for as long as the ConfigMap %s says that they had data", c.stored.Name)
+	}
 	if slices.Equal(empty, c.notes.members) {
 		return Step{}, field.Required(restorePath, "every member has started on an empty volume: "+
 			"bring a volume back, or restore a snapshot with a new id")

@@ -24,7 +24,8 @@ func (c *cluster) restore() (Step, error) {
 	if id == "" || slices.Contains(c.notes.restores, id) {
 		return Step{}, errRestored(c.notes.restore())
 	}
-	if c.first(func(s seat) bool { return s.ready() && restoreOf(&s.pod.Spec) == id }) != nil {
+	// The notes may have been lost. To restore again would undo every write since the snapshot.
+	if c.set.Annotations[restoredAnnotation] == id || c.first(func(s seat) bool { return s.ready() && restoreOf(&s.pod.Spec) == id }) != nil {
 		return c.note(c.restored(c.startedWith()),
 			"etcd runs on the data of the restore "+id+", and the note of that is lost: write it again"), nil
 	}

@@ -1,8 +1,10 @@
 package etcd
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -12,9 +14,10 @@ import (
 )
 
 const (
-	containerName = "etcd"
-	// heldAnnotation marks a StatefulSet that steps have taken out of its rendered shape.
-	heldAnnotation = "karmadagen/etcd-in-progress"
+	containerName  = "etcd"
+	heldAnnotation = plane.EtcdHeldAnnotation
+	// restoredAnnotation repeats the ID of the last finished restore, in case the notes are lost.
+	restoredAnnotation = "karmadagen/etcd-restored"
 )
 
 // shape is the part of the StatefulSet that steps change.
@@ -71,7 +74,7 @@ func shapeOf(set *appsv1.StatefulSet) shape {
 
 // sizeOf is the number of members that a StatefulSet was last rendered or shaped for.
 func sizeOf(set *appsv1.StatefulSet) int {
-	return plane.EtcdSize(set.Spec.Replicas, flagOf(&set.Spec.Template.Spec, "initial-cluster"))
+	return plane.EtcdSize(set, flagOf(&set.Spec.Template.Spec, "initial-cluster"))
 }
 
 // shapeFor is the shape in which the given members, in ascending order, can all run and join.
@@ -114,26 +117,34 @@ func (c *cluster) reshape(wanted shape, reason string) Step {
 			}
 		}
 	}
+	patch = append(patch, c.hold(wanted.held)...)
+	if wanted.held && wanted.restore != "" && wanted.restore == c.notes.restore() {
+		patch = append(patch, operation{Op: "add", Path: annotationPath(restoredAnnotation), Value: wanted.restore})
+	}
 	return Step{
 		Action: ActionPatch,
 		Reason: reason,
 		Object: &appsv1.StatefulSet{TypeMeta: statefulSetType, ObjectMeta: identity(c.set)},
-		Patch:  jsonPatch(append(patch, c.hold(wanted.held)...)...),
+		Patch:  jsonPatch(patch...),
 	}
+}
+
+func annotationPath(name string) string {
+	return "/metadata/annotations/" + strings.ReplaceAll(name, "/", "~1")
 }
 
 // hold stops rollouts, or lets them go on.
 func (c *cluster) hold(held bool) []operation {
-	mark := "/metadata/annotations/" + strings.ReplaceAll(heldAnnotation, "/", "~1")
+	mark, size := annotationPath(heldAnnotation), cmp.Or(c.set.Annotations[heldAnnotation], strconv.Itoa(sizeOf(c.set)))
 	strategy := operation{Op: "add", Path: "/spec/updateStrategy", Value: updateStrategy(c.volumes)}
 	if held {
 		strategy.Value = appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
 	}
 	switch {
 	case held && len(c.set.Annotations) == 0:
-		return []operation{strategy, {Op: "add", Path: "/metadata/annotations", Value: map[string]string{heldAnnotation: "true"}}}
+		return []operation{strategy, {Op: "add", Path: "/metadata/annotations", Value: map[string]string{heldAnnotation: size}}}
 	case held:
-		return []operation{strategy, {Op: "add", Path: mark, Value: "true"}}
+		return []operation{strategy, {Op: "add", Path: mark, Value: size}}
 	case shapeOf(c.set).held:
 		return []operation{strategy, {Op: "remove", Path: mark}}
 	}

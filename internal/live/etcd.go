@@ -21,7 +21,7 @@ func etcdOf(set *appsv1.StatefulSet, container *corev1.Container, command flags.
 	e.Restore = plane.EtcdRestoreOf(container)
 	// A StatefulSet that was scaled down to pause it still has all its members.
 	members, _ := command.Get("initial-cluster")
-	e.Members = int32(plane.EtcdSize(set.Spec.Replicas, members))
+	e.Members = int32(plane.EtcdSize(set, members))
 	peers, _ := command.Get("listen-peer-urls")
 	e.PlaintextPeers = !strings.HasPrefix(peers, "https:")
 

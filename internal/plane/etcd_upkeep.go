@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -62,12 +63,17 @@ func (p *Plane) EtcdMembers(ordinals []int) string {
 	return strings.Join(members, ",")
 }
 
+// EtcdHeldAnnotation marks a StatefulSet that steps have taken out of its rendered shape. It holds the size from before.
+const EtcdHeldAnnotation = "karmadagen/etcd-in-progress"
+
 // EtcdSize is the size of the cluster that a live StatefulSet runs, given its
-// replicas and its --initial-cluster. Stopping pods makes a cluster no smaller.
-func EtcdSize(replicas *int32, members string) int {
+// --initial-cluster. To scale it by hand makes the cluster neither smaller nor larger.
+func EtcdSize(set *appsv1.StatefulSet, members string) int {
 	size := strings.Count(members, ",") + 1
-	if replicas != nil {
-		size = max(size, int(*replicas))
+	// While steps replace a member the list has a gap, and a list of the user's may not be spelt out.
+	listed := members != "" && !strings.Contains(members, "$(") && set.Annotations[EtcdHeldAnnotation] == ""
+	if !listed && set.Spec.Replicas != nil {
+		size = max(size, int(*set.Spec.Replicas))
 	}
 	return size
 }
