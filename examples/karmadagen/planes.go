@@ -113,8 +113,8 @@ type outcome struct {
 
 // live returns the objects, other than Secrets, that a plane is compared with.
 func (r *renderer) live(s *spec) []karmadagen.Object {
-	if r.target == targetKarmada && r.single {
-		// The objects inside Karmada do not carry their plane's name.
+	if r.single && (r.target == targetKarmada || s.Spec.KeyRotation != nil) {
+		// The objects inside Karmada do not carry their plane's name. A rotation waits for their CA bundles.
 		return othersAmong(r.held.sorted)
 	}
 	return r.held.live(s)
@@ -131,6 +131,10 @@ func (r *renderer) plane(s *spec, live []karmadagen.Object) (*karmadagen.Manifes
 	if err == nil && m.NewCA {
 		err = r.allowNewCA(s)
 	}
+	if err == nil && r.target == targetKarmada && r.seedFile == "" && beginsRotation(s, m) {
+		err = errors.New("spec.keyRotation: the Secrets in --existing are not at the phase Trust, so the CA bundles would hold a CA " +
+			"that nothing has: render and apply the host first, and export its Secrets again")
+	}
 	if err != nil {
 		return nil, outcome{err: err}
 	}
@@ -145,6 +149,14 @@ func (r *renderer) plane(s *spec, live []karmadagen.Object) (*karmadagen.Manifes
 			"render the host first, and pass that with --existing")
 	}
 	return m, result
+}
+
+// beginsRotation reports whether a render brought a second root CA in.
+func beginsRotation(s *spec, m *karmadagen.Manifests) bool {
+	if rotation := s.Spec.KeyRotation; rotation == nil || rotation.Phase != v1alpha1.RotationTrust {
+		return false
+	}
+	return slices.Contains(m.Changes, pki.Change{Secret: rootSlot(s).Name(), Key: "ca.crt", Reason: pki.ReasonRotated})
 }
 
 func (r *renderer) allowNewCA(s *spec) error {

@@ -8,7 +8,8 @@ import (
 
 // These functions fill the table's Hosts column. They are given a spec with its defaults.
 
-var loopback = []string{"localhost", "127.0.0.1", "::1"}
+// Loopback are the names under which a server is reached through a forwarded port.
+var Loopback = []string{"localhost", "127.0.0.1", "::1"}
 
 // serviceHosts are the spellings of a Service that a pod's search path allows.
 func serviceHosts(k *v1alpha1.Karmada, n Namer, service string) []string {
@@ -27,7 +28,7 @@ func hostsOf(c v1alpha1.Component) func(*v1alpha1.Karmada, Namer) []string {
 
 func apiServerHosts(k *v1alpha1.Karmada, n Namer) []string {
 	return slices.Concat(
-		loopback,
+		Loopback,
 		[]string{"kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc." + n.Domain()},
 		serviceHosts(k, n, n.ServiceName(v1alpha1.ComponentAPIServer)),
 		k.Spec.Components.KarmadaAPIServer.CertSANs,
@@ -54,7 +55,7 @@ func memberHosts(k *v1alpha1.Karmada, n Namer) []string {
 }
 
 func etcdServerHosts(k *v1alpha1.Karmada, n Namer) []string {
-	return slices.Concat(loopback, memberHosts(k, n), serviceHosts(k, n, n.EtcdClientService()), k.Spec.Components.Etcd.Local.ServerCertSANs)
+	return slices.Concat(Loopback, memberHosts(k, n), serviceHosts(k, n, n.EtcdClientService()), k.Spec.Components.Etcd.Local.ServerCertSANs)
 }
 
 func etcdPeerHosts(k *v1alpha1.Karmada, n Namer) []string {

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/plane"
@@ -102,7 +103,8 @@ func (c *change) outsideAddress() {
 	}
 	at, server := serverPath.Child("externalURL"), cmp.Or(c.now.Server, "the Service's name")
 	_, newHost, _ := endpoint.Server(c.now.Server)
-	if host == newHost || slices.Contains(c.plane.Spec.Components.KarmadaAPIServer.CertSANs, host) {
+	if host == newHost || slices.Contains(credential.Loopback, host) ||
+		slices.Contains(c.plane.Spec.Components.KarmadaAPIServer.CertSANs, host) {
 		c.Warn(at, "the outside address changes from %s to %s: kubeconfigs and agents that were set up before go on dialling the old one",
 			old, server)
 		return
