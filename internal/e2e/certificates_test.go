@@ -150,6 +150,13 @@ func TestAdoption(t *testing.T) {
 	if slices.ContainsFunc(p.uids(v1alpha1.ComponentEtcd), func(uid string) bool { return slices.Contains(members, uid) }) {
 		t.Error("a member still runs as the operator started it")
 	}
+	// The administrator's kubeconfig keeps the outside address, which nothing here resolves.
+	inside := p.admin.config
+	if inside.Server != old.Server {
+		t.Errorf("the kubeconfig dials %s, and before %s", inside.Server, old.Server)
+	}
+	inside.Server = "https://demo-karmada-apiserver.tenant-a.svc:5443"
+	p.admin = newClient(t, p.cluster, inside.Marshal())
 	p.admin.find("inherited")
 	oldAdmin().find("inherited")
 	p.admin.withToken(token).is(robot)
