@@ -1,6 +1,7 @@
 package etcd
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -146,19 +147,24 @@ var (
 
 // exitedWith reports whether etcd is down, and last said one of the phrases.
 func (s seat) exitedWith(phrases ...string) bool {
-	if s.pod == nil {
-		return false
-	}
-	for _, status := range s.pod.Status.ContainerStatuses {
-		exit := status.State.Terminated
-		if status.State.Waiting != nil {
-			exit = status.LastTerminationState.Terminated
+	return s.status().State.Running == nil && s.lastSaid(phrases...)
+}
+
+// lastSaid reports whether etcd said one of the phrases when it last exited, even if it has started again.
+func (s seat) lastSaid(phrases ...string) bool {
+	status := s.status()
+	exit := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+	return exit != nil && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(exit.Message, phrase) })
+}
+
+// status is that of etcd's container, or empty.
+func (s seat) status() corev1.ContainerStatus {
+	for i := 0; s.pod != nil && i < len(s.pod.Status.ContainerStatuses); i++ {
+		if status := s.pod.Status.ContainerStatuses[i]; status.Name == containerName {
+			return status
 		}
-		if status.Name == containerName && exit != nil {
-			return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(exit.Message, phrase) })
-		}
 	}
-	return false
+	return corev1.ContainerStatus{}
 }
 
 // lost reports whether a member once had data, and has it no more.

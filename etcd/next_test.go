@@ -1,6 +1,7 @@
 package etcd_test
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"strings"
@@ -93,6 +94,18 @@ func TestNextInUnusualCases(t *testing.T) {
 			was: three, now: "replicas: 5", want: "is not resized",
 			edit: func(seen *etcd.Observed) {
 				seen.StatefulSets[0].Annotations = map[string]string{"karmadagen/etcd-in-progress": "3"}
+			},
+		},
+		"every volume is lost, and one member is trying again": {
+			was: three + onClaims, now: three + onClaims, want: "every member has started on an empty volume",
+			edit: func(seen *etcd.Observed) {
+				seen.Members = nil
+				for i := range seen.Pods {
+					crash(&seen.Pods[i], "cannot fetch cluster info from peer urls")
+				}
+				status := &seen.Pods[0].Status.ContainerStatuses[0]
+				status.LastTerminationState.Terminated = cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+				status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
 			},
 		},
 		"every emptyDir is lost": {

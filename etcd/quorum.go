@@ -17,17 +17,19 @@ func (c *cluster) regainQuorum() (Step, error) {
 	if live.replicas < noted.replicas {
 		return c.reshape(noted, "etcd gives no member list, and the StatefulSet leaves out some of its members: start them"), nil
 	}
-	empty := c.ordinals(func(s seat) bool { return slices.Contains(c.notes.members, s.ordinal) && s.exitedWith(cannotJoin...) })
-	if slices.Equal(empty, c.notes.members) && c.volumes.VolumeClaim == nil {
+	// An empty member spends most of its time waiting for the others, so they are seldom all down at once.
+	allEmpty := !slices.ContainsFunc(c.notes.members, func(i int) bool { return c.seats[i].ready() || !c.seats[i].lastSaid(cannotJoin...) })
+	if allEmpty && c.volumes.VolumeClaim == nil {
 		return Step{}, fmt.Errorf("every member has started with no data, and only claims are restored into: "+
 			"bring a member's folder back, or restore a snapshot into a new control plane on claims; "+
 			"the members stay down for as long as the ConfigMap %s says that they had data", c.stored.Name)
 	}
-	if slices.Equal(empty, c.notes.members) {
+	if allEmpty {
 		return Step{}, field.Required(restorePath, "every member has started on an empty volume: "+
 			"bring a volume back, or restore a snapshot with a new id")
 	}
 	// A member that is needed for quorum cannot be removed. It can rejoin, if it is given the member list.
+	empty := c.ordinals(func(s seat) bool { return slices.Contains(c.notes.members, s.ordinal) && s.exitedWith(cannotJoin...) })
 	for _, ordinal := range empty {
 		rejoining := c.seats[ordinal]
 		tried := flagOf(&rejoining.pod.Spec, "initial-cluster")
