@@ -61,6 +61,7 @@ func (c *cluster) ask(action Action, about seat, reason string) Step {
 	if action == ActionAddLearner || action == ActionUpdateMember {
 		step.PeerURL = c.plane.EtcdPeerURL(about.name)
 	}
+	step.Call = c.callFor(step)
 	return step
 }
 

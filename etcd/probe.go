@@ -44,8 +44,8 @@ const externalPath = "spec.components.etcd.external"
 
 var errNotExternal = errors.New("the spec has no external etcd")
 
-// TLSConfig holds the credentials that the API servers will show an external
-// etcd. A Secret that the spec references must be in have. For a CA in a
+// TLSConfig holds the credentials that the API servers show their etcd. The Secret
+// that they come from, referenced or generated, must be in have. For a CA in a
 // ConfigMap, use [TLSConfigWith].
 func TLSConfig(s *validation.Spec, have []corev1.Secret) (*tls.Config, error) {
 	return TLSConfigWith(s, have, nil)
@@ -54,10 +54,10 @@ func TLSConfig(s *validation.Spec, have []corev1.Secret) (*tls.Config, error) {
 // TLSConfigWith is [TLSConfig], and also takes the ConfigMap that caRef may name.
 func TLSConfigWith(s *validation.Spec, secrets []corev1.Secret, configMaps []corev1.ConfigMap) (*tls.Config, error) {
 	p := plane.Of(s)
-	if p == nil || p.Etcd.Local != nil {
-		return nil, errNotExternal
+	if p == nil {
+		return nil, errors.New("the spec must come from validation.Accept")
 	}
-	config, files := &tls.Config{MinVersion: tls.VersionTLS12}, p.Etcd.External
+	config, files := &tls.Config{MinVersion: tls.VersionTLS12}, p.EtcdClientFiles()
 	if files.CA != nil {
 		ca, err := files.CA.Read(p.Namespace, secrets, configMaps)
 		if err != nil {

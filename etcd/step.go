@@ -111,6 +111,8 @@ type Step struct {
 	PeerURL string
 	// Pod names a healthy member to send a change of membership to.
 	Pod string
+	// Call is that change, ready to be sent. Its URL is empty in any other step.
+	Call Call
 	// Object has its TypeMeta set. To patch or delete, it holds only what identifies it.
 	Object interface {
 		metav1.Object

@@ -99,6 +99,11 @@ var (
 		Usages: servingAndClient, Hosts: etcdServerHosts,
 		Uses: []Use{{By: etcd, CertFlag: "cert-file", KeyFlag: "key-file"}},
 	}
+	// EtcdClient is the certificate that the API servers show a local etcd.
+	EtcdClient = &Credential{
+		Name: "etcd-client", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-client", Usages: client, When: hasLocalEtcd,
+		Uses: []Use{{By: etcdClients, CertFlag: "etcd-certfile", KeyFlag: "etcd-keyfile"}},
+	}
 	// Admin is the administrator's kubeconfig.
 	Admin = &Credential{
 		Kind: Kubeconfig, Secret: AdminSecret, Issuer: RootCA, CommonName: "system:admin", Groups: []string{Masters}, Usages: client,
@@ -127,10 +132,7 @@ var table = append([]*Credential{
 		Usages: servingAndClient, Hosts: etcdPeerHosts,
 		Uses: []Use{{By: etcd, CertFlag: "peer-cert-file", KeyFlag: "peer-key-file", When: hasTLSPeers}},
 	},
-	{
-		Name: "etcd-client", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-client", Usages: client, When: hasLocalEtcd,
-		Uses: []Use{{By: etcdClients, CertFlag: "etcd-certfile", KeyFlag: "etcd-keyfile"}},
-	},
+	EtcdClient,
 	{
 		Name: "etcd-backup", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-backup", Usages: client, When: hasEtcdJobs,
 		Uses: []Use{{By: etcdJobs, CertFlag: "cert", KeyFlag: "key"}},

@@ -61,6 +61,22 @@ func (p *Plane) describeEtcd() Etcd {
 	return e
 }
 
+// EtcdClientFiles are the credentials that the API servers show their etcd, local or external.
+func (p *Plane) EtcdClientFiles() ExternalFiles {
+	if p.Etcd.Local == nil {
+		return p.Etcd.External
+	}
+	slot, _ := p.Secrets.Slot(naming.RoleLocalEtcd)
+	generated := func(key string) *ExternalFile {
+		return &ExternalFile{At: v1alpha1.ComponentEtcd.Path(), Secret: slot.Name(), Key: key}
+	}
+	return ExternalFiles{
+		CA:   generated(credential.EtcdCA.CertFile()),
+		Cert: generated(credential.EtcdClient.CertFile()),
+		Key:  generated(credential.EtcdClient.KeyFile()),
+	}
+}
+
 // withEtcd makes a program one of the servers that store.
 func (p *Plane) withEtcd(program Program) Program {
 	program.Managed = append(program.Managed, p.Etcd.Flags...)
