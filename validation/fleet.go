@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -20,6 +21,22 @@ import (
 // Its time grows in line with the fleet.
 func ValidateFleet(ks []*v1alpha1.Karmada) ([]string, field.ErrorList) {
 	return newFleet(ks).validate()
+}
+
+// ValidateAmong is [ValidateFleet] for a controller that admits one spec at a time. It
+// reports only what k would do to the others or they to it, under k's own paths. Give
+// it the specs that were accepted before, so that whoever came first keeps an etcd
+// prefix. An earlier version of k among them is skipped.
+func ValidateAmong(k *v1alpha1.Karmada, others []*v1alpha1.Karmada) ([]string, field.ErrorList) {
+	if k == nil {
+		return nil, field.ErrorList{field.Required(specPath, "the spec is nil")}
+	}
+	others = slices.DeleteFunc(slices.Clone(others), func(other *v1alpha1.Karmada) bool {
+		return other == nil || other.Namespace == k.Namespace && other.Name == k.Name
+	})
+	f := newFleet(append(others, k))
+	f.onlyLast = true
+	return f.validate()
 }
 
 func newFleet(ks []*v1alpha1.Karmada) *fleet {
@@ -66,6 +83,8 @@ type fleet struct {
 	objects              map[object]int
 	nodePorts            map[int32]int
 	keyspaces, hostPaths territory
+	// onlyLast leaves out the findings that do not concern the last spec.
+	onlyLast bool
 }
 
 type object struct{ kind, namespace, name string }
@@ -74,9 +93,31 @@ func item(i int, at *field.Path) *field.Path {
 	return field.NewPath("items").Index(i).Child(at.String())
 }
 
+// reportAt is where to report what the field at, of the spec i, does to the spec other. It is nil if that is left out.
+func (f *fleet) reportAt(i int, at *field.Path, other int) *field.Path {
+	switch last := len(f.specs) - 1; {
+	case !f.onlyLast:
+		return item(i, at)
+	case i == last:
+		return at
+	case other == last:
+		return namePath // which gives it a Secret that the spec i references
+	}
+	return nil
+}
+
 // conflict names both specs, since the path gives only an index.
 func (f *fleet) conflict(i int, at *field.Path, other int, format string, args ...any) {
-	f.Add(field.Forbidden(item(i, at), fmt.Sprintf("%s and %s ", f.name(i), f.name(other))+fmt.Sprintf(format, args...)))
+	if at := f.reportAt(i, at, other); at != nil {
+		f.Forbid(at, "%s and %s %s", f.name(i), f.name(other), fmt.Sprintf(format, args...))
+	}
+}
+
+// risk is the warning that goes with conflict.
+func (f *fleet) risk(i int, at *field.Path, other int, format string, args ...any) {
+	if at := f.reportAt(i, at, other); at != nil {
+		f.Warn(at, format, args...)
+	}
 }
 
 func (f *fleet) name(i int) string { return f.specs[i].Namespace + "/" + f.specs[i].Name }
@@ -107,7 +148,7 @@ func (f *fleet) checkReferences(i int, references []naming.Reference) {
 		switch {
 		case !generated || other == i:
 		case ref.PassedThrough:
-			f.Warn(item(i, ref.Path), "%s mounts the Secret %s, which %s generates; if you meant one of your own, give it another name",
+			f.risk(i, ref.Path, other, "%s mounts the Secret %s, which %s generates; if you meant one of your own, give it another name",
 				f.name(i), ref, f.name(other))
 		default:
 			f.conflict(i, ref.Path, other,

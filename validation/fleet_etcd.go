@@ -60,7 +60,7 @@ func (f *fleet) shareCompaction(i int, p *plane.Plane, endpoints []endpoint.URL)
 			f.compactors[etcdAddress(u, p)] = compactor{spec: i, intervals: intervals}
 		} else if !reported && !slices.Equal(first.intervals, intervals) {
 			reported = true
-			f.Warn(item(i, externalPath.Child("compactionInterval")), "%s and %s share the etcd at %s with the intervals %v and %v, "+
+			f.risk(i, externalPath.Child("compactionInterval"), first.spec, "%s and %s share the etcd at %s with the intervals %v and %v, "+
 				"but a compaction drops every tenant's history: "+
 				"give all the same", f.name(i), f.name(first.spec), u, intervals, first.intervals)
 		}
@@ -86,7 +86,7 @@ func (f *fleet) shareLogin(i int, p *plane.Plane, endpoints []endpoint.URL) {
 			f.logins[who] = i
 		} else if !reported && other != i {
 			reported = true
-			f.Warn(item(i, file.At),
+			f.risk(i, file.At, other,
 				"%s and %s show the etcd at %s one client identity, so no role can keep either from the other's keys: "+
 					"give each a certificate with a common name of its own", f.name(i), f.name(other), u)
 		}

@@ -72,3 +72,28 @@ func TestFindingsGrowInLineWithTheFleet(t *testing.T) {
 		t.Errorf("%d planes on one prefix give %d errors", len(fleet), len(errs))
 	}
 }
+
+func TestAmongReportsOnlyWhatConcernsTheNewcomer(t *testing.T) {
+	shared := external("e.test", "", "")
+	accepted := []*v1alpha1.Karmada{
+		named("a/blue", shared), nil, named("b/green", shared), // These two clash, which is no newcomer's fault.
+		named("c/red", external("f.test", "secretRef: {name: new-karmada-cert}", "")),
+	}
+	for _, tc := range []struct{ id, spec, refused, warned string }{
+		{id: "d/new"},
+		{id: "d/new", spec: shared, refused: "spec.components.etcd.external.prefix"},
+		{id: "c/new", refused: "metadata.name"},
+		{id: "c/red", spec: external("f.test", "", "")},
+		{id: "d/new", spec: external("e.test", "prefix: /new, compactionInterval: 0s", ""), warned: "spec.components.etcd.external.compaction"},
+	} {
+		warnings, errs := validation.ValidateAmong(named(tc.id, tc.spec), accepted)
+		for want, got := range map[*string][]string{&tc.refused: texts(errs), &tc.warned: warnings} {
+			if len(got) != min(len(*want), 1) || !strings.HasPrefix(strings.Join(got, ""), *want) {
+				t.Errorf("%+v gave %q", tc, got)
+			}
+		}
+	}
+	if _, errs := validation.ValidateAmong(nil, accepted); len(errs) != 1 || accepted[1] != nil {
+		t.Errorf("nil gives %v", errs)
+	}
+}
