@@ -22,6 +22,10 @@ const (
 	ActionUpdate Action = "update"
 	// ActionDelete is for a live object that is obsolete.
 	ActionDelete Action = "delete"
+	// ActionApply, which only a [Write] has, is for an object that takes a server-side apply.
+	ActionApply Action = "apply"
+	// ActionKeep, which only a [Write] has, is for a live object that is as rendered.
+	ActionKeep Action = "keep"
 )
 
 // Difference is what applying the manifests would do to one object. It names

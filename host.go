@@ -2,6 +2,7 @@ package karmadagen
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/karmadagen/karmadagen/apiserver"
 	"github.com/karmadagen/karmadagen/etcd"
@@ -12,10 +13,10 @@ import (
 )
 
 // host lists the objects for the host cluster, in apply order.
-func host(spec *validation.Spec, secrets []*corev1.Secret) []Object {
+func host(spec *validation.Spec, secrets []*corev1.Secret, managerPods []networkingv1.NetworkPolicyPeer) []Object {
 	p := plane.Of(spec)
 	objects := add(nil, secrets...)
-	objects = add(objects, workload.NetworkPolicies(p)...)
+	objects = add(objects, workload.NetworkPolicies(p, managerPods)...)
 	objects = add(objects, etcd.Services(spec)...)
 	objects = add(objects, apiserver.Services(spec)...)
 	objects = add(objects, controllers.Services(p)...)

@@ -8,14 +8,16 @@ import (
 	"github.com/google/go-cmp/cmp"
 	networkingv1 "k8s.io/api/networking/v1"
 
+	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
 // admitted describes each policy as "port: peer peer; port: peer".
-func admitted(t *testing.T, spec string) map[string]string {
-	policies := map[string]string{}
-	for _, object := range render(t, fixture.Spec(spec), options()).Host {
+func admitted(t *testing.T, spec string, managerPods ...networkingv1.NetworkPolicyPeer) map[string]string {
+	policies, o := map[string]string{}, options()
+	o.ManagerPods = managerPods
+	for _, object := range render(t, fixture.Spec(spec), o).Host {
 		policy, ok := object.(*networkingv1.NetworkPolicy)
 		if !ok {
 			continue
@@ -60,5 +62,22 @@ func TestNetworkPoliciesAdmitOnlyClients(t *testing.T) {
 		if diff := cmp.Diff(want, admitted(t, spec)); diff != "" {
 			t.Errorf("%s:\n%s", spec, diff)
 		}
+	}
+}
+
+func TestTheManagerReachesOnlyEtcdAndTheAPIServer(t *testing.T) {
+	const spec = `networkPolicy: {apiServerFrom: [{ipBlock: {cidr: 192.0.2.0/24}}]}`
+	manager := networkingv1.NetworkPolicyPeer{IPBlock: &networkingv1.IPBlock{CIDR: "198.51.100.0/24"}}
+	want := admitted(t, spec)
+	want["etcd"] += "; 2379: 198.51.100.0/24"
+	want["apiserver"] += "; 5443: 198.51.100.0/24"
+	if diff := cmp.Diff(want, admitted(t, spec, manager)); diff != "" {
+		t.Error(diff)
+	}
+
+	manager.IPBlock.CIDR = "everyone"
+	_, err := karmadagen.Render(fixture.Spec(spec), karmadagen.Options{OmitSecrets: true, ManagerPods: []networkingv1.NetworkPolicyPeer{manager}})
+	if err == nil || !strings.Contains(err.Error(), "ManagerPods[0].ipBlock.cidr") {
+		t.Errorf("a bad range gives %v", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -47,6 +48,10 @@ type Options struct {
 	OmitSecrets bool
 	// Adopt takes over the Secrets of Karmada's operator, or of another ManagedBy.
 	Adopt bool
+	// EtcdSteps says that the caller resizes and restores a local etcd with etcd.Next.
+	// Such a change is then not refused: etcd is rendered as its StatefulSet in Live
+	// runs it, and that StatefulSet is left out while the steps are changing it.
+	EtcdSteps bool
 	// Server is the API server's URL from outside the host cluster. It goes into
 	// the administrator's kubeconfig and the serving certificate, and is remembered.
 	// The spec's externalURL says the same.
@@ -55,6 +60,9 @@ type Options struct {
 	CRDs []*unstructured.Unstructured
 	// ManagedBy is the managed-by label, which also marks Secrets as ours. The default is karmadagen.
 	ManagedBy string
+	// ManagerPods are the caller's own. Where the spec asks for NetworkPolicies,
+	// those let them reach a local etcd's members and the API server.
+	ManagerPods []networkingv1.NetworkPolicyPeer
 }
 
 // Manifests are a control plane.
@@ -76,6 +84,8 @@ type Manifests struct {
 	KarmadaWarnings []string
 	// NewCA means that Existing had no root Secret, so that this is a new control plane.
 	NewCA bool
+	// EtcdChanging, with Options.EtcdSteps, means that etcd is not yet as the spec says.
+	EtcdChanging bool
 	// Changes say what was issued, and why.
 	Changes []pki.Change
 	// RenewAt is when to render again. It is zero with OmitSecrets.
@@ -88,7 +98,13 @@ type Manifests struct {
 // An invalid spec, a refused change or an invalid referenced Secret gives an error
 // for which apierrors.IsInvalid holds, with one cause for each fault.
 func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
+	if o.EtcdSteps {
+		return renderBetweenSteps(k, o)
+	}
 	o.ManagedBy = cmp.Or(o.ManagedBy, naming.DefaultManagedBy)
+	if err := plane.CheckManagerPods(o.ManagerPods); err != nil {
+		return nil, err
+	}
 	checked, err := admit(k, o)
 	if err != nil {
 		return nil, refusal(k, err)
@@ -99,7 +115,7 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 		return nil, refusal(k, err)
 	}
 	m := &Manifests{
-		Host:     host(spec, secrets.Secrets),
+		Host:     host(spec, secrets.Secrets, o.ManagerPods),
 		Warnings: append(checked.Warnings, secrets.Warnings...),
 		Changes:  secrets.Changes,
 		RenewAt:  secrets.RenewAt,

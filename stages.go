@@ -1,10 +1,12 @@
 package karmadagen
 
 import (
+	"maps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
@@ -22,6 +24,20 @@ const (
 	// ClusterKarmada is the control plane's own API server.
 	ClusterKarmada Cluster = "karmada"
 )
+
+// Kinds lists the kinds that a control plane has in a cluster, but for Secrets. A
+// controller lists these into Options.Live, and watches those of the host.
+func (c Cluster) Kinds() []schema.GroupVersionKind {
+	var kinds []schema.GroupVersionKind
+	for _, kind := range slices.Sorted(maps.Keys(knownKinds)) {
+		known, inBoth := knownKinds[kind], kind == "Service" || kind == "ConfigMap"
+		// Jobs come from etcd's steps and CronJobs, and never from a render.
+		if kind != "Secret" && kind != "Job" && (known.Cluster == c || inBoth && c == ClusterKarmada) {
+			kinds = append(kinds, schema.FromAPIVersionAndKind(known.APIVersion, kind))
+		}
+	}
+	return kinds
+}
 
 // Stage is a step of an install or an update: apply its objects in order, and
 // go on to the next stage when [Ready] holds for each of them.

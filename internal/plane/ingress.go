@@ -20,8 +20,9 @@ type Ingress struct {
 }
 
 // Ingresses lists the ports that spec.networkPolicy leaves open. Probes need
-// none, since a pod's own node always gets in.
-func (p *Plane) Ingresses(program *Program) (open []Ingress) {
+// none, since a pod's own node always gets in. manager is the controller that
+// runs the plane, if there is one: it dials etcd's members and the API server.
+func (p *Plane) Ingresses(program *Program, manager []networkingv1.NetworkPolicyPeer) (open []Ingress) {
 	policy := p.Spec.NetworkPolicy
 	for _, port := range program.Ports {
 		switch {
@@ -38,8 +39,13 @@ func (p *Plane) Ingresses(program *Program) (open []Ingress) {
 			}
 		}
 	}
+	if port, dialled := managerPorts[program.Component]; dialled && len(manager) > 0 {
+		open = append(open, Ingress{Port: port, From: manager})
+	}
 	return open
 }
+
+var managerPorts = map[v1alpha1.Component]int32{v1alpha1.ComponentEtcd: etcdClientPort, v1alpha1.ComponentAPIServer: APIServerPort}
 
 // clientsOf lists the plane's own pods that dial a port behind a Service. There is always one.
 func (p *Plane) clientsOf(server *Program, port Port) (peers []networkingv1.NetworkPolicyPeer) {

@@ -12,17 +12,17 @@ import (
 )
 
 // NetworkPolicies close each program's pods to all but its clients. There are none unless the spec asks for them.
-func NetworkPolicies(p *plane.Plane) (policies []*networkingv1.NetworkPolicy) {
+func NetworkPolicies(p *plane.Plane, manager []networkingv1.NetworkPolicyPeer) (policies []*networkingv1.NetworkPolicy) {
 	if p.Spec.NetworkPolicy == nil {
 		return nil
 	}
 	for i := range p.Programs {
-		policies = append(policies, networkPolicy(p, &p.Programs[i]))
+		policies = append(policies, networkPolicy(p, &p.Programs[i], manager))
 	}
 	return policies
 }
 
-func networkPolicy(p *plane.Plane, program *plane.Program) *networkingv1.NetworkPolicy {
+func networkPolicy(p *plane.Plane, program *plane.Program, manager []networkingv1.NetworkPolicyPeer) *networkingv1.NetworkPolicy {
 	policy := &networkingv1.NetworkPolicy{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "networking.k8s.io/v1", Kind: "NetworkPolicy"},
 		ObjectMeta: Meta(p, program),
@@ -32,7 +32,7 @@ func networkPolicy(p *plane.Plane, program *plane.Program) *networkingv1.Network
 		},
 	}
 	policy.Annotations = nil
-	for _, ingress := range p.Ingresses(program) {
+	for _, ingress := range p.Ingresses(program, manager) {
 		rule := networkingv1.NetworkPolicyIngressRule{
 			Ports: []networkingv1.NetworkPolicyPort{{Protocol: new(corev1.ProtocolTCP), Port: new(intstr.FromInt32(ingress.Port))}},
 			From:  appendCopies(nil, ingress.From),
