@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/naming"
 )
 
 // readCRDs collects the CRDs of an unpacked release.
@@ -29,15 +31,15 @@ func readCRDs(folder fs.FS) ([]*unstructured.Unstructured, error) {
 		if err != nil {
 			return err
 		}
-		objects, err := v1alpha1.DecodeObjects(data)
+		found, err := v1alpha1.DecodeObjects(data, "CustomResourceDefinition")
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		for _, object := range objects {
-			if object.GetKind() == "CustomResourceDefinition" {
-				crds = append(crds, object)
-			}
+		for _, crd := range found {
+			// With the label, they are read back with the rest of our objects.
+			crd.SetLabels(labels.Merge(crd.GetLabels(), labels.Set{naming.LabelManagedBy: operatorName}))
 		}
+		crds = append(crds, found...)
 		return nil
 	})
 	if err == nil && len(crds) == 0 {

@@ -52,10 +52,14 @@ const (
 
 var (
 	secretKind      = corev1.SchemeGroupVersion.WithKind("Secret")
-	serviceKind     = hostKinds[0]
-	statefulSetKind = hostKinds[1]
-	deploymentKind  = hostKinds[2]
-	budgetKind      = hostKinds[3]
+	serviceKind     = corev1.SchemeGroupVersion.WithKind("Service")
+	statefulSetKind = appsv1.SchemeGroupVersion.WithKind("StatefulSet")
+	deploymentKind  = appsv1.SchemeGroupVersion.WithKind("Deployment")
+	budgetKind      = schema.FromAPIVersionAndKind("policy/v1", "PodDisruptionBudget")
+	policyKind      = schema.FromAPIVersionAndKind("networking.k8s.io/v1", "NetworkPolicy")
+	cronJobKind     = schema.FromAPIVersionAndKind("batch/v1", "CronJob")
+	// hostKinds are those that the resource owns.
+	hostKinds = []schema.GroupVersionKind{serviceKind, statefulSetKind, deploymentKind, budgetKind, cronJobKind, policyKind}
 
 	errKilled = errors.New("killed")
 )
@@ -79,17 +83,21 @@ func newFixture(t *testing.T, specs ...string) *fixture {
 	t.Helper()
 	f := &fixture{T: t, namespace: newNamespace(t), now: time.Now().Truncate(time.Second), limit: -1}
 	f.recorder, f.karmada.objects = events.NewFakeRecorder(1000), map[string]*unstructured.Unstructured{}
-	c, err := client.New(f.counted(hostConfig), client.Options{Mapper: cluster.RESTMapper()})
+	c, err := client.New(f.counted(hostConfig), client.Options{Mapper: cluster.RESTMapper(), FieldOwner: operatorName})
 	f.must(err)
 	f.r = &Reconciler{
 		Client: c, Events: f.recorder, Now: func() time.Time { return f.now },
-		Connect: func(*rest.Config) (client.Client, error) { return f.karmada, nil }, Namespace: operatorName,
+		Connect: func(*rest.Config, client.Options) (client.Client, error) { return f.karmada, nil },
 	}
 	f.create(karmadaKind, "demo", `{spec: {}}`)
 	for _, spec := range specs {
 		f.change(spec)
 	}
 	return f
+}
+
+func kindOf(object client.Object) schema.GroupVersionKind {
+	return object.GetObjectKind().GroupVersionKind()
 }
 
 func newNamespace(t *testing.T) string {

@@ -12,7 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/client-go/rest"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -20,7 +21,11 @@ import (
 )
 
 func main() {
-	r := &Reconciler{Now: time.Now, Connect: connect, Namespace: cmp.Or(os.Getenv("POD_NAMESPACE"), operatorName)}
+	namespace := cmp.Or(os.Getenv("POD_NAMESPACE"), operatorName)
+	r := &Reconciler{Now: time.Now, Connect: client.New, Pods: []networkingv1.NetworkPolicyPeer{{
+		NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"kubernetes.io/metadata.name": namespace}},
+		PodSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{"app.kubernetes.io/name": operatorName}},
+	}}}
 	flag.Func("crds", "`folder` with Karmada's CRDs, as unpacked from a release's crds.tar.gz", func(folder string) (err error) {
 		r.CRDs, err = readCRDs(os.DirFS(folder))
 		return err
@@ -47,17 +52,15 @@ func main() {
 	}
 }
 
-func connect(config *rest.Config) (client.Client, error) { return client.New(config, client.Options{}) }
-
 // run connects r to the manager's cluster, and reconciles until ctx ends.
 func run(ctx context.Context, mgr ctrl.Manager, r *Reconciler) (err error) {
 	// The manager's own client would cache every Secret in the cluster.
-	r.Client, err = client.New(mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper()})
+	r.Client, err = client.New(mgr.GetConfig(), client.Options{Mapper: mgr.GetRESTMapper(), FieldOwner: operatorName})
 	if err != nil {
 		return err
 	}
 	r.Events = mgr.GetEventRecorder(operatorName)
-	err = errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping), watch(ctx, mgr, r))
+	err = errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping), watch(mgr, r))
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
@@ -32,96 +33,69 @@ var karmadaKind = schema.FromAPIVersionAndKind(v1alpha1.APIVersion, v1alpha1.Kin
 type Reconciler struct {
 	// Client reads and writes the host cluster. It must not be cached.
 	Client client.Client
-	// Events receives findings, and what was issued.
 	Events events.EventRecorder
-	// Now is the clock.
-	Now func() time.Time
+	Now    func() time.Time
 	// Connect makes a client of a control plane's API server.
-	Connect func(*rest.Config) (client.Client, error)
+	Connect func(*rest.Config, client.Options) (client.Client, error)
 	// CRDs are Karmada's, for the new API server.
 	CRDs []*unstructured.Unstructured
 	// CANamespaces may hold a custom CA for a resource in another namespace.
 	CANamespaces []string
-	// Namespace is where the operator's own pods run.
-	Namespace string
+	// Pods are the operator's own, which NetworkPolicies must let through.
+	Pods []networkingv1.NetworkPolicyPeer
 }
 
 // Reconcile converges, reports, and says when to come back.
 func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	// Unstructured, because a typed informer stops at the first resource that it cannot decode.
-	resource := empty(karmadaKind)
-	if err := r.Client.Get(ctx, request.NamespacedName, resource); err != nil {
-		return ctrl.Result{}, client.IgnoreNotFound(err)
+	resource, err := get(ctx, r.Client, request.NamespacedName, empty(karmadaKind))
+	if resource == nil {
+		return ctrl.Result{}, err
 	}
 	suspended, _, _ := unstructured.NestedBool(resource.Object, "spec", "suspend")
 	if suspended || resource.GetDeletionTimestamp() != nil {
 		return ctrl.Result{}, nil
 	}
 
-	var reached progress
-	failure := r.converge(ctx, resource, &reached)
-	if err := r.report(ctx, resource, reached, failure); err != nil {
+	run := &rollout{Reconciler: r, resource: resource}
+	failure := run.converge(ctx)
+	if err := run.report(ctx, failure); err != nil {
 		return ctrl.Result{}, errors.Join(failure, err)
 	}
 	if isRefusal(failure) {
-		return ctrl.Result{RequeueAfter: cmp.Or(reached.retry, retryRefused)}, nil
+		return ctrl.Result{RequeueAfter: cmp.Or(run.retry, retryRefused)}, nil
 	} else if failure != nil {
 		return ctrl.Result{}, failure
 	}
 	// Zero or less would mean never.
-	return ctrl.Result{RequeueAfter: cmp.Or(reached.retry, max(reached.renewAt.Sub(r.Now()), time.Second))}, nil
+	return ctrl.Result{RequeueAfter: cmp.Or(run.retry, max(run.m.RenewAt.Sub(r.Now()), time.Second))}, nil
 }
 
 // converge serves the resource's spec or, while that is refused, the last one that was accepted.
-func (r *Reconciler) converge(ctx context.Context, resource *unstructured.Unstructured, reached *progress) error {
-	last, err := r.readRecord(ctx, resource)
+func (run *rollout) converge(ctx context.Context) error {
+	last, err := run.readRecord(ctx)
 	if err != nil {
 		return err
 	}
-	k, err := v1alpha1.FromObject(resource)
+	k, err := v1alpha1.FromObject(run.resource)
 	if errors.Is(err, v1alpha1.ErrUnknownField) {
 		// A near miss of a known field is another error, since to go on would deploy what was not meant.
-		reached.warnings, err = []string{err.Error()}, nil
+		run.warnings, err = []string{err.Error()}, nil
 	}
 	if err != nil {
-		err = refusal{reason: "InvalidSpec", error: err}
+		err = refuse("InvalidSpec", "%w", err)
 	} else {
-		err = r.serve(ctx, resource, k, last, reached)
+		err = run.serve(ctx, k, last)
 	}
-	if !isRefusal(err) || last.spec == nil || last.spec.UID != resource.GetUID() {
+	if !isRefusal(err) || last == nil || last.UID != run.resource.GetUID() {
 		return err
 	}
 
 	// Certificates do not wait for someone to mend the spec.
-	var kept progress
-	if failure := r.serve(ctx, resource, last.spec, last, &kept); failure != nil && failure.Error() != err.Error() {
+	upkeep := &rollout{Reconciler: run.Reconciler, resource: run.resource}
+	if failure := upkeep.serve(ctx, last, last); failure != nil && failure.Error() != err.Error() {
 		err = fmt.Errorf("%w; and the last accepted spec is not kept up: %s", err, failure.Error())
 	}
-	reached.retry = kept.retry
+	run.retry = upkeep.retry
 	return err
-}
-
-// serve makes every check before its first write, so a refusal leaves the control plane alone.
-func (r *Reconciler) serve(
-	ctx context.Context, resource *unstructured.Unstructured, k *v1alpha1.Karmada, last record, reached *progress,
-) error {
-	spec, err := r.admit(ctx, resource, k, last)
-	if err != nil {
-		return err
-	}
-	run := &rollout{Reconciler: r, progress: reached, resource: resource, spec: spec}
-	if err := run.render(ctx, k, last); err != nil {
-		return err
-	}
-	run.admitOperator()
-	if err := run.checkNames(); err != nil {
-		return err
-	}
-	if err := r.writeRecord(ctx, k, last); err != nil {
-		return err
-	}
-	if err := run.applyStages(ctx); err != nil {
-		return err
-	}
-	return run.prune(ctx)
 }

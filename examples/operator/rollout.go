@@ -9,160 +9,147 @@ import (
 	"strings"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/etcd"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
-const (
-	apiServerPort = 5443
-	etcdPort      = 2379
-)
-
-// rollout brings one render to the two clusters.
+// rollout brings one spec to the two clusters.
 type rollout struct {
 	*Reconciler
-	*progress
+	progress
 	resource *unstructured.Unstructured
-	// spec is what is wanted, and running what was rendered. They differ while etcd changes.
 	spec     *validation.Spec
-	running  *v1alpha1.Karmada
-	etcdHeld bool
-	// secrets and hostObjects are what the host held before the render, and registrations what the new API server did.
-	secrets                    []corev1.Secret
-	hostObjects, registrations []karmadagen.Object
-	m                          *karmadagen.Manifests
-	// karmada is nil until the new API server has been reached.
-	karmada client.Client
+	options  karmadagen.Options
+	m        *karmadagen.Manifests
+	// karmada reaches the new API server, unless unreachable says why not.
+	karmada     client.Client
+	unreachable error
 }
 
-// render reads both clusters, and renders the spec against what they hold.
-func (run *rollout) render(ctx context.Context, k *v1alpha1.Karmada, last record) (err error) {
-	options := karmadagen.Options{Now: run.Now(), CRDs: run.CRDs, ManagedBy: operatorName}
-	_, _ = rand.Read(options.Seed[:]) // It never fails.
-	if run.secrets, err = run.fetchSecrets(ctx, run.spec.Secrets()); err != nil {
+// serve makes every check before its first write, so a refusal leaves the control plane alone.
+func (run *rollout) serve(ctx context.Context, k, last *v1alpha1.Karmada) (err error) {
+	if run.spec, err = run.admit(ctx, k, last); err != nil {
 		return err
 	}
-	if run.hostObjects, err = list(ctx, run.Client, append(hostKinds, configMapKind), client.InNamespace(k.Namespace)); err != nil {
+	if err := run.render(ctx, k, last); err != nil {
 		return err
 	}
-	// A render refuses to resize or restore etcd, so it sees etcd as it runs, and the steps do the rest.
-	if run.running, run.etcdHeld, err = run.holdEtcd(ctx, k); err != nil {
+	stages, prune, err := karmadagen.Writes(run.m, run.options, metav1.NewControllerRef(run.resource, karmadaKind))
+	if err != nil {
+		return refuse("NotOwned", "%w", err)
+	}
+	// The record comes first, so however a reconcile ends, no object is newer than it.
+	if err := run.writeRecord(ctx, k); err != nil {
 		return err
 	}
-	if last.spec != nil {
-		if options.Old, _, err = run.holdEtcd(ctx, last.spec); err != nil {
-			return err
-		}
+	if err := run.applyStages(ctx, stages); err != nil {
+		return err
 	}
-	run.readKarmada(ctx)
-	options.Existing, options.Live = run.secrets, slices.Concat(run.hostObjects, run.registrations)
-	if run.m, err = karmadagen.Render(run.running, options); err != nil {
-		return renderRefusal(err)
+	_, err = run.sendAll(ctx, prune)
+	return err
+}
+
+func (run *rollout) render(ctx context.Context, k, last *v1alpha1.Karmada) (err error) {
+	run.options = karmadagen.Options{
+		Now: run.Now(), Old: last, CRDs: run.CRDs, EtcdSteps: true, ManagedBy: operatorName, ManagerPods: run.Pods,
 	}
-	run.warnings, run.renewAt = append(run.warnings, run.m.Warnings...), run.m.RenewAt
+	_, _ = rand.Read(run.options.Seed[:]) // It never fails.
+	if err := run.readHost(ctx); err != nil {
+		return err
+	}
+	// A failure here stops nothing yet, since the render may be what mends it.
+	run.karmada, run.unreachable = run.readKarmada(ctx)
+	switch run.m, err = karmadagen.Render(k, run.options); {
+	case errors.Is(err, karmadagen.ErrSecretMissing):
+		return refuse("WaitingForSecret", "%w", err)
+	case apierrors.IsInvalid(err):
+		return refuse("RefusedUpdate", "%w", err)
+	case err != nil:
+		return refuse("CannotRender", "%w", err)
+	}
+	run.warnings = append(run.warnings, run.m.Warnings...)
 	return nil
 }
 
 // applyStages goes as far as the first stage that is not ready.
-func (run *rollout) applyStages(ctx context.Context) error {
+func (run *rollout) applyStages(ctx context.Context, stages [][]karmadagen.Write) error {
+	inKarmada := func(stage karmadagen.Stage) bool { return stage.Cluster == karmadagen.ClusterKarmada }
 	reason := "WaitingForAPIServer"
 	for i, stage := range run.m.Stages {
-		waits, err := run.applyStage(ctx, stage)
-		if err == nil && !isForKarmada(stage) && run.apiServer == "" {
-			run.adminSecret, run.apiServer = run.adminSecretName(), run.apiServerName()
-			err = run.tendEtcd(ctx)
+		waits, err := run.sendAll(ctx, stages[i])
+		if inKarmada(stage) {
+			reason, run.registrationFailed = "WaitingForWorkloads", err != nil
+			run.registered = err == nil && len(waits) == 0 && !slices.ContainsFunc(run.m.Stages[i+1:], inKarmada)
+		} else if err == nil && !run.applied {
+			run.applied, err = true, run.tendEtcd(ctx)
 		}
-		if err != nil {
-			run.registrationFailed = isForKarmada(stage)
-			return err
+		if len(waits) > 0 && inKarmada(stage) {
+			run.retry = retryUnwatched
 		}
-		if isForKarmada(stage) {
-			reason, run.registered = "WaitingForWorkloads", len(waits) == 0 && !slices.ContainsFunc(run.m.Stages[i+1:], isForKarmada)
-		}
-		if len(waits) > 0 {
+		if err != nil || len(waits) > 0 {
 			run.wait(reason, strings.Join(waits, "; "))
-			if isForKarmada(stage) {
-				run.retry = retryUnwatched
-			}
-			return nil
+			return err
 		}
 	}
 	if !run.registered {
-		run.wait(reason, run.apiServer+" has no replicas")
+		run.wait(reason, run.apiServer()+" has no replicas")
 	}
 	return nil
 }
 
-func isForKarmada(stage karmadagen.Stage) bool { return stage.Cluster == karmadagen.ClusterKarmada }
-
-// applyStage returns what the stage still waits for.
-func (run *rollout) applyStage(ctx context.Context, stage karmadagen.Stage) (waits []string, err error) {
+// sendAll returns what the objects still wait for.
+func (run *rollout) sendAll(ctx context.Context, writes []karmadagen.Write) (waits []string, _ error) {
 	// One tenant's slow API server must not hold up the others for long.
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	for _, want := range stage.Objects {
-		var live client.Object
-		secret, isSecret := want.(*corev1.Secret)
-		_, isEtcd := want.(*appsv1.StatefulSet)
-		switch {
-		case isForKarmada(stage):
-			live, err = run.applyInKarmada(ctx, want)
-		case isSecret:
-			live, err = secret, run.applySecret(ctx, secret)
-		case isEtcd && run.etcdHeld:
-			continue
-		default:
-			live, err = run.applyOnHost(ctx, want)
+	for _, write := range writes {
+		if err := run.send(ctx, write); err != nil {
+			return nil, fmt.Errorf("cannot %s the %s: %w", write.Action, write.Ref, err)
 		}
-		if err != nil {
-			return nil, err
+		if len(write.Changes) > 0 {
+			run.event(write.Object, corev1.EventTypeNormal, "SecretWritten", fmt.Sprint(write.Changes))
 		}
-		if ready, why := karmadagen.Ready(live); !ready {
-			waits = append(waits, fmt.Sprintf("%s %s: %s", kindOf(want).Kind, want.GetName(), why))
+		if ready, why := karmadagen.Ready(write.Object); !ready {
+			waits = append(waits, fmt.Sprintf("%s %s: %s", write.Kind, write.Name, why))
 		}
 	}
 	return waits, nil
 }
 
-// tendEtcd takes one step of a resize, repair or restore. None of them holds up the other stages.
-func (run *rollout) tendEtcd(ctx context.Context) error {
-	step, err := run.stepEtcd(ctx, run.resource, run.spec)
-	if refused, ok := errors.AsType[refusal](err); ok {
-		run.wait(refused.reason, refused.Error())
-		run.retry = retryRefused
-		return nil
+// send leaves the server's reply in write.Object.
+func (run *rollout) send(ctx context.Context, write karmadagen.Write) error {
+	c := run.Client
+	if write.Cluster == karmadagen.ClusterKarmada {
+		if c = run.karmada; run.unreachable != nil {
+			return run.unreachable
+		}
 	}
-	changing := run.etcdHeld || !equality.Semantic.DeepEqual(v1alpha1.Defaulted(run.running).Spec, run.spec.Karmada().Spec)
-	switch {
-	case err != nil || step.Action == etcd.ActionDone:
-	case step.Action != etcd.ActionWait || changing:
-		run.wait("EtcdChanging", step.Reason)
-		run.retry = retryUnwatched
-	default:
-		// A member that fails again and again changes nothing that is watched.
-		run.retry = 5 * retryUnwatched
+	switch write.Action {
+	case karmadagen.ActionCreate:
+		return c.Create(ctx, write.Object)
+	case karmadagen.ActionUpdate:
+		return c.Update(ctx, write.Object)
+	case karmadagen.ActionApply:
+		options := &client.ApplyOptions{FieldManager: operatorName, Force: &write.Force}
+		return c.Apply(ctx, client.ApplyConfigurationFromUnstructured(write.Object), options)
+	case karmadagen.ActionDelete:
+		return client.IgnoreNotFound(c.Delete(ctx, write.Object, client.Preconditions{UID: new(write.Object.GetUID())}))
 	}
-	return err
+	return nil
 }
 
 func (run *rollout) key(name string) client.ObjectKey {
 	return client.ObjectKey{Namespace: run.resource.GetNamespace(), Name: name}
 }
 
-func (run *rollout) apiServerName() string {
-	return naming.Name(run.running, v1alpha1.ComponentAPIServer)
-}
-
-func (run *rollout) adminSecretName() string {
-	slot, _ := run.spec.Secrets().Slot(naming.RoleAdmin)
-	return slot.Name()
+func (run *rollout) apiServer() string {
+	return naming.Name(run.spec.Karmada(), v1alpha1.ComponentAPIServer)
 }

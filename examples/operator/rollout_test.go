@@ -110,7 +110,7 @@ func TestRegistrations(t *testing.T) {
 	f.settle()
 	f.equal("what is left", slices.Concat(registered("search"), registered("descheduler")), []string(nil))
 
-	f.r.Connect = func(config *rest.Config) (client.Client, error) {
+	f.r.Connect = func(config *rest.Config, _ client.Options) (client.Client, error) {
 		return nil, errors.New("no server at " + config.Host)
 	}
 	if _, err := f.try(); err == nil {

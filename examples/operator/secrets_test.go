@@ -148,6 +148,20 @@ func (c staleClient) Get(ctx context.Context, key client.ObjectKey, object clien
 	return nil
 }
 
+func (c staleClient) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	secrets, ofSecrets := list.(*corev1.SecretList)
+	switch {
+	case !ofSecrets:
+		return c.Client.List(ctx, list, options...)
+	case !apierrors.IsNotFound(c.absent):
+		return c.absent
+	}
+	for _, secret := range c.snapshot {
+		secrets.Items = append(secrets.Items, *secret.DeepCopy())
+	}
+	return nil
+}
+
 func TestStaleReadCannotReplaceTheCA(t *testing.T) {
 	f := newFixture(t)
 	f.reconcile()

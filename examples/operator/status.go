@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/naming"
 )
 
 // The API's limits, in bytes.
@@ -25,97 +27,85 @@ const (
 // progress is how far a reconcile came.
 type progress struct {
 	warnings []string
-	// adminSecret and apiServer are set once the first stage is applied.
-	adminSecret, apiServer         string
-	registered, registrationFailed bool
-	// waitReason and waitMessage say why the control plane is not ready, though nothing has failed.
-	waitReason, waitMessage string
-	// retry, unless it is zero, is when to come back before renewAt.
-	retry   time.Duration
-	renewAt time.Time
+	// applied means that the first stage on the host is written.
+	applied, registered, registrationFailed bool
+	// reason and message say why the control plane is not ready.
+	reason, message string
+	// retry, unless it is zero, is when to come back before a certificate is due.
+	retry time.Duration
 }
 
 // wait keeps the first reason that it is given.
 func (p *progress) wait(reason, message string) {
-	if p.waitReason == "" {
-		p.waitReason, p.waitMessage = reason, message
-	}
+	p.reason, p.message = cmp.Or(p.reason, reason), cmp.Or(p.message, message)
 }
 
 // report writes the status if it changed, and an event for each finding that is new.
-func (r *Reconciler) report(ctx context.Context, resource *unstructured.Unstructured, reached progress, failure error) error {
-	old := statusOf(resource)
+func (run *rollout) report(ctx context.Context, failure error) (err error) {
+	old := statusOf(run.resource)
 	status := old.DeepCopy()
-	status.ObservedGeneration = resource.GetGeneration()
-	if reached.adminSecret != "" {
-		status.SecretRef = &v1alpha1.LocalSecretReference{Namespace: resource.GetNamespace(), Name: reached.adminSecret}
-		status.APIServerService = &v1alpha1.APIServerService{Name: reached.apiServer}
+	status.ObservedGeneration = run.resource.GetGeneration()
+	if run.applied {
+		admin, _ := run.spec.Secrets().Slot(naming.RoleAdmin)
+		status.SecretRef = &v1alpha1.LocalSecretReference{Namespace: admin.Namespace(), Name: admin.Name()}
+		status.APIServerService = &v1alpha1.APIServerService{Name: run.apiServer()}
 	}
-	for _, c := range reached.conditions(failure) {
-		c.ObservedGeneration, c.LastTransitionTime = resource.GetGeneration(), metav1.NewTime(r.Now())
+	for _, c := range run.conditions(failure) {
+		c.ObservedGeneration, c.LastTransitionTime = status.ObservedGeneration, metav1.NewTime(run.Now())
 		meta.SetStatusCondition(&status.Conditions, c)
 	}
 	if equality.Semantic.DeepEqual(status, old) {
 		return nil
 	}
-	var err error
-	if resource.Object["status"], err = runtime.DefaultUnstructuredConverter.ToUnstructured(status); err != nil {
+	if run.resource.Object["status"], err = runtime.DefaultUnstructuredConverter.ToUnstructured(status); err != nil {
 		return err
 	}
-	if err := r.Client.Status().Update(ctx, resource); err != nil {
+	if err := run.Client.Status().Update(ctx, run.resource); err != nil {
 		return err
 	}
-
-	announce := func(conditionType, eventType string) {
-		now, was := meta.FindStatusCondition(status.Conditions, conditionType), meta.FindStatusCondition(old.Conditions, conditionType)
-		if now != nil && (was == nil || was.Reason != now.Reason || was.Message != now.Message) {
-			r.event(resource, nil, eventType, now.Reason, now.Message)
+	for _, c := range status.Conditions {
+		was := meta.FindStatusCondition(old.Conditions, c.Type)
+		switch {
+		case was != nil && was.Reason == c.Reason && was.Message == c.Message:
+		case c.Type == "Warnings", c.Type == "Ready" && failure != nil:
+			run.event(nil, corev1.EventTypeWarning, c.Reason, c.Message)
+		case c.Type == "Ready" && c.Status == metav1.ConditionTrue:
+			run.event(nil, corev1.EventTypeNormal, c.Reason, c.Message)
 		}
-	}
-	announce("Warnings", corev1.EventTypeWarning)
-	if failure != nil {
-		announce("Ready", corev1.EventTypeWarning)
-	} else if meta.IsStatusConditionTrue(status.Conditions, "Ready") {
-		announce("Ready", corev1.EventTypeNormal)
 	}
 	return nil
 }
 
 // conditions leaves out those about steps that were not reached, which keep their last verdict.
-func (p progress) conditions(failure error) []metav1.Condition {
-	// Ready repeats the first step that is not done.
-	ready := condition("Ready", true, "Ready", "every component has rolled out")
-	steps := []metav1.Condition{condition("Applied", true, "Applied", ""), condition("Registered", true, "Registered", "")}
-	switch refused, isRefusal := errors.AsType[refusal](failure); {
-	case isRefusal:
-		steps = []metav1.Condition{condition("Applied", false, refused.reason, failure.Error())}
-	case p.registrationFailed:
-		steps[1] = condition("Registered", false, "RegistrationFailed", failure.Error())
-	case failure != nil:
-		steps = []metav1.Condition{condition("Applied", false, "ApplyFailed", failure.Error())}
-	case !p.registered:
-		steps[1] = condition("Registered", false, p.waitReason, p.waitMessage)
-	case p.waitReason != "":
-		ready = condition("Ready", false, p.waitReason, p.waitMessage)
+func (p progress) conditions(failure error) (all []metav1.Condition) {
+	if refused, ok := errors.AsType[refusal](failure); ok {
+		p.reason, p.message = refused.reason, failure.Error()
+	} else if p.registrationFailed {
+		p.reason, p.message = "RegistrationFailed", failure.Error()
+	} else if failure != nil {
+		p.reason, p.message = "ApplyFailed", failure.Error()
 	}
-	if last := steps[len(steps)-1]; last.Status == metav1.ConditionFalse {
-		ready = condition("Ready", false, last.Reason, last.Message)
+	// All conditions that are false have the one reason.
+	add := func(conditionType string, holds bool, ifSo string) {
+		c := metav1.Condition{Type: conditionType, Status: metav1.ConditionTrue, Reason: conditionType, Message: ifSo}
+		if !holds {
+			c.Status, c.Reason, c.Message = metav1.ConditionFalse, p.reason, p.message
+		}
+		c.Message = truncate(c.Message, maxConditionMessage)
+		all = append(all, c)
+	}
+	hostIsDone := failure == nil || p.registrationFailed
+	add("Applied", hostIsDone, "")
+	if hostIsDone {
+		add("Registered", p.registered, "")
 	}
 	if len(p.warnings) > 0 {
-		steps = append(steps, condition("Warnings", true, "Warnings", strings.Join(p.warnings, "\n")))
-	} else if p.adminSecret != "" {
-		steps = append(steps, condition("Warnings", false, "None", ""))
+		add("Warnings", true, strings.Join(p.warnings, "\n"))
+	} else if p.applied {
+		all = append(all, metav1.Condition{Type: "Warnings", Status: metav1.ConditionFalse, Reason: "None"})
 	}
-	return append(steps, ready)
-}
-
-func condition(conditionType string, holds bool, reason, message string) metav1.Condition {
-	message = truncate(message, maxConditionMessage)
-	c := metav1.Condition{Type: conditionType, Status: metav1.ConditionFalse, Reason: reason, Message: message}
-	if holds {
-		c.Status = metav1.ConditionTrue
-	}
-	return c
+	add("Ready", p.reason == "", "every component has rolled out")
+	return all
 }
 
 // statusOf needs no valid spec, and starts afresh if the status is malformed.
@@ -130,9 +120,9 @@ func statusOf(resource *unstructured.Unstructured) *v1alpha1.KarmadaStatus {
 
 // event does nothing without a note. The recorder merges events that differ
 // only in their notes, so findings go in one, or name a related object.
-func (r *Reconciler) event(resource, related runtime.Object, eventType, reason string, lines ...string) {
+func (run *rollout) event(related runtime.Object, eventType, reason string, lines ...string) {
 	if note := strings.Join(lines, "\n"); note != "" {
-		r.Events.Eventf(resource, related, eventType, reason, "Reconcile", "%s", truncate(note, maxEventNote))
+		run.Events.Eventf(run.resource, related, eventType, reason, "Reconcile", "%s", truncate(note, maxEventNote))
 	}
 }
 
