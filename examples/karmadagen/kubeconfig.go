@@ -21,9 +21,24 @@ type login struct {
 func (l *login) declare(flags *flag.FlagSet) {
 	flags.StringVar(&l.who.User, "user", "", "the `NAME` to log in as")
 	flags.Var(&l.groups, "group", "a `GROUP` of that user; repeatable")
-	flags.DurationVar(&l.who.TTL, "ttl", 24*time.Hour, "how long the certificate lives, as a `DURATION` such as 8h")
+	l.who.TTL = 24 * time.Hour
+	flags.Var((*lifetime)(&l.who.TTL), "ttl", "how long the certificate lives, as a `DURATION` such as 8h")
 	flags.BoolVar(&l.who.Inside, "inside", false, "dial the Service, for a client in the host cluster")
 	flags.StringVar(&l.server, "server", "", "dial this `URL`, instead of the control plane's outside address")
+}
+
+// lifetime is a duration whose error names the units, since people try days.
+type lifetime time.Duration
+
+func (l *lifetime) String() string { return time.Duration(*l).String() }
+
+func (l *lifetime) Set(text string) error {
+	parsed, err := time.ParseDuration(text)
+	if err != nil {
+		return errors.New("give it in hours, minutes or seconds, such as 90m, or 168h for a week")
+	}
+	*l = lifetime(parsed)
+	return nil
 }
 
 func (l *login) check(in *invocation) error {

@@ -27,6 +27,8 @@ func TestKubeconfig(t *testing.T) {
 	contains(t, config.Server+stderr, "demo-karmada-apiserver.tenant-a.svc", "warning: --group: system:masters")
 	_, stderr = issue(1, "--user", "ada", "--server", "https://elsewhere.example.com")
 	contains(t, stderr, "not valid for elsewhere.example.com")
+	_, stderr = issue(2, "--user", "ada", "--ttl", "7d")
+	contains(t, stderr, "168h for a week")
 	_, stderr = issue(1, "--user", "ada", "--group", "")
 	contains(t, stderr, "each --group must be")
 	_, stderr = issue(1, "--user", "ada", "-f", file(t, named("other", "")))
