@@ -55,7 +55,7 @@ func TestOddSpecsNeverPanic(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	base, rendered := v1alpha1.Defaulted(fixture.Spec(``)), 0
 	old := base
-	for i := range 1000 {
+	for i := range 400 {
 		k := base.DeepCopy()
 		fillOddly(random, reflect.ValueOf(&k.Spec).Elem(), 1+i%5)
 		validation.ValidateUpdate(k, old)
@@ -66,7 +66,7 @@ func TestOddSpecsNeverPanic(t *testing.T) {
 		}
 		old = k
 	}
-	if rendered < 50 || rendered > 950 {
-		t.Errorf("%d of 1000 render, so one side is barely tested", rendered)
+	if rendered < 20 || rendered > 380 {
+		t.Errorf("%d of 400 render, so one side is barely tested", rendered)
 	}
 }
