@@ -103,11 +103,11 @@ func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
 		a.note(validation.ValidateConfigMaps(p.Karmada, configMaps, o.Now))
 	}
 	var changes finding.List
-	inputs := guard.Inputs{Secrets: o.Existing, Objects: a.live, Server: o.Server, Adopt: o.Adopt}
+	inputs := guard.Inputs{Secrets: o.Existing, Objects: a.live, Old: o.Old, Server: o.Server, Adopt: o.Adopt, EtcdSteps: o.EtcdSteps}
 	if a.plane, changes, err = guard.Inform(p, inputs); err != nil {
 		return err
 	}
-	a.note(changes.Warnings, changes.Errs)
+	a.note(append(changes.Warnings, a.plane.CheckNodePort()...), changes.Errs)
 	if len(changes.Errs) == 0 {
 		a.checkRollout(o)
 	}
@@ -119,6 +119,9 @@ func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
 		a.Guard(field.NewPath("metadata", "name"), a.newCAToken(),
 			"this control plane's workloads exist, but the Secret %s was not given: a new CA would lock out every kubeconfig, "+
 				"token and member cluster; pass the live Secrets, or restore that one", slot)
+	} else if !o.OmitSecrets && !a.hasRoot && o.Old != nil {
+		a.Warn(field.NewPath("metadata", "name"), "there is an old spec, but the Secret %s was not given, so this makes a new CA: "+
+			"if the control plane has ever run, pass the live Secrets", slot)
 	}
 	if server := a.live.Deployments[a.plane.Program(v1alpha1.ComponentAPIServer).Name]; server != nil && a.hasRoot && !o.OmitSecrets {
 		if current, known := newKnowledge(a.plane, nil, o.Existing, live.Objects{}).runsOn(server); known && !current {
@@ -129,8 +132,10 @@ func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
 	return err
 }
 
-// newCAToken changes once the workloads have run, so that one which let the
-// first Secrets through does not let a later loss through as well.
+const newCAKind = "new-ca"
+
+// newCAToken changes once the workloads have run or been restarted, so that one which
+// let new Secrets through does not let a later loss through as well.
 func (a *admitted) newCAToken() string {
 	details := []string{a.plane.Namespace, a.plane.Name}
 	for _, c := range a.plane.Enabled() {
@@ -139,8 +144,9 @@ func (a *admitted) newCAToken() string {
 		}
 		if deployment := a.live.Deployments[naming.Name(a.plane.Karmada, c)]; deployment != nil {
 			hasRun := deployment.Status.ReadyReplicas > 0
-			details = append(details, deployment.Spec.Template.Annotations[naming.AnnotationChecksum], strconv.FormatBool(hasRun))
+			sum := deployment.Spec.Template.Annotations[naming.AnnotationChecksum]
+			details = append(details, sum, strconv.FormatBool(hasRun), strconv.FormatInt(deployment.Generation, 10))
 		}
 	}
-	return finding.Token("new-ca", details...)
+	return finding.Token(newCAKind, details...)
 }

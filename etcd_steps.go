@@ -22,8 +22,7 @@ func renderBetweenSteps(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 	set := objects.StatefulSets[naming.Name(k, v1alpha1.ComponentEtcd)]
 	running, held := etcd.Running(k, set)
 	o.Old, _ = etcd.Running(o.Old, set)
-	o.EtcdSteps = false
-	m, err := Render(running, o)
+	m, err := render(running, o)
 	if err != nil {
 		return nil, err
 	}

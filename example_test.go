@@ -41,8 +41,13 @@ func ExampleMarshal() {
 	// apiVersion: v1
 	// kind: Namespace
 	// metadata:
+	//   annotations:
+	//     argocd.argoproj.io/sync-options: Prune=false,Delete=false
+	//     kustomize.toolkit.fluxcd.io/prune: disabled
 	//   labels:
 	//     app.kubernetes.io/managed-by: karmadagen
+	//     karmadagen/managed-by: karmadagen
+	//     karmadagen/plane: demo
 	//   name: karmada-system
 	// spec: {}
 }

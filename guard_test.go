@@ -40,6 +40,17 @@ func walOn(claim string) string {
 	  extraVolumes: [{name: w, persistentVolumeClaim: {claimName: ` + claim + `}}]`)
 }
 
+const onHostPath = `volumeData: {hostPath: {path: /a}}`
+
+func onNode(name string) string {
+	return localEtcd(onHostPath + `, nodeSelector: {kubernetes.io/hostname: ` + name + `}`)
+}
+
+func nodeAffinity(name string) string {
+	return `affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [
+	  {matchFields: [{key: metadata.name, operator: In, values: [` + name + `]}]}]}}}`
+}
+
 // withoutSecrets is the rest of a render, as Options.Live takes it.
 func withoutSecrets(objects []karmadagen.Object) []karmadagen.Object {
 	return slices.DeleteFunc(slices.Clone(objects), func(o karmadagen.Object) bool {
@@ -79,6 +90,9 @@ func TestEverySourceRefusesWhatValidateUpdateRefuses(t *testing.T) {
 		{old: localEtcd(`replicas: 3, plaintextPeers: true`), new: localEtcd(`replicas: 3`), path: "plaintextPeers"},
 		{old: localEtcd(onClaim), new: ``, path: "volumeData"},
 		{old: localEtcd(`volumeData: {hostPath: {path: /a}}`), new: localEtcd(`volumeData: {hostPath: {path: /b}}`), path: "volumeData"},
+		{old: onNode("a"), new: onNode("b"), path: "nodeSelector"},
+		{old: onNode("a"), new: localEtcd(onHostPath), path: "nodeSelector"},
+		{old: localEtcd(onHostPath + `, ` + nodeAffinity("a")), new: localEtcd(onHostPath + `, ` + nodeAffinity("b")), path: "nodeSelector"},
 		{old: localEtcd(onClaim), new: localEtcd(subfolder), path: "data-dir"},
 		{old: localEtcd(subfolder), new: localEtcd(subfolder + mounted), path: "extraVolumeMounts"},
 		{old: localEtcd(subfolder + mounted), new: localEtcd(subfolder), path: "extraVolumeMounts"},
@@ -103,10 +117,6 @@ func TestEverySourceRefusesWhatValidateUpdateRefuses(t *testing.T) {
 			render(t, old, o)
 			k := fixture.Spec(tc.new)
 			_, err := karmadagen.Render(k, o)
-			// Workloads show the domain only in a local etcd's addresses.
-			if name == "its workloads" && tc.path == "dnsDomain" && old.ExternalEtcd() != nil {
-				continue
-			}
 			if !apierrors.IsInvalid(err) || !strings.Contains(err.Error(), tc.path) {
 				t.Errorf("%+v, from %s: got %v", tc, name, err)
 				continue
@@ -130,6 +140,20 @@ func TestATokenStandsForOneChange(t *testing.T) {
 		if _, err := karmadagen.Render(five, o); err == nil {
 			t.Error("a token that was left behind lets another change through")
 		}
+	}
+}
+
+func TestTheTokenThatTurnedEncryptionOffCannotLieInWait(t *testing.T) {
+	on, off := fixture.Spec(encrypting("karmadaAPIServer")), fixture.Spec(``)
+	o := steady(t, on)
+	_, err := karmadagen.Render(off, o)
+	off.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+	after := options(fixture.Secrets(render(t, off, o).Host)...)
+	render(t, on, after)
+	on.Annotations = off.Annotations
+	render(t, on, o) // The token may be put in ahead of its change.
+	if _, err := karmadagen.Render(on, after); err == nil || !strings.Contains(err.Error(), "take that token out") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -190,6 +214,18 @@ func TestNoNewCABesideLiveWorkloads(t *testing.T) {
 	o.Live = withoutSecrets(render(t, k, o).Host)
 	if _, err := karmadagen.Render(k, o); err == nil {
 		t.Error("the token lets a second CA through")
+	}
+
+	// Pods with no checksum take a new CA up only by a restart, which spends the token too.
+	o.Live = rolledOut(render(t, k, karmadagen.Options{OmitSecrets: true}).Host)
+	_, err = karmadagen.Render(k, o)
+	k.Annotations[finding.AllowAnnotation] = fixture.Tokens(err)
+	render(t, k, o)
+	for _, object := range o.Live {
+		object.SetGeneration(object.GetGeneration() + 1)
+	}
+	if _, err := karmadagen.Render(k, o); err == nil {
+		t.Error("after a restart, the token lets a second CA through")
 	}
 }
 

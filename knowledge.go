@@ -81,14 +81,15 @@ func (k knowledge) supplied(namespace, name string) map[string][]byte {
 	return secret.Data
 }
 
-func (k knowledge) generatedData(role naming.Role) map[string][]byte {
-	slot, _ := k.plane.Secrets.Slot(role)
+// root is the root Secret's data, or nil if that is not known.
+func (k knowledge) root() map[string][]byte {
+	slot, _ := k.plane.Secrets.Slot(naming.RoleRoot)
 	return k.lookup(checksum.Source{Name: slot.Name()})
 }
 
 // rootCA is nil if it is not known.
 func (k knowledge) rootCA() []byte {
-	if bundle := pemfile.OnlyCertificates(k.generatedData(naming.RoleRoot)[credential.RootCA.CertFile()]); bundle != nil {
+	if bundle := pemfile.OnlyCertificates(k.root()[credential.RootCA.CertFile()]); bundle != nil {
 		return bundle
 	}
 	// During a rotation the user's Secret holds only one of the two CAs.

@@ -76,7 +76,8 @@ func TestTheManagerReachesOnlyEtcdAndTheAPIServer(t *testing.T) {
 	}
 
 	manager.IPBlock.CIDR = "everyone"
-	_, err := karmadagen.Render(fixture.Spec(spec), karmadagen.Options{OmitSecrets: true, ManagerPods: []networkingv1.NetworkPolicyPeer{manager}})
+	o := karmadagen.Options{OmitSecrets: true, ManagerPods: []networkingv1.NetworkPolicyPeer{manager}}
+	_, err := karmadagen.Render(fixture.Spec(spec), o)
 	if err == nil || !strings.Contains(err.Error(), "ManagerPods[0].ipBlock.cidr") {
 		t.Errorf("a bad range gives %v", err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
@@ -22,7 +23,7 @@ type leftovers struct {
 	managedBy string
 	// prefix starts the name of each object on the host.
 	prefix string
-	// live is what the caller knows the clusters to hold.
+	// live is what the clusters are known or presumed to hold.
 	live map[Ref]Object
 	// taken holds what the plane has, what its spec refers to, and what is listed already.
 	taken map[Ref]bool
@@ -32,8 +33,8 @@ type leftovers struct {
 }
 
 // findObsolete lists what to prune, and warns of the part that is known to exist.
-func findObsolete(p *plane.Plane, m *Manifests, o Options) (refs []Ref, warnings []string) {
-	l := leftovers{plane: p, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy), live: byRef(o.Live)}
+func findObsolete(p *plane.Plane, m *Manifests, running live.Objects, o Options) (refs []Ref, warnings []string) {
+	l := leftovers{plane: p, managedBy: o.ManagedBy, live: byRef(append(presumed(p, running, o), o.Live...))}
 	l.taken = make(map[Ref]bool, 2*(len(m.Host)+len(m.Karmada)))
 	l.prefix = strings.TrimSuffix(naming.Name(p.Karmada, v1alpha1.ComponentEtcd), "etcd")
 	for i := range o.Existing {
@@ -94,7 +95,7 @@ func (l *leftovers) advice(refs []Ref) string {
 	return advice
 }
 
-// manages asks more of a Secret, which carries labels that no GitOps tool rewrites.
+// manages asks more of a Secret, which has no pods to tell whose it is.
 func (l *leftovers) manages(object Object) bool {
 	owner, manager := record.Owner(object.GetLabels())
 	return manager == l.managedBy && (owner == l.plane.Name || kindOf(object) != "Secret")
@@ -140,7 +141,7 @@ func (l *leftovers) namedByUsers() (refs []Ref) {
 		suffix, named := strings.CutPrefix(ref.Name, l.prefix)
 		estimator := named && strings.HasPrefix(suffix, "estimator-")
 		if ref.Cluster == ClusterKarmada {
-			if ref.APIVersion == rbacVersion && strings.HasPrefix(ref.Name, "karmadagen:") || ref.Kind == "Service" && estimator {
+			if ref.APIVersion == rbacVersion && l.dropsRole(ref.Name) || ref.Kind == "Service" && estimator {
 				refs = append(refs, ref)
 			}
 			continue
@@ -160,6 +161,15 @@ func (l *leftovers) namedByUsers() (refs []Ref) {
 	return refs
 }
 
+// dropsRole judges a role that is not rendered. Those of pull mode stay unless the plane is known to have no outside address.
+func (l *leftovers) dropsRole(name string) bool {
+	name, ours := strings.CutPrefix(name, "karmadagen:")
+	ofComponent := slices.ContainsFunc(component.All, func(c component.Component) bool { return strings.HasPrefix(name, c.App) })
+	p := l.plane
+	addressIsKnown := p.Server() != "" || p.Spec.Components.KarmadaAPIServer.ExternalURL != "" || p.Was != nil && p.Was.Keys != nil
+	return ours && (ofComponent || addressIsKnown)
+}
+
 var estimatorKinds = []string{"Deployment", "Service", "PodDisruptionBudget", "NetworkPolicy"}
 
 // ofEstimator puts the Secret first: a caller who reads Secrets only by their planned names would not find it once the others are gone.
@@ -171,8 +181,11 @@ func (l *leftovers) ofEstimator(suffix string) []Ref {
 	return refs
 }
 
-// instanceOf names an object's plane by the labels of its pods, since GitOps tools rewrite its own.
+// instanceOf names an object's plane by our own label or else by the labels of its pods, since GitOps tools rewrite the usual one.
 func instanceOf(object Object) string {
+	if name, marked := object.GetLabels()[record.LabelPlane]; marked {
+		return name
+	}
 	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(object) // Without fields, its own label decides.
 	for _, labels := range []string{
 		"spec.selector", "spec.selector.matchLabels", "spec.podSelector.matchLabels", "spec.jobTemplate.spec.template.metadata.labels",

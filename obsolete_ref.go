@@ -23,6 +23,14 @@ type Ref struct {
 // String reads like "Deployment tenant-a/demo-karmada-search".
 func (ref Ref) String() string { return ref.Kind + " " + path.Join(ref.Namespace, ref.Name) }
 
+// object holds only what identifies it.
+func (ref Ref) object() *unstructured.Unstructured {
+	object := &unstructured.Unstructured{Object: map[string]any{"apiVersion": ref.APIVersion, "kind": ref.Kind}}
+	object.SetNamespace(ref.Namespace)
+	object.SetName(ref.Name)
+	return object
+}
+
 const (
 	rbacVersion      = "rbac.authorization.k8s.io/v1"
 	admissionVersion = "admissionregistration.k8s.io/v1"

@@ -127,3 +127,71 @@ func TestDataAndOtherPeoplesObjectsAreNeverObsolete(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestWhatIsDroppedIsToldWhateverShowsIt(t *testing.T) {
+	k := fixture.Spec(``)
+	for _, part := range optionalParts {
+		old := fixture.Spec(part)
+		before := render(t, old, karmadagen.Options{OmitSecrets: true})
+		for source, o := range map[string]karmadagen.Options{
+			"the old spec":       {OmitSecrets: true, Old: old},
+			"relabelled objects": {OmitSecrets: true, Live: relabelled(slices.Concat(before.Host, before.Karmada))},
+		} {
+			after := render(t, k, o)
+			kept, obsolete, advice := objectNames(after), obsoleteNames(after), strings.Join(after.Warnings, "\n")
+			for _, name := range objectNames(before) {
+				words := strings.Fields(name)
+				if slices.Contains(kept, name) || source == "the old spec" && strings.Contains(words[1], "Role") {
+					continue
+				}
+				if !slices.Contains(obsolete, name) || !strings.Contains(advice, words[2]) {
+					t.Errorf("%s, from %s: nothing is said of %s", part, source, name)
+				}
+			}
+		}
+	}
+}
+
+func TestTheHostAloneTellsThatAnAPIServiceLosesItsServer(t *testing.T) {
+	stopped := fixture.Spec(`components: {karmadaMetricsAdapter: {replicas: 0}}`)
+	o := karmadagen.Options{OmitSecrets: true}
+	o.Live = render(t, fixture.Spec(``), o).Host
+	for _, told := range []bool{true, false} {
+		m := render(t, stopped, o)
+		if strings.Contains(strings.Join(m.Warnings, "\n"), "APIService v1beta1.metrics.k8s.io") != told {
+			t.Errorf("told: %t, in %q", !told, m.Warnings)
+		}
+		o.Live = m.Host
+	}
+}
+
+func TestPullModeIsNotPrunedBecauseTheAddressIsUnknown(t *testing.T) {
+	const address = `components: {karmadaAPIServer: {externalURL: "https://karmada.example.com"}}`
+	const none = `components: {karmadaAPIServer: {externalURL: "https://demo-karmada-apiserver.tenant-a.svc.cluster.local:5443"}}`
+	o := karmadagen.Options{OmitSecrets: true}
+	o.Live = render(t, fixture.Spec(address), o).Karmada
+	for spec, pruned := range map[string]bool{``: false, none: true} {
+		if got := obsoleteNames(render(t, fixture.Spec(spec), o)); slices.Contains(got, "karmada ClusterRole karmadagen:agents") != pruned {
+			t.Errorf("{%s} gives %q", spec, got)
+		}
+	}
+}
+
+func TestWhatHoldsUsersDataIsMarkedAgainstPruning(t *testing.T) {
+	o := options()
+	o.CRDs = append(o.CRDs, testCRD("widgets.example.com"))
+	marked := 0
+	for _, object := range render(t, fixture.Spec(`components: {karmadaAPIServer: {externalURL: "https://a.test"}}`), o).Karmada {
+		kind, annotations := strings.Fields(kindAndName(object))[0], object.GetAnnotations()
+		kept := strings.Contains(annotations["argocd.argoproj.io/sync-options"], "Prune=false") &&
+			annotations["kustomize.toolkit.fluxcd.io/prune"] == "disabled"
+		if kept != (kind == "Namespace" || kind == "CustomResourceDefinition") {
+			t.Errorf("%s: kept: %t", kindAndName(object), kept)
+		} else if kept {
+			marked++
+		}
+	}
+	if marked != 3 {
+		t.Errorf("%d objects are marked", marked)
+	}
+}

@@ -76,8 +76,8 @@ type Manifests struct {
 	// Karmada while the API server has no replicas.
 	Stages []Stage
 	// Obsolete is what the control plane could own and now does not, in the order
-	// in which to delete it. Delete only what exists and has the managed-by label.
-	// Dropped estimators, CronJobs and roles are found among Options.Live. It never
+	// in which to delete it. Delete only what exists and is yours, as [Writes] does.
+	// Dropped estimators, CronJobs and roles are found in Options.Live and Old. It never
 	// holds a claim, etcd's StatefulSet, the root Secret or a Secret that the spec names.
 	Obsolete []Ref
 	// KarmadaWarnings are those of Warnings that concern only the objects in Karmada.
@@ -98,13 +98,17 @@ type Manifests struct {
 // An invalid spec, a refused change or an invalid referenced Secret gives an error
 // for which apierrors.IsInvalid holds, with one cause for each fault.
 func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
-	if o.EtcdSteps {
-		return renderBetweenSteps(k, o)
-	}
 	o.ManagedBy = cmp.Or(o.ManagedBy, naming.DefaultManagedBy)
 	if err := plane.CheckManagerPods(o.ManagerPods); err != nil {
 		return nil, err
 	}
+	if o.EtcdSteps {
+		return renderBetweenSteps(k, o)
+	}
+	return render(k, o)
+}
+
+func render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 	checked, err := admit(k, o)
 	if err != nil {
 		return nil, refusal(k, err)
@@ -114,6 +118,11 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 	if err != nil {
 		return nil, refusal(k, err)
 	}
+	known := newKnowledge(p, secrets.Secrets, o.Existing, checked.live)
+	checked.checkSigners(known)
+	if len(checked.Errs) > 0 {
+		return nil, invalid(k, checked.Errs)
+	}
 	m := &Manifests{
 		Host:     host(spec, secrets.Secrets, o.ManagerPods),
 		Warnings: append(checked.Warnings, secrets.Warnings...),
@@ -121,7 +130,6 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 		RenewAt:  secrets.RenewAt,
 		NewCA:    !o.OmitSecrets && !checked.hasRoot,
 	}
-	known := newKnowledge(p, secrets.Secrets, o.Existing, checked.live)
 	known.stamp(m.Host, o.ManagedBy)
 
 	ca := known.rootCA()
@@ -139,7 +147,7 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 			"have no CA bundle and will fail: supply the root Secret, of which ca.crt is enough")
 	}
 	var leftovers []string
-	m.Obsolete, leftovers = findObsolete(p, m, o)
+	m.Obsolete, leftovers = findObsolete(p, m, checked.live, o)
 	m.Stages, m.Warnings = stages(p, m), slices.Concat(m.Warnings, leftovers, m.KarmadaWarnings)
 	return m, nil
 }

@@ -137,7 +137,8 @@ func staleBundles(objects []Object, bundle []byte, webhook, managedBy string) (s
 		for _, hook := range registration.Webhooks {
 			holders = append(holders, hook.ClientConfig)
 		}
-		managed := object.GetLabels()[naming.LabelManagedBy] == managedBy
+		_, manager := record.Owner(object.GetLabels())
+		managed := manager == managedBy
 		if slices.ContainsFunc(holders, func(h trustHolder) bool {
 			return h.CABundle != nil && (managed || strings.HasPrefix(h.URL, "https://"+webhook+".")) && !h.trusts(wanted)
 		}) {

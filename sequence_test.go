@@ -73,10 +73,10 @@ var stores = []string{
 }
 
 // inputs show a render the cluster whole, in part or as it once was. Each keeps the root Secret or the workloads.
-func inputs(random *rand.Rand, history [][]karmadagen.Object) karmadagen.Options {
+func inputs(random *rand.Rand, history [][]karmadagen.Object, beforeRotation []karmadagen.Object) karmadagen.Options {
 	now, earlier := history[len(history)-1], history[random.IntN(len(history))]
 	o := karmadagen.Options{Existing: fixture.Secrets(now), Live: withoutSecrets(now), OmitSecrets: random.IntN(4) == 0}
-	switch random.IntN(7) {
+	switch random.IntN(9) {
 	case 0:
 		o.Live = nil
 	case 1:
@@ -89,6 +89,10 @@ func inputs(random *rand.Rand, history [][]karmadagen.Object) karmadagen.Options
 		o.Existing = withoutRecord(o.Existing)
 	case 5:
 		o.Live = o.Live[random.IntN(len(o.Live)):]
+	case 6:
+		o.Existing = fixture.Secrets([][]karmadagen.Object{earlier, beforeRotation}[random.IntN(2)])
+	case 7:
+		o.Live = withoutSecrets([][]karmadagen.Object{earlier, beforeRotation}[random.IntN(2)])
 	}
 	o.Existing = append(o.Existing, fixture.TLS("ca", etcdCA, etcdCA))
 	return o
@@ -100,13 +104,14 @@ func TestEachStepIsRefusedOrKeepsTheEssentials(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		k, first := v1alpha1.Defaulted(fixture.Spec(stores[seed])), options()
 		k.Spec.Components.KarmadaAPIServer.ExternalURL = "https://karmada.example.com"
-		history, now := [][]karmadagen.Object{render(t, k, first).Host}, first.Now
+		born := render(t, k, first).Host
+		history, now := [][]karmadagen.Object{rotated(t, k, born)}, first.Now
 		want := essentials(history[0])
 		for step := range 40 {
 			edited := k.DeepCopy()
 			edits[random.IntN(len(edits))](edited, random)
 			now = now.AddDate(0, 0, random.IntN(200))
-			o := inputs(random, history)
+			o := inputs(random, history, born)
 			o.Now, o.Seed = now, pki.Seed{byte(step), 1}
 			m, err := karmadagen.Render(edited, o)
 			if err != nil {

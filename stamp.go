@@ -29,8 +29,8 @@ const (
 )
 
 // Stamp finishes objects as [Render] does, for someone who composes the packages
-// by hand or patches a pod afterwards. It sets the managed-by label wherever there
-// is one, and the checksums on the pods of Deployments and of etcd. It reads the
+// by hand or patches a pod afterwards. It sets the ownership labels wherever there
+// is a managed-by, and the checksums on the pods of Deployments and of etcd. It reads the
 // Secrets among objects, and of o it reads Existing, Live and ManagedBy.
 //
 // Unlike the library's other functions, it changes the objects that it is given.
@@ -64,11 +64,17 @@ func (k knowledge) stamp(objects []Object, managedBy string) {
 	for _, object := range objects {
 		if labels := object.GetLabels(); labels[naming.LabelManagedBy] != "" {
 			labels[naming.LabelManagedBy] = managedBy
+			if kindOf(object) != "Secret" { // Whose a Secret is, only pki decides.
+				labels[record.LabelPlane], labels[record.LabelManager] = k.plane.Name, managedBy
+			}
 			object.SetLabels(labels)
 		}
 		switch workload := object.(type) {
 		case *appsv1.Deployment:
 			k.stampPods(workload.Name, &workload.Spec.Template, checksum.Sources(&workload.Spec.Template.Spec))
+			if workload.Name == k.plane.Program(v1alpha1.ComponentAPIServer).Name {
+				k.stampSigners(workload)
+			}
 		case *appsv1.StatefulSet:
 			if workload.Name == naming.Name(k.plane.Karmada, v1alpha1.ComponentEtcd) {
 				k.stampEtcd(workload)
@@ -119,7 +125,7 @@ func (k knowledge) stampEtcd(set *appsv1.StatefulSet) {
 		// The notes of a resize are for members that start empty, and must not restart the others.
 		return !s.Variable || s.ConfigMap && s.Name == k.plane.EtcdStateName()
 	})
-	stored, err := record.Parse(k.generatedData(naming.RoleRoot)[record.Key])
+	stored, err := record.Parse(k.root()[record.Key])
 	if err == nil && stored.Keys.EtcdTrustChanged {
 		slot, _ := k.plane.Secrets.Slot(naming.RoleLocalEtcd)
 		sources = append(sources, checksum.Source{Name: slot.Name(), Keys: []string{credential.EtcdCA.CertFile()}})

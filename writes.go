@@ -198,9 +198,7 @@ func (w writer) deletions() (writes []Write) {
 			ours = w.controls(live)
 		}
 		if ours {
-			object := &unstructured.Unstructured{Object: map[string]any{"apiVersion": ref.APIVersion, "kind": ref.Kind}}
-			object.SetNamespace(ref.Namespace)
-			object.SetName(ref.Name)
+			object := ref.object()
 			object.SetUID(live.GetUID())
 			writes = append(writes, Write{Ref: ref, Action: ActionDelete, Object: object})
 		}

@@ -47,7 +47,7 @@ func sent(writes []karmadagen.Write) (lines []string) {
 func installed(t *testing.T, spec string, by *metav1.OwnerReference) karmadagen.Options {
 	o := options()
 	for _, write := range writesOf(t, spec, options(), by) {
-		write.Object.SetUID(types.UID(write.Ref.String()))
+		write.Object.SetUID(types.UID(write.String()))
 		write.Object.SetResourceVersion("1")
 		if write.Kind != "Secret" {
 			o.Live = append(o.Live, write.Object)
@@ -64,7 +64,8 @@ func installed(t *testing.T, spec string, by *metav1.OwnerReference) karmadagen.
 
 func liveObject(o karmadagen.Options, kindName string) *unstructured.Unstructured {
 	kindName = strings.Replace(kindName, " ", " demo-karmada-", 1)
-	return o.Live[slices.IndexFunc(o.Live, func(live karmadagen.Object) bool { return kindAndName(live) == kindName })].(*unstructured.Unstructured)
+	i := slices.IndexFunc(o.Live, func(live karmadagen.Object) bool { return kindAndName(live) == kindName })
+	return o.Live[i].(*unstructured.Unstructured)
 }
 
 func TestAFirstInstallTakesNothingOver(t *testing.T) {
@@ -100,7 +101,7 @@ func TestOnlyWhatDiffersIsWritten(t *testing.T) {
 		}
 		var deleted []string
 		for _, write := range writesOf(t, ``, installed(t, search, by), by) {
-			if write.Action == karmadagen.ActionDelete && string(write.Object.GetUID()) == write.Ref.String() {
+			if write.Action == karmadagen.ActionDelete && string(write.Object.GetUID()) == write.String() {
 				deleted = append(deleted, write.Kind)
 			}
 		}
@@ -156,7 +157,9 @@ func TestWritesLeaveOtherPeoplesObjectsAlone(t *testing.T) {
 		live.SetLabels(map[string]string{naming.LabelManagedBy: tc.manager})
 
 		stages, _, err := karmadagen.Writes(render(t, fixture.Spec(spec), o), o, owner)
-		forced := slices.ContainsFunc(slices.Concat(stages...), func(w karmadagen.Write) bool { return w.Force && w.Object.GetUID() == live.GetUID() })
+		forced := slices.ContainsFunc(slices.Concat(stages...), func(write karmadagen.Write) bool {
+			return write.Force && write.Object.GetUID() == live.GetUID()
+		})
 		if forced != tc.taken || errors.Is(err, pki.ErrNotOwned) == tc.taken {
 			t.Errorf("%s: forced: %t, %v", about, forced, err)
 		}

@@ -18,11 +18,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/workload"
+	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -37,7 +40,14 @@ func Deployment(s *validation.Spec) *appsv1.Deployment {
 	if p == nil {
 		return nil
 	}
-	return workload.Deployment(p, p.Program(v1alpha1.ComponentAPIServer))
+	server := workload.Deployment(p, p.Program(v1alpha1.ComponentAPIServer))
+	if p.Etcd.Local == nil {
+		metav1.SetMetaDataAnnotation(&server.ObjectMeta, record.AnnotationDomain, naming.Domain(p.Karmada))
+	}
+	if address := p.Server(); address != "" {
+		metav1.SetMetaDataAnnotation(&server.ObjectMeta, record.AnnotationServer, address)
+	}
+	return server
 }
 
 // AggregatedDeployments run the aggregated server, the metrics adapter and, if it is on, search.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -37,7 +38,7 @@ func (b builder) appendAPIServices(objects []object) []object {
 // apiService is unstructured: its Go type would cost importers k8s.io/kube-aggregator.
 func (b builder) apiService(server component.Registration, program *plane.Program, api string) *unstructured.Unstructured {
 	group, version, _ := strings.Cut(api, "/")
-	labels := map[string]any{naming.LabelManagedBy: b.managedBy}
+	labels := map[string]any{naming.LabelManagedBy: b.managedBy, record.LabelPlane: b.plane.Name, record.LabelManager: b.managedBy}
 	if server.Labelled {
 		labels["apiserver"], labels["app"] = "true", program.Container
 	}

@@ -7,8 +7,11 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/karmadagen/karmadagen/internal/record"
 )
 
 // converted are the CRDs whose versions karmada-webhook converts between.
@@ -44,7 +47,8 @@ func (b builder) appendCRDs(objects []object, crds []*unstructured.Unstructured)
 		crd := &unstructured.Unstructured{Object: map[string]any{"apiVersion": given.GetAPIVersion(), "kind": given.GetKind(), "spec": spec}}
 		crd.SetName(name)
 		crd.SetLabels(given.GetLabels())
-		crd.SetAnnotations(given.GetAnnotations())
+		// A render that was not given a CRD must not get it pruned, with every object of its kind.
+		crd.SetAnnotations(labels.Merge(record.KeepFromPruning(), given.GetAnnotations()))
 		byName[name] = crd
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {

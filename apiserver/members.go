@@ -24,9 +24,8 @@ func (b builder) pullMode() ([]object, error) {
 	if b.plane.Server() == "" {
 		return nil, nil
 	}
-	namespace := &corev1.Namespace{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}, ObjectMeta: b.meta(clusterNamespace)}
 	info, err := b.clusterInfo()
-	return slices.Concat([]object{namespace}, b.agentRoles(), []object{info}), err
+	return slices.Concat([]object{b.namespace(clusterNamespace)}, b.agentRoles(), []object{info}), err
 }
 
 // clusterInfo tells a new member the address and the CAs. A controller adds a

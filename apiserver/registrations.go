@@ -14,6 +14,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
 )
@@ -61,11 +62,7 @@ func Registrations(s *validation.Spec, o Options) ([]interface {
 		plane: p, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy), ca: ca, encodedCA: base64.StdEncoding.EncodeToString(ca),
 		webhookURL: "https://" + serviceHost(p, p.Program(v1alpha1.ComponentWebhook)) + ":443",
 	}
-	objects := []object{&corev1.Namespace{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"},
-		ObjectMeta: b.meta(naming.SystemNamespace),
-	}}
-	objects, err := b.appendCRDs(objects, o.CRDs)
+	objects, err := b.appendCRDs([]object{b.namespace(naming.SystemNamespace)}, o.CRDs)
 	if err != nil {
 		return nil, err
 	}
@@ -79,11 +76,20 @@ func Registrations(s *validation.Spec, o Options) ([]interface {
 
 // meta takes more labels as names and values in turn.
 func (b builder) meta(name string, labels ...string) metav1.ObjectMeta {
-	meta := metav1.ObjectMeta{Name: name, Labels: map[string]string{naming.LabelManagedBy: b.managedBy}}
+	meta := metav1.ObjectMeta{Name: name, Labels: map[string]string{
+		naming.LabelManagedBy: b.managedBy, record.LabelPlane: b.plane.Name, record.LabelManager: b.managedBy,
+	}}
 	for i := 0; i < len(labels); i += 2 {
 		meta.Labels[labels[i]] = labels[i+1]
 	}
 	return meta
+}
+
+// namespace is never to be pruned, since all that users keep in it would go too.
+func (b builder) namespace(name string) *corev1.Namespace {
+	namespace := &corev1.Namespace{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}, ObjectMeta: b.meta(name)}
+	namespace.Annotations = record.KeepFromPruning()
+	return namespace
 }
 
 // serviceHost is how karmada-apiserver's pod reaches a program, through its search path.

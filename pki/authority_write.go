@@ -31,7 +31,7 @@ func (w *writer) writeAuthority(r *root) error {
 		w.changed(w.root, r.CertFile(), cmp.Or(r.signer.reason, reason))
 	}
 	w.storeGeneration(r.Name, r.signer)
-	w.storeGeneration(standbyName(r.Credential), r.standby)
+	w.storeGeneration(r.StandbyName(), r.standby)
 	w.writeDerived(r.Name+credential.SignerSuffix, r.SignerFile(w.plane.Karmada), func() []byte {
 		return pemfile.EncodeCertificates(r.signer.chain[:1])
 	})

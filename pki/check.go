@@ -91,11 +91,17 @@ func (c *checker) missing() {
 		c.warn("the root Secret lacks %s, so an outside address that it remembers is not known, and nothing is rendered for pull mode: "+
 			"pass that key too, or set externalURL", record.Key)
 	}
-	for _, ref := range c.plane.Secrets.Referenced() {
-		if found, err := c.index.Find(ref.Namespace, ref.Name); found == nil && err == nil && !ref.Optional {
-			c.warnings = append(c.warnings, fmt.Sprintf("%s: the Secret %s is missing from those given", ref.Path, ref))
+	c.warnings = append(c.warnings, missingReferences(c.plane, c.index)...)
+}
+
+// missingReferences warns of the user's Secrets that pods will wait for.
+func missingReferences(p *plane.Plane, index *supplied.Index) (warnings []string) {
+	for _, ref := range p.Secrets.Referenced() {
+		if found, err := index.Find(ref.Namespace, ref.Name); found == nil && err == nil && !ref.Optional {
+			warnings = append(warnings, fmt.Sprintf("%s: the Secret %s is missing from those given", ref.Path, ref))
 		}
 	}
+	return warnings
 }
 
 func (c *checker) certificate(row *credential.Credential) {

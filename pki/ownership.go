@@ -10,7 +10,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/live"
@@ -18,13 +17,6 @@ import (
 	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
-
-// keepFromPruning tells Argo CD and Flux that a Secret is not theirs to delete, though Git does not hold it.
-var keepFromPruning = map[string]string{
-	"argocd.argoproj.io/compare-options": "IgnoreExtraneous",
-	"argocd.argoproj.io/sync-options":    "Prune=false,Delete=false",
-	"kustomize.toolkit.fluxcd.io/prune":  "disabled",
-}
 
 // claim checks that an existing Secret is ours, or may become ours.
 func (s *state) claim(stored *secret) error {
@@ -35,7 +27,7 @@ func (s *state) claim(stored *secret) error {
 	case owner == s.plane.Name && manager == s.managedBy:
 		return nil
 	case marked && owner == s.plane.Name:
-	case marked, s.sharesNames(owner):
+	case marked, s.plane.SharesNames(owner):
 		return fmt.Errorf("the Secret %s is %w but for %q, whose objects have the same names, and will not be overwritten: "+
 			"put a new control plane in another namespace, and give a live one its old name back", stored.slot, ErrNotOwned, owner)
 	case manager == live.Operator && (owner == "" || owner == s.plane.Name):
@@ -53,13 +45,6 @@ func (s *state) claim(stored *secret) error {
 		return fmt.Errorf("the Secret %s is %w but managed by %s: to take it over, adopt it", stored.slot, ErrNotOwned, cmp.Or(manager, "no one"))
 	}
 	return nil
-}
-
-// sharesNames holds for another control plane that generates the same names, as blue and blue-karmada do.
-func (s *state) sharesNames(name string) bool {
-	other := &v1alpha1.Karmada{}
-	other.Name = name
-	return name != s.plane.Name && naming.EtcdClientService(other) == naming.EtcdClientService(s.plane.Karmada)
 }
 
 // holdsOnlyRoots holds for a root Secret that someone filled with another control plane's roots, to start this one on them.
@@ -102,5 +87,6 @@ func (s *state) madeByUs(stored *secret) bool {
 // mark labels and annotates a Secret as ours.
 func (s *state) mark(out *corev1.Secret) {
 	out.Labels[record.LabelPlane], out.Labels[record.LabelManager] = s.plane.Name, s.managedBy
-	out.Annotations = maps.Clone(keepFromPruning)
+	out.Annotations = record.KeepFromPruning()
+	out.Annotations["argocd.argoproj.io/compare-options"] = "IgnoreExtraneous" // Git never holds it.
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/guard"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -127,6 +128,9 @@ func Secrets(spec *validation.Spec, o Options) (*Result, error) {
 		return nil, changes.Errs[0]
 	}
 	found.warnings = append(changes.Warnings, found.warnings...)
+	if len(o.Existing) > 0 { // With none at all, the caller has not looked.
+		found.warnings = append(found.warnings, missingReferences(described, supplied.NewIndex(o.Existing, described.Namespace))...)
+	}
 	decided, err := decide(found)
 	if err != nil {
 		return nil, err

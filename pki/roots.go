@@ -40,9 +40,6 @@ type generation struct {
 	end time.Time
 }
 
-// standbyName starts the names of the files of the generation that does not sign.
-func standbyName(row *credential.Credential) string { return row.Name + "-standby" }
-
 // chainFile holds the whole chain of a CA of the user's. That it exists marks the CA as theirs.
 func chainFile(name string) string { return name + "-chain.crt" }
 
@@ -99,12 +96,12 @@ func (p *plan) loadRoot(r *root) error {
 		read = p.storedTokenKey
 	}
 	names := []string{r.Name}
-	if _, held := p.root.data[standbyName(r.Credential)+".key"]; held && p.isOver(r) {
+	if _, held := p.root.data[r.StandbyName()+".key"]; held && p.isOver(r) {
 		// A server-side apply leaves a key that another manager owns too.
 		p.warn(rotationPath, "the Secret %s still holds %s.key, which is no longer used: if applying it does not remove that key, do so by hand",
-			p.root.slot, standbyName(r.Credential))
+			p.root.slot, r.StandbyName())
 	} else if held {
-		names = append(names, standbyName(r.Credential))
+		names = append(names, r.StandbyName())
 	}
 	for _, name := range names {
 		g, err := read(r, name)

@@ -40,7 +40,7 @@ func (p *plan) rotate(r *root, given *generation) error {
 	const trust, sign, retire = v1alpha1.RotationTrust, v1alpha1.RotationSign, v1alpha1.RotationRetire
 	from, to := p.rotationBefore.PhaseOf(r.RotationKey), p.phase(r)
 	if underWay := from == trust || from == sign; underWay != (r.standby != nil) {
-		standby := standbyName(r.Credential) + ".key"
+		standby := r.StandbyName() + ".key"
 		return p.damaged(fmt.Errorf("%s and %s disagree about whether a rotation is under way", standby, record.Key), "the Secret")
 	}
 	begins := to == trust && (from == "" || p.rotationBefore.ID != p.keys.Rotation.ID)

@@ -42,7 +42,7 @@ func (w *writer) writeTokenKey(r *root) error {
 		w.set(w.root, r.KeyFile(), r.signer.keyPEM)
 	}
 	w.storeGeneration(r.Name, r.signer)
-	w.storeGeneration(standbyName(r.Credential), r.standby)
+	w.storeGeneration(r.StandbyName(), r.standby)
 	w.writeDerived(r.Name+credential.PublicSuffix, r.TrustFile(w.plane.Karmada), func() (bundle []byte) {
 		for _, g := range r.generations() {
 			bundle = append(bundle, publicKeys(g.keyPEM)...)

@@ -58,7 +58,7 @@ func (w *writer) annotateVerified(out []*corev1.Secret) {
 func (s *state) digests() map[*secret]string {
 	roots := sha256.New()
 	for _, row := range credential.Roots {
-		standby := standbyName(row)
+		standby := row.StandbyName()
 		for _, key := range []string{row.CertFile(), row.KeyFile(), chainFile(row.Name), standby + ".key", chainFile(standby)} {
 			hashFields(roots, s.root.data[key])
 		}

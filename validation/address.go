@@ -8,4 +8,5 @@ func (v *verdict) externalURL() {
 			v.Refuse(serverPath.Child("externalURL"), "%v", err)
 		}
 	}
+	v.Warnings = append(v.Warnings, v.plane.CheckNodePort()...)
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/workload"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -23,8 +24,10 @@ func (v *verdict) podAnnotations(at *field.Path, program *plane.Program) {
 		containers[container.Name] = program.SidecarSecurity(&container)
 	}
 	v.PodAnnotations(at, program.Annotations, v.plane.PodSecurity(program), containers)
-	if _, set := program.Annotations[naming.AnnotationChecksum]; set {
-		v.Refuse(at.Key(naming.AnnotationChecksum), "is set by the render: remove it")
+	for _, ours := range []string{naming.AnnotationChecksum, record.AnnotationDomain, record.AnnotationServer, record.AnnotationSigners} {
+		if _, set := program.Annotations[ours]; set {
+			v.Refuse(at.Key(ours), "is set by the render: remove it")
+		}
 	}
 	v.lastApplied(at, program.Annotations, func() runtime.Object { return workload.Deployment(v.plane, program) })
 }

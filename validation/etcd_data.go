@@ -38,6 +38,9 @@ func (v *verdict) dataPlace() {
 		v.Refuse(at.Key(key), "makes each of the %d members a cluster of its own, and their data drifts apart: remove it", *program.Replicas)
 	} else if program.IsOn("force-new-cluster") {
 		v.Warn(at.Key(key), "drops every other member at each start: remove it once the rescue is over")
+	} else if value, _ := program.Flags.Get("force-new-cluster"); followsVariable(record.Expand(value, program.Env)) && *program.Replicas > 1 {
+		v.Guard(at.Key(key), finding.Token("unknown-force-new-cluster", value),
+			"follows a variable, and whenever that is true each of the %d members becomes a cluster of its own: remove it", *program.Replicas)
 	}
 	if program.IsOn("unsafe-no-fsync") {
 		v.Warn(at.Key(program.Overrides("unsafe-no-fsync")), "loses acknowledged writes, and may corrupt the data, when a node fails")

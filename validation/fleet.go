@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -65,6 +67,7 @@ func (f *fleet) validate() ([]string, field.ErrorList) {
 		f.shareEtcd(i, p)
 		f.claimBackups(i, p)
 		f.claimNode(i, p)
+		f.claimAddress(i, p)
 		references[i] = p.Secrets.Referenced()
 	}
 	for i := range f.specs {
@@ -192,6 +195,20 @@ func (f *fleet) claimNode(i int, p *plane.Plane) {
 		} else {
 			f.nodePorts[*port] = i
 		}
+	}
+}
+
+func (f *fleet) claimAddress(i int, p *plane.Plane) {
+	address, host, err := endpoint.Server(p.Server())
+	if err != nil || slices.Contains(credential.Loopback, host) { // Each user forwards a port of their own machine.
+		return
+	}
+	key := object{kind: "address", name: strings.TrimSuffix(strings.ToLower(address), ":443")}
+	if other, taken := f.objects[key]; taken {
+		f.risk(i, serverPath.Child("externalURL"), other, "%s and %s both have the address %s, which can lead to only one of them: "+
+			"give each its own", f.name(i), f.name(other), address)
+	} else {
+		f.objects[key] = i
 	}
 }
 

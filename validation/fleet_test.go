@@ -63,6 +63,25 @@ func TestMountingAnotherPlanesSecretIsAWarning(t *testing.T) {
 	}
 }
 
+func TestOneAddressForTwoPlanesIsAWarning(t *testing.T) {
+	at := func(id, address string) *v1alpha1.Karmada {
+		return named(id, `components: {karmadaAPIServer: {externalURL: "https://`+address+`"}}`)
+	}
+	for _, tc := range []struct {
+		first, second string
+		warned        bool
+	}{
+		{first: "a.test", second: "A.test:443/", warned: true},
+		{first: "a.test", second: "a.test:5443"},
+		{first: "localhost:5443", second: "localhost:5443"},
+	} {
+		warnings, errs := validation.ValidateFleet([]*v1alpha1.Karmada{at("a/blue", tc.first), at("b/green", tc.second)})
+		if len(errs) > 0 || about(warnings, "externalURL") != tc.warned {
+			t.Errorf("%+v gave %v, %v", tc, warnings, errs)
+		}
+	}
+}
+
 func TestFindingsGrowInLineWithTheFleet(t *testing.T) {
 	fleet := make([]*v1alpha1.Karmada, 200)
 	for i := range fleet {

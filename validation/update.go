@@ -46,7 +46,7 @@ func (v *verdict) changesFrom(before *verdict) {
 		// A value that was invalid never reached a pod, so repairing it changes nothing that runs.
 		// A refusal with a token is another matter: it may have been let through.
 		repaired := slices.ContainsFunc(before.Errs, func(fault *field.Error) bool {
-			return fault.Type != field.ErrorTypeForbidden && (under(refusal.Field, fault.Field) || isInvalidStorage(fault, refusal))
+			return fault.Type != field.ErrorTypeForbidden && (under(refusal.Field, fault.Field) || isInvalidStore(fault, refusal))
 		})
 		if !repaired {
 			v.Add(refusal)
@@ -59,9 +59,11 @@ func (v *verdict) changesFrom(before *verdict) {
 	}
 }
 
-// isInvalidStorage holds for a fault inside volumeData, which is refused as a whole.
-func isInvalidStorage(fault, refusal *field.Error) bool {
-	return refusal.Field == storagePath.String() && under(fault.Field, refusal.Field)
+// isInvalidStore holds for a fault that leaves no place to store in, where the refusal is about that
+// place as a whole: one inside volumeData, or an external etcd with no endpoints.
+func isInvalidStore(fault, refusal *field.Error) bool {
+	noEndpoints := fault.Field == externalPath.Child("endpoints").String() && fault.Type == field.ErrorTypeRequired
+	return (refusal.Field == storagePath.String() || noEndpoints) && under(fault.Field, refusal.Field)
 }
 
 // under reports whether a path is parent, or lies inside it.

@@ -37,6 +37,9 @@ func (c *Credential) KeyFile() string {
 	return c.Name + ".key"
 }
 
+// StandbyName starts the names of the files of a root's generation that does not sign.
+func (c *Credential) StandbyName() string { return c.Name + "-standby" }
+
 // During a rotation what signs and what is trusted differ, and these end the names of two more files.
 const (
 	// SignerSuffix marks the certificate of the CA that signs, for a program that exits on a bundle.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -42,14 +43,17 @@ func (l *List) Forbid(at *field.Path, format string, args ...any) {
 // it did. The token must stand for this one change: make it with [Token].
 func (l *List) Guard(at *field.Path, token, format string, args ...any) (allowed bool) {
 	text := fmt.Sprintf(format, args...)
-	for given := range strings.SplitSeq(l.Allowed, ",") {
-		if strings.TrimSpace(given) == token {
-			l.Warn(at, "%s (let through by %s)", text, AllowAnnotation)
-			return true
-		}
+	if l.Allows(token) {
+		l.Warn(at, "%s (let through by %s)", text, AllowAnnotation)
+		return true
 	}
 	l.Forbid(at, "%s; if you accept that, annotate the resource with %s: %s", text, AllowAnnotation, token)
 	return false
+}
+
+// Allows reports whether the resource holds a token.
+func (l *List) Allows(token string) bool {
+	return slices.ContainsFunc(strings.Split(l.Allowed, ","), func(given string) bool { return strings.TrimSpace(given) == token })
 }
 
 // Token names one change. kind is a few words joined by hyphens. The details, such

@@ -30,6 +30,10 @@ func (c *change) localEtcd() {
 			"cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; "+
 				"to grow a claim, edit the claim itself")
 	}
+	if was.Nodes != "" && now.Storage.HostPath != nil && now.Nodes != was.Nodes {
+		c.guard(localPath.Child("nodeSelector"), "etcd-nodes", was.Nodes, now.Nodes,
+			"cannot change, nor can the required node affinity, while the data is on a hostPath: on another node a member starts empty")
+	}
 	switch now.Restore {
 	case was.Restore:
 		c.etcdFolders(now, was)

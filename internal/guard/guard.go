@@ -57,8 +57,12 @@ func Check(p *plane.Plane, was *record.Record) finding.List {
 
 // guard refuses a change, with a token that stands for this control plane and these two values.
 func (c *change) guard(at *field.Path, kind string, from, to any, format string, args ...any) {
+	c.Guard(at, c.token(kind, from, to), format, args...)
+}
+
+func (c *change) token(kind string, from, to any) string {
 	values, _ := json.Marshal([]any{from, to}) // a record's values always encode
-	c.Guard(at, finding.Token(kind, c.now.Namespace, c.now.Name, string(values)), format, args...)
+	return finding.Token(kind, c.now.Namespace, c.now.Name, string(values))
 }
 
 func (c *change) identity() {

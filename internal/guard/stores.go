@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
 )
@@ -39,6 +40,11 @@ func (c *change) stores() {
 			c.guard(flag("encryption-provider-config"), "encryption-off", component, nil,
 				"cannot be removed: what was stored encrypted could no longer be read. "+
 					"First put identity at the top of the providers, and write every encrypted object again")
+		}
+		// No record says which keys a server encrypts with, so the token cannot tell one removal from the next.
+		if spent := c.token("encryption-off", component, nil); now.Encrypted && !was.Encrypted && c.Allows(spent) {
+			c.Forbid(flag("encryption-provider-config"), "is turned on while %s still holds %s, "+
+				"which would let its next removal through: take that token out", finding.AllowAnnotation, spent)
 		}
 		if now.Overrides != was.Overrides {
 			c.guard(flag("etcd-servers-overrides"), "etcd-overrides", was.Overrides, now.Overrides,

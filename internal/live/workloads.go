@@ -12,6 +12,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
+	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
@@ -38,7 +39,9 @@ func FromWorkloads(p *plane.Plane, objects Objects) *record.Record {
 		r.Versions[c] = tagOf(container.Image)
 		r.Adopted = r.Adopted || workload.GetLabels()[naming.LabelManagedBy] == Operator
 		// Two names can give the same objects, and the selector tells which one made them.
-		r.Name = cmp.Or(selectedInstance(workload), r.Name)
+		if instance := selectedInstance(workload); p.SharesNames(instance) {
+			r.Name = instance
+		}
 		if set, ok := workload.(*appsv1.StatefulSet); ok && c == v1alpha1.ComponentEtcd {
 			r.LocalEtcd = etcdOf(set, container, command)
 			r.DNSDomain = domainOf(p, command)
@@ -50,6 +53,8 @@ func FromWorkloads(p *plane.Plane, objects Objects) *record.Record {
 		if c == v1alpha1.ComponentAPIServer {
 			subnet, _ := command.Get("service-cluster-ip-range")
 			r.ServiceSubnet = record.Subnet(subnet)
+			r.DNSDomain = cmp.Or(r.DNSDomain, workload.GetAnnotations()[record.AnnotationDomain])
+			r.Server, _, _ = endpoint.Server(workload.GetAnnotations()[record.AnnotationServer])
 		}
 	}
 	if service := objects.Services[naming.Name(p.Karmada, v1alpha1.ComponentAPIServer)]; service != nil {

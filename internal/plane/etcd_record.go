@@ -15,5 +15,6 @@ func (p *Plane) etcdRecord() *record.Etcd {
 		DataDir: record.Folder(program.Flags, "data-dir"), WALDir: record.Folder(program.Flags, "wal-dir"),
 		Restore: p.EtcdRestoreID(), AsRoot: p.runsAsRoot(program),
 		Mounts: record.Mounts(program.Flags, program.Data, program.ExtraVolumeMounts, program.ExtraVolumes),
+		Nodes:  record.Nodes(local.VolumeData, program.NodeSelector, program.Affinity),
 	}
 }

@@ -67,6 +67,13 @@ func (p *Plane) Program(c v1alpha1.Component) *Program {
 	return nil
 }
 
+// SharesNames holds for another control plane that generates the same names, as blue and blue-karmada do.
+func (p *Plane) SharesNames(name string) bool {
+	other := &v1alpha1.Karmada{}
+	other.Name = name
+	return name != p.Name && naming.EtcdClientService(other) == naming.EtcdClientService(p.Karmada)
+}
+
 // Sealed hides a Plane. validation.Spec is defined as one, so that importers
 // can pass it on but neither forge nor change it.
 type Sealed struct{ plane *Plane }

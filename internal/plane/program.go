@@ -11,6 +11,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/flags"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -89,7 +90,7 @@ func (program *Program) Overrides(flag string) (key string) {
 // IsOn reads a boolean flag as the programs do, so that True and 1 count as well.
 func (program *Program) IsOn(flag string) bool {
 	text, _ := program.Flags.Get(flag)
-	on, _ := strconv.ParseBool(text)
+	on, _ := strconv.ParseBool(record.Expand(text, program.Env))
 	return on
 }
 

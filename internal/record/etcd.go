@@ -1,6 +1,8 @@
 package record
 
 import (
+	"encoding/json"
+	"fmt"
 	"path"
 
 	corev1 "k8s.io/api/core/v1"
@@ -26,6 +28,22 @@ type Etcd struct {
 	AsRoot bool `json:"asRoot,omitempty"`
 	// Mounts comes from the function of that name.
 	Mounts string `json:"mounts,omitempty"`
+	// Nodes comes from the function of that name.
+	Nodes string `json:"nodes,omitempty"`
+}
+
+// Nodes is a digest of what pins the members to the nodes that hold their hostPath.
+// It is empty if nothing does, or if the data is elsewhere.
+func Nodes(data *v1alpha1.VolumeData, selector map[string]string, affinity *corev1.Affinity) string {
+	var required *corev1.NodeSelector
+	if affinity != nil && affinity.NodeAffinity != nil {
+		required = affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	}
+	if data.HostPath == nil || len(selector) == 0 && required == nil {
+		return ""
+	}
+	terms, _ := json.Marshal(required) // API types always encode
+	return Digest(fmt.Sprintf("%q %s", selector, terms))
 }
 
 // Storage strips the differences that leave the data where it is.

@@ -109,6 +109,15 @@ func (r *Record) Over(lesser *Record) *Record {
 		merged.ExternalEtcd, merged.LocalEtcd = true, nil
 	}
 	merged.Stores, merged.Versions = union(lesser.Stores, r.Stores), union(lesser.Versions, r.Versions)
+	for c, store := range merged.Stores {
+		// What was once stored encrypted stays so, whichever of the two is the newer.
+		store.Encrypted = store.Encrypted || lesser.Stores[c].Encrypted
+		merged.Stores[c] = store
+	}
+	if lesser.Format == 0 {
+		// A stored record has the last word on the address, since the Secrets are applied before the workloads.
+		merged.Server = cmp.Or(lesser.Server, r.Server)
+	}
 	merged.Service = cmp.Or(r.Service, lesser.Service)
 	merged.ServiceSubnet = cmp.Or(r.ServiceSubnet, lesser.ServiceSubnet)
 	merged.Adopted = r.Adopted || lesser.Adopted

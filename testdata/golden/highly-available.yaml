@@ -410,6 +410,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-etcd
   namespace: platform
 spec:
@@ -436,6 +438,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-etcd-client
   namespace: platform
 spec:
@@ -456,6 +460,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-apiserver
   namespace: platform
 spec:
@@ -476,6 +482,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-aggregated-apiserver
   namespace: platform
 spec:
@@ -495,6 +503,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-metrics-adapter
   namespace: platform
 spec:
@@ -515,6 +525,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-search
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-search
   namespace: platform
 spec:
@@ -535,6 +547,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-webhook
   namespace: platform
 spec:
@@ -554,6 +568,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-etcd
   namespace: platform
 spec:
@@ -715,10 +731,14 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  annotations:
+    karmadagen/signers: ca=b63b836a6e131a2f,front-proxy-ca=cb5184f1c90cc20b,etcd-ca=f3b2b435a9661f2b,sa=3fe2d0e2cf558939
   labels:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-apiserver
   namespace: platform
 spec:
@@ -894,6 +914,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-aggregated-apiserver
   namespace: platform
 spec:
@@ -1062,6 +1084,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-metrics-adapter
   namespace: platform
 spec:
@@ -1220,6 +1244,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-search
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-search
   namespace: platform
 spec:
@@ -1388,6 +1414,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-webhook
   namespace: platform
 spec:
@@ -1533,6 +1561,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: kube-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-kube-controller-manager
   namespace: platform
 spec:
@@ -1689,6 +1719,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-controller-manager
   namespace: platform
 spec:
@@ -1818,6 +1850,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-scheduler
   namespace: platform
 spec:
@@ -1964,6 +1998,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-descheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-descheduler
   namespace: platform
 spec:
@@ -2109,6 +2145,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-etcd
   namespace: platform
 spec:
@@ -2125,6 +2163,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-apiserver
   namespace: platform
 spec:
@@ -2141,6 +2181,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-aggregated-apiserver
   namespace: platform
 spec:
@@ -2157,6 +2199,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-metrics-adapter
   namespace: platform
 spec:
@@ -2174,6 +2218,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-search
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-search
   namespace: platform
 spec:
@@ -2191,6 +2237,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-webhook
   namespace: platform
 spec:
@@ -2207,6 +2255,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: kube-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-kube-controller-manager
   namespace: platform
 spec:
@@ -2223,6 +2273,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-controller-manager
   namespace: platform
 spec:
@@ -2239,6 +2291,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-scheduler
   namespace: platform
 spec:
@@ -2255,6 +2309,8 @@ metadata:
     app.kubernetes.io/instance: prod
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-descheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-descheduler
   namespace: platform
 spec:
@@ -2267,8 +2323,13 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmada-system
 spec: {}
 ---
@@ -2280,6 +2341,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
   name: karmada-edit
@@ -2356,6 +2419,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-view: "true"
   name: karmada-view
@@ -2420,6 +2485,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: cluster-proxy-admin
 rules:
 - apiGroups:
@@ -2434,6 +2501,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: cluster-proxy-admin
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2449,6 +2518,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-aggregated-apiserver
 rules:
 - apiGroups:
@@ -2465,6 +2536,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-aggregated-apiserver
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2480,6 +2553,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-aggregated-apiserver:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2495,6 +2570,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-aggregated-apiserver
   namespace: kube-system
 roleRef:
@@ -2511,6 +2588,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-metrics-adapter
 rules:
 - apiGroups:
@@ -2535,6 +2614,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-metrics-adapter
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2550,6 +2631,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-metrics-adapter:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2565,6 +2648,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-metrics-adapter
   namespace: kube-system
 roleRef:
@@ -2581,6 +2666,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-webhook
 rules:
 - apiGroups:
@@ -2611,6 +2698,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-webhook
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2626,6 +2715,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 rules:
@@ -2650,6 +2741,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 roleRef:
@@ -2666,6 +2759,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-scheduler
 rules:
 - apiGroups:
@@ -2712,6 +2807,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-scheduler
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2727,6 +2824,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-descheduler
   namespace: karmada-system
 rules:
@@ -2751,6 +2850,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-descheduler
   namespace: karmada-system
 roleRef:
@@ -2767,6 +2868,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-descheduler
 rules:
 - apiGroups:
@@ -2805,6 +2908,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: karmadagen:karmada-descheduler
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2820,6 +2925,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-aggregated-apiserver
   namespace: karmada-system
 spec:
@@ -2833,6 +2940,8 @@ metadata:
     apiserver: "true"
     app: karmada-aggregated-apiserver
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: v1alpha1.cluster.karmada.io
 spec:
   caBundle:
@@ -2853,6 +2962,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-metrics-adapter
   namespace: karmada-system
 spec:
@@ -2864,6 +2975,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: v1beta1.metrics.k8s.io
 spec:
   caBundle:
@@ -2884,6 +2997,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: v1beta1.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -2904,6 +3019,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: v1beta2.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -2924,6 +3041,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: prod-karmada-search
   namespace: karmada-system
 spec:
@@ -2937,6 +3056,8 @@ metadata:
     apiserver: "true"
     app: karmada-search
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: v1alpha1.search.karmada.io
 spec:
   caBundle:
@@ -2958,6 +3079,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: mutating-config
 webhooks:
 - admissionReviewVersions:
@@ -3149,6 +3272,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: prod
   name: validating-config
 webhooks:
 - admissionReviewVersions:

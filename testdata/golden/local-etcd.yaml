@@ -357,6 +357,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd
   namespace: tenant-a
 spec:
@@ -383,6 +385,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd-client
   namespace: tenant-a
 spec:
@@ -403,6 +407,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-apiserver
   namespace: tenant-a
 spec:
@@ -423,6 +429,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver
   namespace: tenant-a
 spec:
@@ -442,6 +450,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter
   namespace: tenant-a
 spec:
@@ -461,6 +471,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook
   namespace: tenant-a
 spec:
@@ -480,6 +492,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd
   namespace: tenant-a
 spec:
@@ -638,10 +652,14 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  annotations:
+    karmadagen/signers: ca=ddc5b526f080697b,front-proxy-ca=c611225f2239cfbe,etcd-ca=bc31cb7356357d39,sa=f782688fb69f6de3
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-apiserver
   namespace: tenant-a
 spec:
@@ -806,6 +824,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver
   namespace: tenant-a
 spec:
@@ -963,6 +983,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter
   namespace: tenant-a
 spec:
@@ -1111,6 +1133,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook
   namespace: tenant-a
 spec:
@@ -1245,6 +1269,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: kube-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-kube-controller-manager
   namespace: tenant-a
 spec:
@@ -1390,6 +1416,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-controller-manager
   namespace: tenant-a
 spec:
@@ -1508,6 +1536,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-scheduler
   namespace: tenant-a
 spec:
@@ -1639,8 +1669,13 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmada-system
 spec: {}
 ---
@@ -1652,6 +1687,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
   name: karmada-edit
@@ -1728,6 +1765,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-view: "true"
   name: karmada-view
@@ -1792,6 +1831,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: cluster-proxy-admin
 rules:
 - apiGroups:
@@ -1806,6 +1847,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: cluster-proxy-admin
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1821,6 +1864,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver
 rules:
 - apiGroups:
@@ -1837,6 +1882,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1852,6 +1899,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1867,6 +1916,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver
   namespace: kube-system
 roleRef:
@@ -1883,6 +1934,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter
 rules:
 - apiGroups:
@@ -1907,6 +1960,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1922,6 +1977,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1937,6 +1994,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter
   namespace: kube-system
 roleRef:
@@ -1953,6 +2012,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-webhook
 rules:
 - apiGroups:
@@ -1983,6 +2044,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-webhook
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1998,6 +2061,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 rules:
@@ -2022,6 +2087,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 roleRef:
@@ -2038,6 +2105,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
 rules:
 - apiGroups:
@@ -2084,6 +2153,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2099,6 +2170,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver
   namespace: karmada-system
 spec:
@@ -2112,6 +2185,8 @@ metadata:
     apiserver: "true"
     app: karmada-aggregated-apiserver
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1alpha1.cluster.karmada.io
 spec:
   caBundle:
@@ -2132,6 +2207,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter
   namespace: karmada-system
 spec:
@@ -2143,6 +2220,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1beta1.metrics.k8s.io
 spec:
   caBundle:
@@ -2163,6 +2242,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1beta1.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -2183,6 +2264,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1beta2.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -2204,6 +2287,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: mutating-config
 webhooks:
 - admissionReviewVersions:
@@ -2395,6 +2480,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: validating-config
 webhooks:
 - admissionReviewVersions:

@@ -424,6 +424,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd
   namespace: tenant-a
 spec:
@@ -450,6 +452,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd-client
   namespace: tenant-a
 spec:
@@ -470,6 +474,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-apiserver
   namespace: tenant-a
 spec:
@@ -493,6 +499,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver
   namespace: tenant-a
 spec:
@@ -512,6 +520,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter
   namespace: tenant-a
 spec:
@@ -531,6 +541,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook
   namespace: tenant-a
 spec:
@@ -551,6 +563,8 @@ metadata:
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler-estimator
     karmadagen/cluster: member1
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-estimator-member1
   namespace: tenant-a
 spec:
@@ -572,6 +586,8 @@ metadata:
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler-estimator
     karmadagen/cluster: member2
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-estimator-member2
   namespace: tenant-a
 spec:
@@ -592,6 +608,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd
   namespace: tenant-a
 spec:
@@ -742,10 +760,15 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  annotations:
+    karmadagen/outside-address: https://karmada.example.com:5443
+    karmadagen/signers: ca=ddc5b526f080697b,front-proxy-ca=c611225f2239cfbe,etcd-ca=bc31cb7356357d39,sa=f782688fb69f6de3
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-apiserver
   namespace: tenant-a
 spec:
@@ -910,6 +933,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver
   namespace: tenant-a
 spec:
@@ -1067,6 +1092,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter
   namespace: tenant-a
 spec:
@@ -1215,6 +1242,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook
   namespace: tenant-a
 spec:
@@ -1349,6 +1378,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: kube-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-kube-controller-manager
   namespace: tenant-a
 spec:
@@ -1494,6 +1525,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-controller-manager
   namespace: tenant-a
 spec:
@@ -1625,6 +1658,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-scheduler
   namespace: tenant-a
 spec:
@@ -1762,6 +1797,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-descheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-descheduler
   namespace: tenant-a
 spec:
@@ -1899,6 +1936,8 @@ metadata:
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler-estimator
     karmadagen/cluster: member1
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-estimator-member1
   namespace: tenant-a
 spec:
@@ -2046,6 +2085,8 @@ metadata:
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler-estimator
     karmadagen/cluster: member2
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-estimator-member2
   namespace: tenant-a
 spec:
@@ -2188,8 +2229,13 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmada-system
 spec: {}
 ---
@@ -2201,6 +2247,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
   name: karmada-edit
@@ -2277,6 +2325,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-view: "true"
   name: karmada-view
@@ -2341,6 +2391,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: cluster-proxy-admin
 rules:
 - apiGroups:
@@ -2355,6 +2407,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: cluster-proxy-admin
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2370,6 +2424,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver
 rules:
 - apiGroups:
@@ -2386,6 +2442,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2401,6 +2459,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2416,6 +2476,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver
   namespace: kube-system
 roleRef:
@@ -2432,6 +2494,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter
 rules:
 - apiGroups:
@@ -2456,6 +2520,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2471,6 +2537,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2486,6 +2554,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter
   namespace: kube-system
 roleRef:
@@ -2502,6 +2572,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-webhook
 rules:
 - apiGroups:
@@ -2532,6 +2604,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-webhook
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2547,6 +2621,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 rules:
@@ -2571,6 +2647,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 roleRef:
@@ -2587,6 +2665,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
 rules:
 - apiGroups:
@@ -2633,6 +2713,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2648,6 +2730,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-descheduler
   namespace: karmada-system
 rules:
@@ -2672,6 +2756,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-descheduler
   namespace: karmada-system
 roleRef:
@@ -2688,6 +2774,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-descheduler
 rules:
 - apiGroups:
@@ -2726,6 +2814,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-descheduler
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2739,8 +2829,13 @@ subjects:
 apiVersion: v1
 kind: Namespace
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmada-cluster
 spec: {}
 ---
@@ -2749,6 +2844,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:cluster-info
   namespace: kube-public
 rules:
@@ -2766,6 +2863,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:cluster-info
   namespace: kube-public
 roleRef:
@@ -2785,6 +2884,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:bootstrap-token
 rules:
 - apiGroups:
@@ -2806,6 +2907,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:bootstrap-token
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2821,6 +2924,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agents
 rules:
 - apiGroups:
@@ -2835,6 +2940,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agents
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2850,6 +2957,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agent-role-maker
 rules:
 - apiGroups:
@@ -2958,6 +3067,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agent-role-maker
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2973,6 +3084,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agent-role-maker
   namespace: karmada-cluster
 rules:
@@ -2990,6 +3103,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agent-role-maker
   namespace: karmada-cluster
 roleRef:
@@ -3008,6 +3123,8 @@ kind: ConfigMap
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: cluster-info
   namespace: kube-public
 ---
@@ -3016,6 +3133,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver
   namespace: karmada-system
 spec:
@@ -3029,6 +3148,8 @@ metadata:
     apiserver: "true"
     app: karmada-aggregated-apiserver
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1alpha1.cluster.karmada.io
 spec:
   caBundle:
@@ -3049,6 +3170,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter
   namespace: karmada-system
 spec:
@@ -3060,6 +3183,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1beta1.metrics.k8s.io
 spec:
   caBundle:
@@ -3080,6 +3205,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1beta1.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -3100,6 +3227,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1beta2.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -3121,6 +3250,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: mutating-config
 webhooks:
 - admissionReviewVersions:
@@ -3312,6 +3443,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: validating-config
 webhooks:
 - admissionReviewVersions:

@@ -359,6 +359,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd
   namespace: tenant-a
 spec:
@@ -385,6 +387,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd-client
   namespace: tenant-a
 spec:
@@ -405,6 +409,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-apiserver
   namespace: tenant-a
 spec:
@@ -425,6 +431,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver
   namespace: tenant-a
 spec:
@@ -444,6 +452,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter
   namespace: tenant-a
 spec:
@@ -463,6 +473,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook
   namespace: tenant-a
 spec:
@@ -482,6 +494,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: etcd
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-etcd
   namespace: tenant-a
 spec:
@@ -640,10 +654,15 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  annotations:
+    karmadagen/outside-address: https://agents.karmada.example.com:5443
+    karmadagen/signers: ca=ddc5b526f080697b,front-proxy-ca=c611225f2239cfbe,etcd-ca=bc31cb7356357d39,sa=f782688fb69f6de3
   labels:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-apiserver
   namespace: tenant-a
 spec:
@@ -815,6 +834,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver
   namespace: tenant-a
 spec:
@@ -972,6 +993,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter
   namespace: tenant-a
 spec:
@@ -1120,6 +1143,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-webhook
   namespace: tenant-a
 spec:
@@ -1254,6 +1279,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: kube-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-kube-controller-manager
   namespace: tenant-a
 spec:
@@ -1399,6 +1426,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-controller-manager
   namespace: tenant-a
 spec:
@@ -1517,6 +1546,8 @@ metadata:
     app.kubernetes.io/instance: demo
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-scheduler
   namespace: tenant-a
 spec:
@@ -1648,8 +1679,13 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmada-system
 spec: {}
 ---
@@ -1661,6 +1697,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
   name: karmada-edit
@@ -1737,6 +1775,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-view: "true"
   name: karmada-view
@@ -1801,6 +1841,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: cluster-proxy-admin
 rules:
 - apiGroups:
@@ -1815,6 +1857,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: cluster-proxy-admin
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1830,6 +1874,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver
 rules:
 - apiGroups:
@@ -1846,6 +1892,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1861,6 +1909,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1876,6 +1926,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-aggregated-apiserver
   namespace: kube-system
 roleRef:
@@ -1892,6 +1944,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter
 rules:
 - apiGroups:
@@ -1916,6 +1970,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1931,6 +1987,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1946,6 +2004,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-metrics-adapter
   namespace: kube-system
 roleRef:
@@ -1962,6 +2022,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-webhook
 rules:
 - apiGroups:
@@ -1992,6 +2054,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-webhook
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2007,6 +2071,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 rules:
@@ -2031,6 +2097,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 roleRef:
@@ -2047,6 +2115,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
 rules:
 - apiGroups:
@@ -2093,6 +2163,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:karmada-scheduler
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2106,8 +2178,13 @@ subjects:
 apiVersion: v1
 kind: Namespace
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmada-cluster
 spec: {}
 ---
@@ -2116,6 +2193,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:cluster-info
   namespace: kube-public
 rules:
@@ -2133,6 +2212,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:cluster-info
   namespace: kube-public
 roleRef:
@@ -2152,6 +2233,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:bootstrap-token
 rules:
 - apiGroups:
@@ -2173,6 +2256,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:bootstrap-token
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2188,6 +2273,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agents
 rules:
 - apiGroups:
@@ -2202,6 +2289,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agents
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2217,6 +2306,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agent-role-maker
 rules:
 - apiGroups:
@@ -2325,6 +2416,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agent-role-maker
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2340,6 +2433,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agent-role-maker
   namespace: karmada-cluster
 rules:
@@ -2357,6 +2452,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: karmadagen:agent-role-maker
   namespace: karmada-cluster
 roleRef:
@@ -2375,6 +2472,8 @@ kind: ConfigMap
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: cluster-info
   namespace: kube-public
 ---
@@ -2383,6 +2482,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-aggregated-apiserver
   namespace: karmada-system
 spec:
@@ -2396,6 +2497,8 @@ metadata:
     apiserver: "true"
     app: karmada-aggregated-apiserver
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1alpha1.cluster.karmada.io
 spec:
   caBundle:
@@ -2416,6 +2519,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: demo-karmada-metrics-adapter
   namespace: karmada-system
 spec:
@@ -2427,6 +2532,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1beta1.metrics.k8s.io
 spec:
   caBundle:
@@ -2447,6 +2554,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1beta1.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -2467,6 +2576,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: v1beta2.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -2488,6 +2599,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: mutating-config
 webhooks:
 - admissionReviewVersions:
@@ -2679,6 +2792,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: demo
   name: validating-config
 webhooks:
 - admissionReviewVersions:

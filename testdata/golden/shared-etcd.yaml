@@ -315,6 +315,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-apiserver
   namespace: tenant-blue
 spec:
@@ -335,6 +337,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-aggregated-apiserver
   namespace: tenant-blue
 spec:
@@ -354,6 +358,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-metrics-adapter
   namespace: tenant-blue
 spec:
@@ -374,6 +380,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-search
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-search
   namespace: tenant-blue
 spec:
@@ -394,6 +402,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-webhook
   namespace: tenant-blue
 spec:
@@ -409,10 +419,15 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  annotations:
+    karmadagen/dns-domain: cluster.local
+    karmadagen/signers: ca=c88d1bbe2f8896e7,front-proxy-ca=a5793945c4439276,sa=6616d4e35ee7217c
   labels:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-apiserver
   namespace: tenant-blue
 spec:
@@ -578,6 +593,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-aggregated-apiserver
   namespace: tenant-blue
 spec:
@@ -736,6 +753,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-metrics-adapter
   namespace: tenant-blue
 spec:
@@ -885,6 +904,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-search
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-search
   namespace: tenant-blue
 spec:
@@ -1042,6 +1063,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-webhook
   namespace: tenant-blue
 spec:
@@ -1176,6 +1199,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: kube-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-kube-controller-manager
   namespace: tenant-blue
 spec:
@@ -1321,6 +1346,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-controller-manager
   namespace: tenant-blue
 spec:
@@ -1439,6 +1466,8 @@ metadata:
     app.kubernetes.io/instance: blue
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-scheduler
   namespace: tenant-blue
 spec:
@@ -1570,8 +1599,13 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmada-system
 spec: {}
 ---
@@ -1583,6 +1617,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
   name: karmada-edit
@@ -1659,6 +1695,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-view: "true"
   name: karmada-view
@@ -1723,6 +1761,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: cluster-proxy-admin
 rules:
 - apiGroups:
@@ -1737,6 +1777,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: cluster-proxy-admin
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1752,6 +1794,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-aggregated-apiserver
 rules:
 - apiGroups:
@@ -1768,6 +1812,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-aggregated-apiserver
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1783,6 +1829,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-aggregated-apiserver:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1798,6 +1846,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-aggregated-apiserver
   namespace: kube-system
 roleRef:
@@ -1814,6 +1864,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-metrics-adapter
 rules:
 - apiGroups:
@@ -1838,6 +1890,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-metrics-adapter
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1853,6 +1907,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-metrics-adapter:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1868,6 +1924,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-metrics-adapter
   namespace: kube-system
 roleRef:
@@ -1884,6 +1942,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-webhook
 rules:
 - apiGroups:
@@ -1914,6 +1974,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-webhook
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -1929,6 +1991,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 rules:
@@ -1953,6 +2017,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 roleRef:
@@ -1969,6 +2035,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-scheduler
 rules:
 - apiGroups:
@@ -2015,6 +2083,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: karmadagen:karmada-scheduler
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -2030,6 +2100,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-aggregated-apiserver
   namespace: karmada-system
 spec:
@@ -2043,6 +2115,8 @@ metadata:
     apiserver: "true"
     app: karmada-aggregated-apiserver
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: v1alpha1.cluster.karmada.io
 spec:
   caBundle:
@@ -2063,6 +2137,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-metrics-adapter
   namespace: karmada-system
 spec:
@@ -2074,6 +2150,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: v1beta1.metrics.k8s.io
 spec:
   caBundle:
@@ -2094,6 +2172,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: v1beta1.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -2114,6 +2194,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: v1beta2.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -2134,6 +2216,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: blue-karmada-search
   namespace: karmada-system
 spec:
@@ -2147,6 +2231,8 @@ metadata:
     apiserver: "true"
     app: karmada-search
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: v1alpha1.search.karmada.io
 spec:
   caBundle:
@@ -2168,6 +2254,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: mutating-config
 webhooks:
 - admissionReviewVersions:
@@ -2359,6 +2447,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: blue
   name: validating-config
 webhooks:
 - admissionReviewVersions:
@@ -3003,6 +3093,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-apiserver
   namespace: tenant-green
 spec:
@@ -3023,6 +3115,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-aggregated-apiserver
   namespace: tenant-green
 spec:
@@ -3042,6 +3136,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-metrics-adapter
   namespace: tenant-green
 spec:
@@ -3062,6 +3158,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-search
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-search
   namespace: tenant-green
 spec:
@@ -3082,6 +3180,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-webhook
   namespace: tenant-green
 spec:
@@ -3097,10 +3197,15 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  annotations:
+    karmadagen/dns-domain: cluster.local
+    karmadagen/signers: ca=f09aee7289f80139,front-proxy-ca=e7f16dbdfb293b21,sa=bce626d62fc2f463
   labels:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-apiserver
   namespace: tenant-green
 spec:
@@ -3266,6 +3371,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-aggregated-apiserver
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-aggregated-apiserver
   namespace: tenant-green
 spec:
@@ -3424,6 +3531,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-metrics-adapter
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-metrics-adapter
   namespace: tenant-green
 spec:
@@ -3573,6 +3682,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-search
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-search
   namespace: tenant-green
 spec:
@@ -3730,6 +3841,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-webhook
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-webhook
   namespace: tenant-green
 spec:
@@ -3864,6 +3977,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: kube-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-kube-controller-manager
   namespace: tenant-green
 spec:
@@ -4009,6 +4124,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-controller-manager
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-controller-manager
   namespace: tenant-green
 spec:
@@ -4127,6 +4244,8 @@ metadata:
     app.kubernetes.io/instance: green
     app.kubernetes.io/managed-by: karmadagen
     app.kubernetes.io/name: karmada-scheduler
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-scheduler
   namespace: tenant-green
 spec:
@@ -4258,8 +4377,13 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmada-system
 spec: {}
 ---
@@ -4271,6 +4395,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
   name: karmada-edit
@@ -4347,6 +4473,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
     kubernetes.io/bootstrapping: rbac-defaults
     rbac.authorization.k8s.io/aggregate-to-view: "true"
   name: karmada-view
@@ -4411,6 +4539,8 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
     karmada.io/system: "true"
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: cluster-proxy-admin
 rules:
 - apiGroups:
@@ -4425,6 +4555,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: cluster-proxy-admin
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -4440,6 +4572,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-aggregated-apiserver
 rules:
 - apiGroups:
@@ -4456,6 +4590,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-aggregated-apiserver
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -4471,6 +4607,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-aggregated-apiserver:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -4486,6 +4624,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-aggregated-apiserver
   namespace: kube-system
 roleRef:
@@ -4502,6 +4642,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-metrics-adapter
 rules:
 - apiGroups:
@@ -4526,6 +4668,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-metrics-adapter
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -4541,6 +4685,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-metrics-adapter:auth-delegator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -4556,6 +4702,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-metrics-adapter
   namespace: kube-system
 roleRef:
@@ -4572,6 +4720,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-webhook
 rules:
 - apiGroups:
@@ -4602,6 +4752,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-webhook
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -4617,6 +4769,8 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 rules:
@@ -4641,6 +4795,8 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-scheduler
   namespace: karmada-system
 roleRef:
@@ -4657,6 +4813,8 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-scheduler
 rules:
 - apiGroups:
@@ -4703,6 +4861,8 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: karmadagen:karmada-scheduler
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -4718,6 +4878,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-aggregated-apiserver
   namespace: karmada-system
 spec:
@@ -4731,6 +4893,8 @@ metadata:
     apiserver: "true"
     app: karmada-aggregated-apiserver
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: v1alpha1.cluster.karmada.io
 spec:
   caBundle:
@@ -4751,6 +4915,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-metrics-adapter
   namespace: karmada-system
 spec:
@@ -4762,6 +4928,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: v1beta1.metrics.k8s.io
 spec:
   caBundle:
@@ -4782,6 +4950,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: v1beta1.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -4802,6 +4972,8 @@ kind: APIService
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: v1beta2.custom.metrics.k8s.io
 spec:
   caBundle:
@@ -4822,6 +4994,8 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: green-karmada-search
   namespace: karmada-system
 spec:
@@ -4835,6 +5009,8 @@ metadata:
     apiserver: "true"
     app: karmada-search
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: v1alpha1.search.karmada.io
 spec:
   caBundle:
@@ -4856,6 +5032,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: mutating-config
 webhooks:
 - admissionReviewVersions:
@@ -5047,6 +5225,8 @@ metadata:
   labels:
     app: karmada-webhook
     app.kubernetes.io/managed-by: karmadagen
+    karmadagen/managed-by: karmadagen
+    karmadagen/plane: green
   name: validating-config
 webhooks:
 - admissionReviewVersions:

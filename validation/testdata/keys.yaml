@@ -6,6 +6,14 @@
 - {name: keys-follow-the-address, components: {karmadaAPIServer: {extraArgs: {etcd-prefix: "/$(POD_IP)"}}}, error: etcd-prefix, says: follows a variable}
 - {name: data-follows-the-member, components: {etcd: {local: {extraArgs: {data-dir: "/var/lib/etcd/$(KARMADA_ETCD_NAME)"}}}}, ok: true}
 - {name: three-leaders, components: {etcd: {local: {replicas: 3, extraArgs: {force-new-cluster: "True"}}}}, error: force-new-cluster, says: a cluster of its own}
+- name: three-leaders-by-a-variable
+  components: {etcd: {local: {replicas: 3, env: [{name: F, value: "true"}], extraArgs: {force-new-cluster: "$(F)"}}}}
+  error: force-new-cluster
+  says: a cluster of its own
+- name: three-leaders-by-a-config-map
+  components: {etcd: {local: {replicas: 3, env: [{name: F, valueFrom: {configMapKeyRef: {name: a, key: b}}}], extraArgs: {force-new-cluster: "$(F)"}}}}
+  error: force-new-cluster
+  says: follows a variable
 - {name: one-rescued-member, components: {etcd: {local: {extraArgs: {force-new-cluster: "true"}}}}, warning: force-new-cluster, says: once the rescue is over}
 - {name: no-fsync, components: {etcd: {local: {extraArgs: {unsafe-no-fsync: "1"}}}}, warning: unsafe-no-fsync, says: loses acknowledged writes}
 - name: mount-over-the-data

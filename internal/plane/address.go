@@ -1,0 +1,27 @@
+package plane
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+)
+
+// CheckNodePort warns if the outside address dials a node port that is not the API server's.
+func (p *Plane) CheckNodePort() (warnings []string) {
+	const firstNodePort, lastNodePort = 30000, 32767
+	server := p.Spec.Components.KarmadaAPIServer
+	address, err := url.Parse(p.Server())
+	if err != nil || server.ServiceType != corev1.ServiceTypeNodePort || server.NodePort == nil || *server.NodePort == 0 {
+		return nil
+	}
+	// Any other port may be that of a proxy in front of the nodes.
+	if port, _ := strconv.Atoi(address.Port()); port < firstNodePort || port > lastNodePort || port == int(*server.NodePort) {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s: is %d, so the outside address %s does not reach the API server: make the two agree",
+		v1alpha1.ComponentAPIServer.Path().Child("nodePort"), *server.NodePort, p.Server())}
+}
