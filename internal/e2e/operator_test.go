@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/naming"
 )
 
 // leader is the operator's pod that holds the lease.
@@ -62,6 +64,38 @@ func TestTheOperatorsManifestRunsAPlane(t *testing.T) {
 	host.admin.create("/api/v1/namespaces/"+k.Namespace+"/configmaps", `{"metadata": {"name": "limits"}, "data": {"memory": "2GiB"}}`)
 	host.await(k, "Ready", "")
 	p.admin.find("kept")
+}
+
+func TestTheOperatorRotatesEveryKey(t *testing.T) {
+	host := startOperator(t)
+	k := coreOnly(fixture.Spec(`components: {etcd: {local: {` + claim + `}}}`))
+	host.submit(k)
+	host.await(k, "Ready", "")
+	before := host.plane(k)
+	before.admin.store("kept")
+
+	for _, phase := range []v1alpha1.RotationPhase{v1alpha1.RotationTrust, v1alpha1.RotationSign, v1alpha1.RotationRetire} {
+		k.Spec.KeyRotation = &v1alpha1.KeyRotation{ID: "leak", Phase: phase}
+		host.submit(k)
+		// Sign follows at once, and so is held back until Trust has rolled out.
+		if phase == v1alpha1.RotationTrust {
+			host.await(k, "WaitingForAPIServer", "")
+		} else {
+			host.settled(k)
+		}
+	}
+	after := host.plane(k)
+	after.admin.find("kept")
+	for _, key := range []string{"ca.key", "front-proxy-ca.key", "etcd-ca.key", "sa.key"} {
+		if bytes.Equal(before.secret(naming.RoleRoot)[key], after.secret(naming.RoleRoot)[key]) {
+			t.Errorf("%s is the old one", key)
+		}
+	}
+	leaked := before.admin.config
+	leaked.CA = after.admin.config.CA
+	if err := connect(t, host.cluster, leaked).do("GET", secretsPath, nil, nil); !isRefusal(err) {
+		t.Errorf("the old administrator gets %v", err)
+	}
 }
 
 // TestStagesConvergeWithAllComponents installs and updates all ten, with narrow identities and NetworkPolicies.
