@@ -10,8 +10,10 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/pki"
 )
 
 // Cluster says which API server an object is for.
@@ -76,16 +78,17 @@ var emptyStages = [...]Stage{
 }
 
 // stages cuts the manifests where one must wait.
-func stages(p *plane.Plane, m *Manifests) []Stage {
+func stages(p *plane.Plane, m *Manifests, running live.Objects) []Stage {
 	all := emptyStages
 	narrowing := p.LeastPrivilege() && p.Was != nil && p.Was.LeastPrivilege != nil && !*p.Was.LeastPrivilege
+	rolesFirst := narrowing && canLogIn(p, m, running)
 	for _, object := range m.Host {
 		stage := &all[hostStage(object)]
 		stage.Objects = append(stage.Objects, object)
 	}
 	for _, object := range m.Karmada {
 		stage := &all[karmadaStage(object)]
-		if narrowing && (refOf(object).APIVersion == rbacVersion || kindOf(object) == "Namespace") {
+		if rolesFirst && (refOf(object).APIVersion == rbacVersion || kindOf(object) == "Namespace") {
 			stage = &all[stageRoles]
 		}
 		stage.Objects = append(stage.Objects, object)
@@ -97,6 +100,14 @@ func stages(p *plane.Plane, m *Manifests) []Stage {
 	return slices.DeleteFunc(all[:], func(stage Stage) bool {
 		return len(stage.Objects) == 0 || stopped && stage.Cluster == ClusterKarmada
 	})
+}
+
+// canLogIn is false if the caller may need the later stages to reach the API server at all. No stage for it can then come first.
+func canLogIn(p *plane.Plane, m *Manifests, running live.Objects) bool {
+	admin, _ := p.Secrets.Slot(naming.RoleAdmin)
+	reissued := slices.ContainsFunc(m.Changes, func(change pki.Change) bool { return change.Secret == admin.Name() })
+	server := running.Deployments[p.Program(v1alpha1.ComponentAPIServer).Name]
+	return !reissued && (server == nil || server.Status.AvailableReplicas > 0)
 }
 
 func hostStage(object Object) int {

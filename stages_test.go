@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 )
@@ -78,7 +80,10 @@ func TestRolesComeFirstWhenARunningPlaneNarrowsItsIdentities(t *testing.T) {
 		t.Errorf("the first stage is %s", first.Name)
 	}
 	// A new plane has no API server yet, and a narrow one has its roles.
-	for _, o := range []karmadagen.Options{options(), options(fixture.Secrets(m.Host)...)} {
+	// Nor can they come first while the administrator's kubeconfig is lost, or the API server is down.
+	wide := render(t, fixture.Spec(`leastPrivilege: false`), options())
+	noAdmin := slices.DeleteFunc(fixture.Secrets(wide.Host), func(s corev1.Secret) bool { return s.Name == "demo-karmada-admin-config" })
+	for _, o := range []karmadagen.Options{options(), options(fixture.Secrets(m.Host)...), options(noAdmin...), running(wide)} {
 		if first := render(t, narrow, o).Stages[0]; first.Cluster != karmadagen.ClusterHost {
 			t.Errorf("the first stage is %s", first.Name)
 		}

@@ -2,22 +2,18 @@ package karmadagen
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
-	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/pki"
 )
@@ -42,7 +38,7 @@ type Write struct {
 }
 
 // Writes turns a render into the requests that a controller must make. o must be
-// the options of that render. The manifests may have been patched since.
+// the options of that render. The objects in m.Stages may have been patched, or added to.
 //
 // stages has a list for each of m.Stages. Send its writes in order, and go on to
 // the next when [Ready] holds for each reply. Send prune after the last stage that
@@ -66,6 +62,9 @@ func Writes(m *Manifests, o Options, owner *metav1.OwnerReference) (stages [][]W
 		w.live[refOf(&o.Existing[i])] = &o.Existing[i]
 	}
 
+	if err := checkStaged(m); err != nil {
+		return nil, nil, err
+	}
 	stages = make([][]Write, len(m.Stages))
 	for i, stage := range m.Stages {
 		for _, wanted := range stage.Objects {
@@ -80,6 +79,20 @@ func Writes(m *Manifests, o Options, owner *metav1.OwnerReference) (stages [][]W
 		}
 	}
 	return stages, w.deletions(), nil
+}
+
+// checkStaged catches an object that the caller added to Host alone, and that would never be written.
+func checkStaged(m *Manifests) error {
+	staged := map[Ref]Object{}
+	for _, stage := range m.Stages {
+		maps.Copy(staged, byRef(stage.Objects))
+	}
+	for _, object := range m.Host {
+		if !isAbsent(object) && staged[refOf(object)] == nil {
+			return fmt.Errorf("the %s is in Host but in no stage: add it to one", refOf(object))
+		}
+	}
+	return nil
 }
 
 // writer holds a render beside what it was rendered against.
@@ -100,15 +113,14 @@ func (w writer) write(cluster Cluster, wanted Object) (Write, error) {
 	ref := refOf(wanted)
 	live := w.live[ref]
 	ref.Cluster = cluster // For an object that the caller has added, its kind does not tell.
-	if secret, isSecret := wanted.(*corev1.Secret); isSecret {
+	if ref.Kind == "Secret" {
 		stored, _ := live.(*corev1.Secret)
-		return w.writeSecret(ref, secret, stored)
+		return w.writeSecret(ref, wanted, stored)
 	}
 
 	onHost := ref.Cluster == ClusterHost
 	if live != nil && onHost && !w.controls(live) && !w.isOrphan(live, wanted) {
-		return Write{}, fmt.Errorf("the %s is %w, and will not be overwritten: "+
-			"move it to another name, or put a new control plane in another namespace", ref, pki.ErrNotOwned)
+		return Write{}, notOwned(ref)
 	}
 	needsOwner := onHost && w.owner != nil
 	if live != nil && len(changedFields(wanted, live)) == 0 && (!needsOwner || w.controls(live)) {
@@ -133,41 +145,9 @@ func (w writer) write(cluster Cluster, wanted Object) (Write, error) {
 	return write, nil
 }
 
-// writeSecret never applies, since an apply would let a stale read replace a live CA.
-func (w writer) writeSecret(ref Ref, wanted, live *corev1.Secret) (write Write, err error) {
-	if live == nil {
-		write, err = newWrite(ref, ActionCreate, wanted)
-	} else {
-		next := merged(wanted, live)
-		switch {
-		case w.manifests.NewCA && holdsRoot(live):
-			return Write{}, fmt.Errorf("the render made a new CA without seeing the %s: give Writes the options of that render", ref)
-		case equality.Semantic.DeepEqual(next, live):
-			return newWrite(ref, ActionKeep, live)
-		case live.ResourceVersion == "":
-			return Write{}, fmt.Errorf("the %s has no resourceVersion, so an update could replace newer keys: pass it as it was read", ref)
-		}
-		write, err = newWrite(ref, ActionUpdate, next)
-	}
-	for _, change := range w.manifests.Changes {
-		if change.Secret == ref.Name {
-			write.Changes = append(write.Changes, change)
-		}
-	}
-	return write, err
-}
-
-func holdsRoot(secret *corev1.Secret) bool {
-	return secret.Data[credential.RootCA.KeyFile()] != nil && secret.Data[credential.ServiceAccount.KeyFile()] != nil
-}
-
-// merged is a live Secret with the rendered data. It keeps its resource version, and other people's metadata.
-func merged(wanted, live *corev1.Secret) *corev1.Secret {
-	next := live.DeepCopy()
-	maps.DeleteFunc(next.Annotations, func(key, _ string) bool { return strings.HasPrefix(key, "karmadagen/") })
-	next.Data = supplied.Data(wanted)
-	next.Labels, next.Annotations = labels.Merge(next.Labels, wanted.Labels), labels.Merge(next.Annotations, wanted.Annotations)
-	return next
+func notOwned(ref Ref) error {
+	return fmt.Errorf("the %s is %w, and will not be overwritten: "+
+		"move it to another name, or put a new control plane in another namespace", ref, pki.ErrNotOwned)
 }
 
 func (w writer) controls(live Object) bool {
@@ -207,9 +187,12 @@ func (w writer) deletions() (writes []Write) {
 }
 
 func newWrite(ref Ref, action Action, object Object) (Write, error) {
-	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object.DeepCopyObject())
-	if err != nil {
-		return Write{}, fmt.Errorf("the %s is not JSON", ref) // The converter's own message may quote the data.
+	if ref.APIVersion == "" {
+		return Write{}, fmt.Errorf("the %s has no apiVersion: set its TypeMeta", ref)
+	}
+	var fields map[string]any
+	if encoded, err := json.Marshal(object); err != nil || kubejson.Unmarshal(encoded, &fields) != nil || fields == nil {
+		return Write{}, fmt.Errorf("the %s is not JSON", ref) // The encoder's own message may quote the data.
 	}
 	// Typed objects from a client have no TypeMeta.
 	fields["apiVersion"], fields["kind"] = ref.APIVersion, ref.Kind

@@ -178,6 +178,42 @@ func TestWritesRefuseWhatTheyCannotDoSafely(t *testing.T) {
 	}
 }
 
+func TestWritesOfObjectsThatTheCallerAdds(t *testing.T) {
+	loosely := func(kind, name string, fields map[string]any) karmadagen.Object {
+		fields["apiVersion"], fields["kind"], fields["metadata"] = "v1", kind, map[string]any{"namespace": fixture.Namespace, "name": name}
+		return &unstructured.Unstructured{Object: fields}
+	}
+	o := options(fixture.Secret("theirs", nil))
+	for _, tc := range []struct {
+		object karmadagen.Object
+		// want is part of "action, owners", or of the error.
+		want     string
+		unstaged bool
+	}{
+		{object: loosely("Secret", "new", map[string]any{}), want: "create, 0"},
+		{object: loosely("Secret", "theirs", map[string]any{}), want: "will not be overwritten"},
+		{object: loosely("Secret", "new", map[string]any{"data": "hunter2"}), want: "is malformed"},
+		{object: loosely("LimitRange", "new", map[string]any{"count": 1}), want: "apply, 1"},
+		{object: loosely("LimitRange", "new", map[string]any{"count": func() {}}), want: "is not JSON"},
+		{object: loosely("LimitRange", "new", map[string]any{}), unstaged: true, want: "in no stage"},
+		{object: &corev1.ServiceAccount{}, want: "no apiVersion"},
+	} {
+		m := render(t, fixture.Spec(``), o)
+		m.Host = append(m.Host, tc.object)
+		if !tc.unstaged {
+			m.Stages[1].Objects = []karmadagen.Object{tc.object, m.Stages[1].Objects[0]}
+		}
+		stages, _, err := karmadagen.Writes(m, o, owner)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprintf("%s, %d", stages[1][0].Action, len(stages[1][0].Object.GetOwnerReferences()))
+		}
+		if !strings.Contains(got, tc.want) {
+			t.Errorf("want %q, got %q", tc.want, got)
+		}
+	}
+}
+
 func TestAChangeOfEtcdIsLeftToTheSteps(t *testing.T) {
 	const grown = `components: {karmadaSearch: {}, etcd: {local: {replicas: 3, ` + onClaim + `}}}`
 	o := installed(t, localEtcd(onClaim), owner)
