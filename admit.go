@@ -132,8 +132,6 @@ func (a *admitted) checkAgainstLive(p *plane.Plane, o Options) (err error) {
 	return err
 }
 
-const newCAKind = "new-ca"
-
 // newCAToken changes once the workloads have run or been restarted, so that one which
 // let new Secrets through does not let a later loss through as well.
 func (a *admitted) newCAToken() string {
@@ -148,5 +146,5 @@ func (a *admitted) newCAToken() string {
 			details = append(details, sum, strconv.FormatBool(hasRun), strconv.FormatInt(deployment.Generation, 10))
 		}
 	}
-	return finding.Token(newCAKind, details...)
+	return finding.Token("new-ca", details...)
 }

@@ -180,11 +180,15 @@ func TestPullModeIsNotPrunedBecauseTheAddressIsUnknown(t *testing.T) {
 func TestWhatHoldsUsersDataIsMarkedAgainstPruning(t *testing.T) {
 	o := options()
 	o.CRDs = append(o.CRDs, testCRD("widgets.example.com"))
+	o.CRDs[0].SetAnnotations(map[string]string{"argocd.argoproj.io/sync-options": "ServerSideApply=true,Prune=true"})
 	marked := 0
 	for _, object := range render(t, fixture.Spec(`components: {karmadaAPIServer: {externalURL: "https://a.test"}}`), o).Karmada {
 		kind, annotations := strings.Fields(kindAndName(object))[0], object.GetAnnotations()
-		kept := strings.Contains(annotations["argocd.argoproj.io/sync-options"], "Prune=false") &&
-			annotations["kustomize.toolkit.fluxcd.io/prune"] == "disabled"
+		want := "Prune=false,Delete=false"
+		if kind == "CustomResourceDefinition" {
+			want = "ServerSideApply=true," + want
+		}
+		kept := annotations["argocd.argoproj.io/sync-options"] == want && annotations["kustomize.toolkit.fluxcd.io/prune"] == "disabled"
 		if kept != (kind == "Namespace" || kind == "CustomResourceDefinition") {
 			t.Errorf("%s: kept: %t", kindAndName(object), kept)
 		} else if kept {

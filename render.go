@@ -148,7 +148,7 @@ func render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 	}
 	var leftovers []string
 	m.Obsolete, leftovers = findObsolete(p, m, checked.live, o)
-	m.Stages, m.Warnings = stages(p, m), slices.Concat(m.Warnings, leftovers, m.KarmadaWarnings)
+	m.Stages, m.Warnings = stages(p, m, checked.live), slices.Concat(m.Warnings, leftovers, m.KarmadaWarnings)
 	return m, nil
 }
 

@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
@@ -28,7 +27,7 @@ func (k knowledge) stampSigners(server *appsv1.Deployment) {
 	}
 	note := strings.Join(signers, ",")
 	// Without the keys, the live note stays. But one that outlived its keys would refuse the right Secrets.
-	keysMayChange := k.plane.Spec.KeyRotation != nil || strings.Contains(k.plane.Annotations[finding.AllowAnnotation], newCAKind)
+	keysMayChange := k.plane.Spec.KeyRotation != nil || k.plane.Annotations[finding.AllowAnnotation] != ""
 	if live := k.live.Deployments[server.Name]; note == "" && live != nil && !keysMayChange {
 		note = live.Annotations[record.AnnotationSigners]
 	}
@@ -59,14 +58,19 @@ func trustedKeys(root map[string][]byte, row *credential.Credential) (digests []
 // checkSigners refuses Secrets that no longer trust a key that the live control plane
 // signs with, such as an export from before a rotation, or from another install.
 func (a *admitted) checkSigners(known knowledge) {
-	server := a.live.Deployments[a.plane.Program(v1alpha1.ComponentAPIServer).Name]
-	if server == nil || !a.hasRoot {
+	was := a.plane.Was
+	if !a.hasRoot || was == nil || was.Signers == was.Supersedes {
 		return
 	}
+	slot, _ := a.plane.Secrets.Slot(naming.RoleRoot)
+	root := known.root()
+	if a.plane.Retires() {
+		// Whether it is too early to drop the old keys is for checkRollout to say.
+		root = known.supplied(slot.Namespace(), slot.Name())
+	}
 	var lost []string
-	root, signers := known.root(), strings.Split(server.Annotations[record.AnnotationSigners], ",")
 	for _, row := range credential.Roots {
-		for _, signer := range signers {
+		for signer := range strings.SplitSeq(was.Signers, ",") {
 			digest, matches := strings.CutPrefix(signer, row.Name+"=")
 			if !matches {
 				continue
@@ -77,11 +81,9 @@ func (a *admitted) checkSigners(known knowledge) {
 		}
 	}
 	if len(lost) > 0 {
-		slot, _ := a.plane.Secrets.Slot(naming.RoleRoot)
-		// The token that let a new CA through also covers the workloads' move to it.
-		a.Guard(field.NewPath("metadata", "name"), a.newCAToken(),
-			"the Secret %s would not hold the %s that the Deployment %s was given, so all that those signed would be locked out: "+
-				"one of the two is an old copy, or of another install; export both again",
-			slot, strings.Join(lost, ", "), server.Name)
+		a.Guard(field.NewPath("metadata", "name"), finding.Token("other-keys", a.plane.Namespace, a.plane.Name, was.Signers),
+			"the Secret %s would not hold the %s that the live API server was given, so all that was signed with that would be locked out: "+
+				"the Secret or the Deployment is an old copy, or of another install; supply the present ones",
+			slot, strings.Join(lost, ", "))
 	}
 }

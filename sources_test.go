@@ -55,15 +55,40 @@ func TestSecretsFromBeforeARotationAreRefused(t *testing.T) {
 	}
 }
 
-func TestOneTokenCoversANewCAFromTheSecretsToTheWorkloads(t *testing.T) {
-	k, o := fixture.Spec(``), options()
-	o.Live, o.Seed = rolledOut(render(t, k, o).Host), pki.Seed{2}
-	_, err := karmadagen.Render(k, o)
-	k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
-	o.Existing, o.OmitSecrets = fixture.Secrets(render(t, k, o).Host), true
-	o.Live = render(t, k, o).Host
+func TestKeysThatATokenDroppedNeedNoSecondOne(t *testing.T) {
+	born := render(t, fixture.Spec(localEtcd(onClaim)), options()).Host
+	trust := render(t, rotating("Trust", ""), options(fixture.Secrets(born)...)).Host
+	sign := render(t, rotating("Sign", ""), options(fixture.Secrets(trust)...)).Host
+	for about, tc := range map[string]struct {
+		k       *v1alpha1.Karmada
+		secrets []karmadagen.Object
+	}{
+		"a new CA":        {k: fixture.Spec(localEtcd(onClaim))},
+		"an early Retire": {k: rotating("Retire", ""), secrets: sign},
+	} {
+		o := options(fixture.Secrets(tc.secrets)...)
+		o.Live, o.Seed = rolledOut(trust), pki.Seed{2}
+		_, err := karmadagen.Render(tc.k, o)
+		if err == nil {
+			t.Fatalf("%s is accepted", about)
+		}
+		allowed := tc.k.DeepCopy()
+		allowed.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+		// The Secrets are applied, and the workloads not yet.
+		for _, k := range []*v1alpha1.Karmada{allowed, tc.k, tc.k} {
+			o.Existing = fixture.Secrets(render(t, k, o).Host)
+		}
+	}
+}
 
-	k.Annotations = nil
+func TestAnEtcdThatAPatchHasPinnedIsNotMoved(t *testing.T) {
+	k := fixture.Spec(localEtcd(onHostPath))
+	o := running(render(t, k, options()))
+	for _, object := range o.Live {
+		if set, ok := object.(*appsv1.StatefulSet); ok {
+			set.Spec.Template.Spec.NodeSelector = map[string]string{"kubernetes.io/hostname": "a"}
+		}
+	}
 	render(t, k, o)
 }
 

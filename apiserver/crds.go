@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
@@ -48,7 +47,7 @@ func (b builder) appendCRDs(objects []object, crds []*unstructured.Unstructured)
 		crd.SetName(name)
 		crd.SetLabels(given.GetLabels())
 		// A render that was not given a CRD must not get it pruned, with every object of its kind.
-		crd.SetAnnotations(labels.Merge(record.KeepFromPruning(), given.GetAnnotations()))
+		crd.SetAnnotations(record.KeepFromPruning(given.GetAnnotations()))
 		byName[name] = crd
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {

@@ -88,7 +88,7 @@ func (b builder) meta(name string, labels ...string) metav1.ObjectMeta {
 // namespace is never to be pruned, since all that users keep in it would go too.
 func (b builder) namespace(name string) *corev1.Namespace {
 	namespace := &corev1.Namespace{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}, ObjectMeta: b.meta(name)}
-	namespace.Annotations = record.KeepFromPruning()
+	namespace.Annotations = record.KeepFromPruning(nil)
 	return namespace
 }
 

@@ -18,6 +18,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/workload"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
@@ -59,6 +60,9 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 	container.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.DataVolume, MountPath: program.Data}}, container.VolumeMounts...)
 
 	data := p.Etcd.Local.VolumeData.DeepCopy()
+	if nodes := record.Nodes(data, program.NodeSelector, program.Affinity); nodes != "" {
+		metav1.SetMetaDataAnnotation(&set.ObjectMeta, record.AnnotationNodes, nodes)
+	}
 	if claim := data.VolumeClaim; claim != nil {
 		set.Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{{
 			ObjectMeta: metav1.ObjectMeta{Name: plane.DataVolume, Labels: claim.Labels, Annotations: claim.Annotations},

@@ -87,6 +87,6 @@ func (s *state) madeByUs(stored *secret) bool {
 // mark labels and annotates a Secret as ours.
 func (s *state) mark(out *corev1.Secret) {
 	out.Labels[record.LabelPlane], out.Labels[record.LabelManager] = s.plane.Name, s.managedBy
-	out.Annotations = record.KeepFromPruning()
+	out.Annotations = record.KeepFromPruning(nil)
 	out.Annotations["argocd.argoproj.io/compare-options"] = "IgnoreExtraneous" // Git never holds it.
 }

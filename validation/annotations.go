@@ -24,7 +24,9 @@ func (v *verdict) podAnnotations(at *field.Path, program *plane.Program) {
 		containers[container.Name] = program.SidecarSecurity(&container)
 	}
 	v.PodAnnotations(at, program.Annotations, v.plane.PodSecurity(program), containers)
-	for _, ours := range []string{naming.AnnotationChecksum, record.AnnotationDomain, record.AnnotationServer, record.AnnotationSigners} {
+	for _, ours := range []string{
+		naming.AnnotationChecksum, record.AnnotationDomain, record.AnnotationServer, record.AnnotationSigners, record.AnnotationNodes,
+	} {
 		if _, set := program.Annotations[ours]; set {
 			v.Refuse(at.Key(ours), "is set by the render: remove it")
 		}

@@ -39,7 +39,7 @@ func (v *verdict) dataPlace() {
 	} else if program.IsOn("force-new-cluster") {
 		v.Warn(at.Key(key), "drops every other member at each start: remove it once the rescue is over")
 	} else if value, _ := program.Flags.Get("force-new-cluster"); followsVariable(record.Expand(value, program.Env)) && *program.Replicas > 1 {
-		v.Guard(at.Key(key), finding.Token("unknown-force-new-cluster", value),
+		v.Warn(at.Key(key),
 			"follows a variable, and whenever that is true each of the %d members becomes a cluster of its own: remove it", *program.Replicas)
 	}
 	if program.IsOn("unsafe-no-fsync") {

@@ -36,7 +36,7 @@ func etcdOf(set *appsv1.StatefulSet, container *corev1.Container, command flags.
 		data.HostPath, data.EmptyDir = volumes[i].HostPath, volumes[i].EmptyDir
 	}
 	e.Storage = record.Storage(&data)
-	e.Nodes = record.Nodes(&data, set.Spec.Template.Spec.NodeSelector, set.Spec.Template.Spec.Affinity)
+	e.Nodes = set.Annotations[record.AnnotationNodes]
 
 	mounts := container.VolumeMounts
 	if i := slices.IndexFunc(mounts, func(m corev1.VolumeMount) bool { return m.Name == plane.DataVolume }); i >= 0 {

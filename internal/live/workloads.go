@@ -54,6 +54,7 @@ func FromWorkloads(p *plane.Plane, objects Objects) *record.Record {
 			subnet, _ := command.Get("service-cluster-ip-range")
 			r.ServiceSubnet = record.Subnet(subnet)
 			r.DNSDomain = cmp.Or(r.DNSDomain, workload.GetAnnotations()[record.AnnotationDomain])
+			r.Signers = workload.GetAnnotations()[record.AnnotationSigners]
 			r.Server, _, _ = endpoint.Server(workload.GetAnnotations()[record.AnnotationServer])
 		}
 	}

@@ -65,7 +65,10 @@ func (p *Plane) Record() *record.Record {
 	subnet, _ := p.Program(v1alpha1.ComponentAPIServer).Flags.Get("service-cluster-ip-range")
 	r.ServiceSubnet = record.Subnet(subnet)
 	if p.Was != nil {
-		r.Adopted = p.Was.Adopted
+		r.Adopted, r.Supersedes = p.Was.Adopted, p.Was.Supersedes
+		if p.Was.Keys == nil || p.Retires() {
+			r.Supersedes = cmp.Or(p.Was.Signers, r.Supersedes)
+		}
 		// The objects of a server that is turned off stay in etcd.
 		maps.Copy(r.Stores, p.Was.Stores)
 	}

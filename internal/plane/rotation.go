@@ -36,6 +36,12 @@ func (p *Plane) Rotation() *record.Rotation {
 	return next
 }
 
+// Retires reports whether this is the render that drops a rotation's old keys.
+func (p *Plane) Retires() bool {
+	want := p.Spec.KeyRotation
+	return want != nil && want.Phase == v1alpha1.RotationRetire && p.Was != nil && p.Was.Keys != nil && p.Was.Keys.Rotation.UnderWay()
+}
+
 // frontProxyFlags are what a server needs to believe the API server about who is calling.
 var frontProxyFlags = []string{
 	"requestheader-allowed-names", "requestheader-extra-headers-prefix", "requestheader-group-headers", "requestheader-username-headers",

@@ -10,3 +10,7 @@ const (
 	// AnnotationSigners holds a digest of each key that signs.
 	AnnotationSigners = "karmadagen/signers"
 )
+
+// AnnotationNodes, on etcd's StatefulSet, holds [Nodes] of the spec. The pods' own
+// selector would not do, since someone may have pinned them by a patch.
+const AnnotationNodes = "karmadagen/etcd-nodes"

@@ -56,6 +56,11 @@ type Record struct {
 	LeastPrivilege *bool `json:"leastPrivilege,omitempty"`
 	// Keys is nil when the root Secret was not seen.
 	Keys *Keys `json:"keys,omitempty"`
+	// Signers is the live API server's [AnnotationSigners]. It is never stored.
+	Signers string `json:"-"`
+	// Supersedes is what Signers was when a render last dropped keys on purpose. Workloads
+	// that still show it are older than the root Secret, and not the other way round.
+	Supersedes string `json:"supersedes,omitempty"`
 }
 
 // Service holds what cannot change on a LoadBalancer Service.
@@ -104,7 +109,10 @@ func (r *Record) Over(lesser *Record) *Record {
 	merged := *lesser
 	merged.DNSDomain = cmp.Or(r.DNSDomain, lesser.DNSDomain)
 	if r.LocalEtcd != nil {
-		merged.ExternalEtcd, merged.LocalEtcd = false, r.LocalEtcd
+		merged.ExternalEtcd, merged.LocalEtcd = false, new(*r.LocalEtcd)
+		if lesser.LocalEtcd != nil {
+			merged.LocalEtcd.Nodes = cmp.Or(r.LocalEtcd.Nodes, lesser.LocalEtcd.Nodes)
+		}
 	} else if r.ExternalEtcd {
 		merged.ExternalEtcd, merged.LocalEtcd = true, nil
 	}
@@ -120,6 +128,7 @@ func (r *Record) Over(lesser *Record) *Record {
 	}
 	merged.Service = cmp.Or(r.Service, lesser.Service)
 	merged.ServiceSubnet = cmp.Or(r.ServiceSubnet, lesser.ServiceSubnet)
+	merged.Signers = r.Signers
 	merged.Adopted = r.Adopted || lesser.Adopted
 	return &merged
 }

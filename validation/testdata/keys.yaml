@@ -12,7 +12,7 @@
   says: a cluster of its own
 - name: three-leaders-by-a-config-map
   components: {etcd: {local: {replicas: 3, env: [{name: F, valueFrom: {configMapKeyRef: {name: a, key: b}}}], extraArgs: {force-new-cluster: "$(F)"}}}}
-  error: force-new-cluster
+  warning: force-new-cluster
   says: follows a variable
 - {name: one-rescued-member, components: {etcd: {local: {extraArgs: {force-new-cluster: "true"}}}}, warning: force-new-cluster, says: once the rescue is over}
 - {name: no-fsync, components: {etcd: {local: {extraArgs: {unsafe-no-fsync: "1"}}}}, warning: unsafe-no-fsync, says: loses acknowledged writes}
