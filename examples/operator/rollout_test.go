@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
@@ -30,10 +31,10 @@ func (c fakeKarmada) Get(_ context.Context, key client.ObjectKey, object client.
 	return nil
 }
 
-func (c fakeKarmada) List(_ context.Context, list client.ObjectList, _ ...client.ListOption) error {
-	found := list.(*unstructured.UnstructuredList)
+func (c fakeKarmada) List(_ context.Context, list client.ObjectList, options ...client.ListOption) error {
+	found, selector := list.(*unstructured.UnstructuredList), (&client.ListOptions{}).ApplyOptions(options).LabelSelector
 	for _, object := range c.objects {
-		if object.GetKind() == found.GetKind() {
+		if object.GetKind() == found.GetKind() && selector.Matches(labels.Set(object.GetLabels())) {
 			found.Items = append(found.Items, *object.DeepCopy())
 		}
 	}
@@ -119,4 +120,26 @@ func TestRegistrations(t *testing.T) {
 	f.wantCondition("Applied", "True", "Applied", "")
 	f.wantCondition("Registered", "False", "RegistrationFailed", "https://demo-karmada-apiserver."+f.namespace+".svc.cluster.local:5443")
 	f.wantEvent("Warning RegistrationFailed", "no server")
+}
+
+func TestALostKubeconfigDoesNotStallNarrowing(t *testing.T) {
+	f := newFixture(t, `{leastPrivilege: false}`)
+	f.settle()
+	f.remove(secretKind, adminSecret)
+	f.change(`{leastPrivilege: true}`)
+	_, _ = f.try() // It has no login until this has written one.
+	f.settle()
+	f.wantSteady()
+}
+
+func TestCRDsAreReadBackLikeOurOtherObjects(t *testing.T) {
+	f := newFixture(t)
+	crds, err := readCRDs(release)
+	f.must(err)
+	f.r.CRDs = crds
+	f.settle()
+	const name = "CustomResourceDefinition /widgets.example.com"
+	applied := f.karmada.objects[name]
+	f.reconcile()
+	f.equal("a CRD that is applied once", applied != nil && f.karmada.objects[name] == applied, true)
 }
