@@ -81,6 +81,17 @@ func TestKeysThatATokenDroppedNeedNoSecondOne(t *testing.T) {
 	}
 }
 
+func TestARecordWithoutTheNodesGainsThem(t *testing.T) {
+	// A record from before the nodes were noted is like that of an etcd that was not pinned.
+	pinned := render(t, fixture.Spec(onNode("a")), steady(t, fixture.Spec(localEtcd(onHostPath))))
+	if len(pinned.Changes) != 1 || pinned.Changes[0].Key != "plane.json" {
+		t.Errorf("the changes are %v", pinned.Changes)
+	}
+	if _, err := karmadagen.Render(fixture.Spec(onNode("b")), options(fixture.Secrets(pinned.Host)...)); err == nil {
+		t.Error("a move is accepted")
+	}
+}
+
 func TestAnEtcdThatAPatchHasPinnedIsNotMoved(t *testing.T) {
 	k := fixture.Spec(localEtcd(onHostPath))
 	o := running(render(t, k, options()))

@@ -35,18 +35,18 @@ func (c *Checker) peerSelector(at *field.Path, selector *metav1.LabelSelector) {
 }
 
 func (c *Checker) ipBlock(at *field.Path, block *networkingv1.IPBlock) {
-	whole := c.AddressRange(at.Child("cidr"), block.CIDR)
+	whole := c.addressRange(at.Child("cidr"), block.CIDR)
 	for i, text := range block.Except {
 		place := at.Child("except").Index(i)
-		part := c.AddressRange(place, text)
+		part := c.addressRange(place, text)
 		if whole.IsValid() && part.IsValid() && (!whole.Contains(part.Addr()) || part.Bits() <= whole.Bits()) {
 			c.Add(field.Invalid(place, text, "must be a smaller range inside "+whole.String()))
 		}
 	}
 }
 
-// AddressRange checks a CIDR, and returns it without host bits. That is not valid if the text is refused.
-func (c *Checker) AddressRange(at *field.Path, text string) netip.Prefix {
+// addressRange checks a CIDR, and returns it without host bits. That is not valid if the text is refused.
+func (c *Checker) addressRange(at *field.Path, text string) netip.Prefix {
 	prefix, err := netip.ParsePrefix(text)
 	if err != nil || prefix.Addr().Is4In6() {
 		c.Add(field.Invalid(at, text, "must be a range such as 192.0.2.0/24 or 2001:db8::/32"))
