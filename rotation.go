@@ -71,7 +71,7 @@ func (a *admitted) checkRollout(o Options) {
 // runsOn reports whether a live workload's checksum is that of the known Secrets. known is false if they cannot tell.
 func (k knowledge) runsOn(workload Object) (current, known bool) {
 	restamped := workload.DeepCopyObject().(Object)
-	k.stamp([]Object{restamped}, naming.DefaultManagedBy)
+	k.stampChecksums(restamped)
 	has, wants := podsOf(workload), podsOf(restamped)
 	if sum := has.Annotations[annotationGenerated]; sum != "" && has.Annotations[naming.AnnotationChecksum] == "" {
 		generated := slices.DeleteFunc(checksum.Sources(&has.Spec), func(s checksum.Source) bool { return s.ConfigMap || !k.generated[s.Name] })

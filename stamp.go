@@ -2,7 +2,6 @@ package karmadagen
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -37,7 +36,7 @@ const (
 func Stamp(s *validation.Spec, objects []Object, o Options) error {
 	p := plane.Of(s)
 	if p == nil {
-		return errors.New("the spec must come from validation.Accept")
+		return plane.ErrNotAccepted
 	}
 	managedBy := cmp.Or(o.ManagedBy, naming.DefaultManagedBy)
 	if err := plane.CheckManagedBy(managedBy); err != nil {
@@ -69,16 +68,20 @@ func (k knowledge) stamp(objects []Object, managedBy string) {
 			}
 			object.SetLabels(labels)
 		}
-		switch workload := object.(type) {
-		case *appsv1.Deployment:
-			k.stampPods(workload.Name, &workload.Spec.Template, checksum.Sources(&workload.Spec.Template.Spec))
-			if workload.Name == k.plane.Program(v1alpha1.ComponentAPIServer).Name {
-				k.stampSigners(workload)
-			}
-		case *appsv1.StatefulSet:
-			if workload.Name == naming.Name(k.plane.Karmada, v1alpha1.ComponentEtcd) {
-				k.stampEtcd(workload)
-			}
+		k.stampChecksums(object)
+		if server, ok := object.(*appsv1.Deployment); ok && server.Name == k.plane.Program(v1alpha1.ComponentAPIServer).Name {
+			k.stampSigners(server)
+		}
+	}
+}
+
+func (k knowledge) stampChecksums(object Object) {
+	switch workload := object.(type) {
+	case *appsv1.Deployment:
+		k.stampPods(workload.Name, &workload.Spec.Template, checksum.Sources(&workload.Spec.Template.Spec))
+	case *appsv1.StatefulSet:
+		if workload.Name == naming.Name(k.plane.Karmada, v1alpha1.ComponentEtcd) {
+			k.stampEtcd(workload)
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/plane"
-	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -38,14 +37,14 @@ func (b builder) appendAPIServices(objects []object) []object {
 // apiService is unstructured: its Go type would cost importers k8s.io/kube-aggregator.
 func (b builder) apiService(server component.Registration, program *plane.Program, api string) *unstructured.Unstructured {
 	group, version, _ := strings.Cut(api, "/")
-	labels := map[string]any{naming.LabelManagedBy: b.managedBy, record.LabelPlane: b.plane.Name, record.LabelManager: b.managedBy}
+	meta := b.meta(version + "." + group)
 	if server.Labelled {
-		labels["apiserver"], labels["app"] = "true", program.Container
+		meta.Labels["apiserver"], meta.Labels["app"] = "true", program.Container
 	}
-	return &unstructured.Unstructured{Object: map[string]any{
+	service := &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "apiregistration.k8s.io/v1",
 		"kind":       "APIService",
-		"metadata":   map[string]any{"name": version + "." + group, "labels": labels},
+		"metadata":   map[string]any{"name": meta.Name},
 		"spec": b.withCA(map[string]any{
 			"group":                group,
 			"version":              version,
@@ -54,6 +53,8 @@ func (b builder) apiService(server component.Registration, program *plane.Progra
 			"service":              map[string]any{"namespace": naming.SystemNamespace, "name": program.Name, "port": int64(443)},
 		}),
 	}}
+	service.SetLabels(meta.Labels)
+	return service
 }
 
 func (b builder) withCA(fields map[string]any) map[string]any {

@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -27,7 +26,7 @@ type Login struct {
 func Admin(s *validation.Spec, have []corev1.Secret) (Login, error) {
 	p := plane.Of(s)
 	if p == nil {
-		return Login{}, errors.New("the spec must come from validation.Accept")
+		return Login{}, plane.ErrNotAccepted
 	}
 	slot, _ := p.Secrets.Slot(naming.RoleAdmin)
 	secret, err := supplied.Find(have, p.Namespace, p.Namespace, slot.Name())

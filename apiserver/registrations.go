@@ -3,7 +3,6 @@ package apiserver
 import (
 	"cmp"
 	"encoding/base64"
-	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -54,7 +53,7 @@ func Registrations(s *validation.Spec, o Options) ([]interface {
 }, error) {
 	p := plane.Of(s)
 	if p == nil {
-		return nil, errors.New("the spec must come from validation.Accept")
+		return nil, plane.ErrNotAccepted
 	}
 	// Only certificates get through, so that a key pasted beside them never reaches Git.
 	ca := pemfile.OnlyCertificates(o.CA)

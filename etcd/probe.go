@@ -55,7 +55,7 @@ func TLSConfig(s *validation.Spec, have []corev1.Secret) (*tls.Config, error) {
 func TLSConfigWith(s *validation.Spec, secrets []corev1.Secret, configMaps []corev1.ConfigMap) (*tls.Config, error) {
 	p := plane.Of(s)
 	if p == nil {
-		return nil, errors.New("the spec must come from validation.Accept")
+		return nil, plane.ErrNotAccepted
 	}
 	config, files := &tls.Config{MinVersion: tls.VersionTLS12}, p.EtcdClientFiles()
 	if files.CA != nil {

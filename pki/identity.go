@@ -71,7 +71,7 @@ func (who Identity) check() error {
 func Kubeconfig(spec *validation.Spec, who Identity, o Options) ([]byte, error) {
 	described := plane.Of(spec)
 	if described == nil {
-		return nil, errNotAccepted
+		return nil, plane.ErrNotAccepted
 	}
 	if err := who.check(); err != nil {
 		return nil, err

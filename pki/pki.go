@@ -18,7 +18,6 @@ import (
 	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/guard"
 	"github.com/karmadagen/karmadagen/internal/plane"
-	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -31,8 +30,6 @@ var (
 	// ErrCAReplaced means that the custom CA is not the live control plane's, and no rotation moves to it.
 	ErrCAReplaced = errors.New("a live control plane's CA cannot be replaced")
 )
-
-var errNotAccepted = errors.New("the spec must come from validation.Accept")
 
 // Options are the inputs beside the spec.
 type Options struct {
@@ -111,7 +108,7 @@ const (
 func Secrets(spec *validation.Spec, o Options) (*Result, error) {
 	described := plane.Of(spec)
 	if described == nil {
-		return nil, errNotAccepted
+		return nil, plane.ErrNotAccepted
 	}
 	var changes finding.List
 	if !described.Informed {
@@ -129,7 +126,7 @@ func Secrets(spec *validation.Spec, o Options) (*Result, error) {
 	}
 	found.warnings = append(changes.Warnings, found.warnings...)
 	if len(o.Existing) > 0 { // With none at all, the caller has not looked.
-		found.warnings = append(found.warnings, missingReferences(described, supplied.NewIndex(o.Existing, described.Namespace))...)
+		found.warnings = append(found.warnings, missingReferences(described, found.existing)...)
 	}
 	decided, err := decide(found)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
+	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
 // apiServer checks the API server's Service and its subnet.
@@ -38,7 +39,7 @@ func (v *verdict) apiServer() {
 		v.Range(at, int64(port), 1, math.MaxUint16)
 		if s.ServiceType == corev1.ServiceTypeClusterIP {
 			v.Refuse(at, "needs serviceType: NodePort or LoadBalancer")
-		} else if port < 30000 || port > 32767 {
+		} else if !plane.IsUsualNodePort(int(port)) {
 			v.Warn(at, "%d is outside 30000-32767, so the host cluster refuses it unless its node port range was widened", port)
 		}
 	}

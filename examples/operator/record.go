@@ -26,16 +26,18 @@ const (
 // readRecord returns nil before the first write.
 func (run *rollout) readRecord(ctx context.Context) (*v1alpha1.Karmada, error) {
 	secret, err := get(ctx, run.Client, run.key(run.resource.GetName()+recordSuffix), &corev1.Secret{})
-	switch {
-	case secret == nil:
+	if secret == nil {
 		return nil, err
+	}
+	last := recordedSpec(secret)
+	switch {
 	case secret.Labels[naming.LabelManagedBy] != operatorName:
 		return nil, refuse("NotOwned", "the Secret %s belongs to something else: move it to another name", secret.Name)
-	case recordedSpec(secret) == nil:
+	case last == nil:
 		const why = "the Secret %s holds no spec of this resource: restore it, or delete it to go on from the current spec"
 		return nil, refuse("DamagedRecord", why, secret.Name)
 	}
-	return recordedSpec(secret), nil
+	return last, nil
 }
 
 // recordedSpec believes a record only about its own resource, since a tenant can edit it.

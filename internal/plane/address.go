@@ -10,16 +10,18 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 )
 
+// IsUsualNodePort reports whether a port is in the range that a host cluster has unless it was widened.
+func IsUsualNodePort(port int) bool { return port >= 30000 && port <= 32767 }
+
 // CheckNodePort warns if the outside address dials a node port that is not the API server's.
 func (p *Plane) CheckNodePort() (warnings []string) {
-	const firstNodePort, lastNodePort = 30000, 32767
 	server := p.Spec.Components.KarmadaAPIServer
 	address, err := url.Parse(p.Server())
 	if err != nil || server.ServiceType != corev1.ServiceTypeNodePort || server.NodePort == nil || *server.NodePort == 0 {
 		return nil
 	}
 	// Any other port may be that of a proxy in front of the nodes.
-	if port, _ := strconv.Atoi(address.Port()); port < firstNodePort || port > lastNodePort || port == int(*server.NodePort) {
+	if port, _ := strconv.Atoi(address.Port()); !IsUsualNodePort(port) || port == int(*server.NodePort) {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s: is %d, so the outside address %s does not reach the API server: make the two agree",

@@ -5,6 +5,8 @@
 package plane
 
 import (
+	"errors"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -80,6 +82,9 @@ type Sealed struct{ plane *Plane }
 
 // Seal hides p.
 func Seal(p *Plane) Sealed { return Sealed{p} }
+
+// ErrNotAccepted is for a spec that Of cannot open.
+var ErrNotAccepted = errors.New("the spec must come from validation.Accept")
 
 // Of opens a *validation.Spec. It is nil unless the spec came from validation.Accept.
 func Of[Spec ~struct{ plane *Plane }](s *Spec) *Plane {
