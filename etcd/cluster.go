@@ -29,6 +29,7 @@ type cluster struct {
 	stored *corev1.ConfigMap
 	notes  notes
 	jobs   []batchv1.Job
+	pods   []corev1.Pod
 	seats  []seat
 }
 
@@ -62,6 +63,7 @@ func observe(p *plane.Plane, program *plane.Program, seen Observed) *cluster {
 		set:     named(seen.StatefulSets, p.Namespace, program.Name),
 		stored:  named(seen.ConfigMaps, p.Namespace, p.EtcdStateName()),
 		jobs:    seen.Jobs,
+		pods:    seen.Pods,
 		seats:   make([]seat, plane.MaxMembers),
 	}
 	for i := range c.seats {

@@ -55,8 +55,6 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 	if _, overridden := program.Flags.Get("initial-cluster-state"); !overridden {
 		container.Env = append(container.Env, p.EtcdState(p.EtcdRestoreID()))
 	}
-	// This puts etcd's last words in the pod's status, where Next sees that a volume was lost.
-	container.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
 	container.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.DataVolume, MountPath: program.Data}}, container.VolumeMounts...)
 
 	data := p.Etcd.Local.VolumeData.DeepCopy()

@@ -75,7 +75,7 @@ func backupPod(p *plane.Plane, program *plane.Program, backup v1alpha1.EtcdBacku
 	}
 
 	uploader := plane.Uploader(backup)
-	uploader.SecurityContext = program.SidecarSecurity(uploader)
+	workload.CompleteUsersContainer(program, uploader)
 	uploader.Env = append([]corev1.EnvVar{{Name: plane.BackupVariable, Value: file}}, uploader.Env...)
 	for _, volume := range program.ExtraVolumes {
 		if slices.ContainsFunc(uploader.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == volume.Name }) {

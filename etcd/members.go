@@ -89,9 +89,9 @@ func (c *cluster) remove(leaving seat, why string) Step {
 
 // fill adds a learner on an empty volume. A learner has no vote, so one that never starts costs no quorum.
 func (c *cluster) fill(vacant seat) (Step, error) {
-	if v := c.plane.EtcdVersion(); v != nil && !c.plane.EtcdHasReadyz() {
+	if v := c.plane.EtcdVersion(); v != nil && !c.plane.EtcdHidesLearners() {
 		return Step{}, field.Forbidden(localPath.Child("imageTag"),
-			fmt.Sprintf("etcd %s reports a learner as ready, so clients would be sent to it: upgrade to 3.5.11 or later first", v))
+			fmt.Sprintf("etcd %s reports a learner as ready, so clients would be sent to it: upgrade to 3.5.19 or later first", v))
 	}
 	// A lone member that Karmada's operator made still has an http address on record.
 	if moved := c.first(func(s seat) bool { return s.taken() && s.member.PeerURLs[0] != c.plane.EtcdPeerURL(s.name) }); moved != nil {

@@ -46,13 +46,16 @@ func Next(s *validation.Spec, seen Observed) (Step, error) {
 	if at, why := c.unmanaged(); at != nil {
 		return c.leaveAlone(at, why)
 	}
+	if step, stuck, err := c.unstick(); stuck {
+		return step, err
+	}
 	if step, early, err := c.awaitSettings(); early {
 		return step, err
 	}
 	if step, behind := c.updateRecord(seen.Secrets); behind {
 		return step, nil
 	}
-	if c.notes.restore() != p.EtcdRestoreID() {
+	if c.restoring() {
 		return c.restore()
 	}
 	if step, stray, err := c.leaveOtherFolders(); stray {

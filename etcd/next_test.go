@@ -64,7 +64,9 @@ func TestNextInUnusualCases(t *testing.T) {
 		"an emptyDir shrinks":    {was: three, want: "is not resized"},
 		"other storage":          {now: three + onClaims, want: "error: spec.components.etcd.local.volumeData"},
 		"a hostPath grows":       {was: onHostPath, now: three + onHostPath, want: "add learner: demo-karmada-etcd-1"},
-		"no /readyz":             {was: onClaims, now: three + "imageTag: 3.5.9-0, " + onClaims, want: "upgrade to 3.5.11"},
+		"no /readyz":             {was: onClaims, now: three + "imageTag: 3.5.9-0, " + onClaims, want: "upgrade to 3.5.19"},
+		"a ready learner":        {was: onClaims, now: three + "imageTag: 3.5.18-0, " + onClaims, want: "upgrade to 3.5.19"},
+		"an unready learner":     {was: onClaims, now: three + "imageTag: 3.5.19-0, " + onClaims, want: "add learner: "},
 		"own flags at rest":      {was: ownState, now: ownState, want: "done: "},
 		"own flags and a resize": {was: onClaims, now: three + ownState, want: "extraArgs[initial-cluster-state]"},
 		"a folder named like a restore's": {
@@ -180,12 +182,7 @@ func TestNextInUnusualCases(t *testing.T) {
 		if tc.edit != nil {
 			tc.edit(&seen)
 		}
-		step, err := etcd.Next(accept(t, "local: {"+tc.now+"}"), seen)
-		got := fmt.Sprintf("%s: %s", step.Action, step.Reason)
-		if err != nil {
-			got = "error: " + err.Error()
-		}
-		if !strings.Contains(got, tc.want) {
+		if got := nextIn(t, tc.now, seen); !strings.Contains(got, tc.want) {
 			t.Errorf("%s: want %q, got %q", name, tc.want, got)
 		}
 	}

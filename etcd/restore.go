@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -15,6 +16,12 @@ import (
 	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
+)
+
+// The two Jobs of a restore, as their names and their containers call them.
+const (
+	checkPurpose   = "check"
+	restorePurpose = "restore"
 )
 
 // restore checks the snapshot, stops etcd, and restores the first member into a
@@ -30,10 +37,18 @@ func (c *cluster) restore() (Step, error) {
 			"etcd runs on the data of the restore "+id+", and the note of that is lost: write it again"), nil
 	}
 
-	check := c.restoreJob("check", "", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+	_, server := etcdContainer(&c.set.Spec.Template.Spec)
+	if plane.LacksEtcdutl(server.Image) {
+		return Step{}, errNoEtcdutl(server.Image)
+	}
+	// Another image gets another try, since the image may have been at fault.
+	check := c.restoreJob(checkPurpose, server.Image, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	step, outcome := c.run(check, "try the snapshot in a scratch folder, while etcd runs on")
 	switch outcome {
 	case batchv1.JobFailed:
+		if foundNoEtcdutl(c.podOf(named(c.jobs, check.Namespace, check.Name))) {
+			return Step{}, errNoEtcdutl(server.Image)
+		}
 		return Step{}, field.Invalid(restorePath.Child("file"), c.plane.Etcd.Local.Restore.File, fmt.Sprintf(
 			"is missing or damaged, and nothing was changed: the log of the Job %s says more; name another file, or a new id to try again",
 			check.Name))
@@ -61,7 +76,7 @@ func (c *cluster) restore() (Step, error) {
 	}
 
 	target := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: first.claim.Name}}
-	job := c.restoreJob("restore", string(first.claim.UID), target)
+	job := c.restoreJob(restorePurpose, string(first.claim.UID), target)
 	step, outcome = c.run(job, "restore the snapshot into a fresh folder of the first member")
 	switch outcome {
 	case batchv1.JobFailed:
@@ -77,6 +92,17 @@ func (c *cluster) restore() (Step, error) {
 
 func errRestored(id string) error {
 	return field.Forbidden(restorePath, "etcd runs on the data of the restore "+id+": keep that id, or give one that was never used")
+}
+
+func errNoEtcdutl(image string) error {
+	return field.Forbidden(restorePath, "needs etcdutl, which the image "+image+" lacks, and nothing was changed: "+plane.EtcdutlRemedy)
+}
+
+// foundNoEtcdutl reports whether the container runtime could not start a Job's program. The pod may be nil.
+func foundNoEtcdutl(pod *corev1.Pod) bool {
+	return pod != nil && slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool {
+		return status.State.Terminated != nil && strings.Contains(status.State.Terminated.Message, plane.Etcdutl+": no such file")
+	})
 }
 
 // startedWith lists the ordinals that the StatefulSet was last rendered or shaped for.
@@ -122,17 +148,25 @@ func (c *cluster) run(job *batchv1.Job, reason string) (step Step, outcome batch
 	if live == nil {
 		return Step{Action: ActionCreate, Object: job, Reason: reason}, ""
 	}
-	for _, condition := range live.Status.Conditions {
-		if condition.Status == corev1.ConditionTrue && (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) {
-			return Step{}, condition.Type
-		}
+	if outcome := outcomeOf(live); outcome != "" {
+		return Step{}, outcome
 	}
 	return wait("the Job %s has not ended; it needs the claim %s", job.Name, c.plane.Etcd.Local.Restore.ClaimName), ""
 }
 
+// outcomeOf is empty until a Job has ended.
+func outcomeOf(job *batchv1.Job) batchv1.JobConditionType {
+	for _, condition := range job.Status.Conditions {
+		if condition.Status == corev1.ConditionTrue && (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) {
+			return condition.Type
+		}
+	}
+	return ""
+}
+
 // restoreJob restores the snapshot onto a volume. Its name follows from its
-// inputs, so that an earlier Job is never taken for this one.
-func (c *cluster) restoreJob(purpose, volumeUID string, volume corev1.VolumeSource) *batchv1.Job {
+// inputs, so that an earlier Job is never taken for this one. subject is what else it depends on.
+func (c *cluster) restoreJob(purpose, subject string, volume corev1.VolumeSource) *batchv1.Job {
 	from, first := c.plane.Etcd.Local.Restore, c.seats[0].name
 	// Clients trust revisions never to fall. Doubling keeps each restore above all
 	// earlier ones, whichever of their snapshots it starts from.
@@ -154,7 +188,7 @@ func (c *cluster) restoreJob(purpose, volumeUID string, volume corev1.VolumeSour
 		{Name: plane.DataVolume, MountPath: c.program.Data},
 		{Name: plane.BackupVolume, MountPath: plane.BackupFolder, ReadOnly: true},
 	}
-	inputs := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", from.ID, from.ClaimName, from.File, volumeUID))
+	inputs := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", from.ID, from.ClaimName, from.File, subject))
 	return &batchv1.Job{
 		TypeMeta: metav1.TypeMeta{APIVersion: "batch/v1", Kind: "Job"},
 		ObjectMeta: metav1.ObjectMeta{

@@ -20,7 +20,7 @@ type Observed struct {
 	Members []Member
 	// StatefulSets holds etcd's.
 	StatefulSets []appsv1.StatefulSet
-	// Pods holds the members', with their status.
+	// Pods holds the members' and the Jobs', with their status.
 	Pods []corev1.Pod
 	// Claims holds the members'.
 	Claims []corev1.PersistentVolumeClaim

@@ -123,7 +123,10 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 				"restore into a new control plane without this flag")
 		}
 	}
-	if release := v.plane.EtcdVersion(); release != nil && release.LessThan(version.MajorMinor(3, 6)) {
+	// It is no error, since a restore that is over stays in the spec. etcd.Next refuses to begin one.
+	if plane.LacksEtcdutl(program.Reference()) {
+		v.Warn(at, "cannot be carried out, since the image %s has no etcdutl: %s", program.Reference(), plane.EtcdutlRemedy)
+	} else if release := v.plane.EtcdVersion(); release != nil && release.LessThan(version.MajorMinor(3, 6)) {
 		v.Warn(at, "runs etcdutl with --bump-revision, which not every image before etcd 3.6 has: if this one lacks it, nothing is changed")
 	}
 }

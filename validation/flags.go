@@ -116,6 +116,7 @@ func (v *verdict) overrides(line *commandLine, flag userFlag) {
 	_, stores := line.Managed.Get("etcd-servers")
 	switch {
 	case slices.Equal(ours, flag.values):
+	case flag.name == plane.ShutdownDelayFlag: // Ours is only a default, and the pod's grace period follows theirs.
 	case flag.name == "profiling" && v.plane.NeedlessProfiling(line.Program):
 		v.Warn(flag.at, "is left out: %s has no such flag, and does not profile unless enable-pprof is set", line.Container)
 	case flag.name == "etcd-prefix" && stores:

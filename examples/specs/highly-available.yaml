@@ -10,6 +10,13 @@ spec:
       local:
         replicas: 3
         podDisruptionBudgetConfig: {maxUnavailable: 1}
+        # Two members on one node would lose the quorum with it. During a drain, one waits for its node or a fourth.
+        affinity:
+          podAntiAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels: {app.kubernetes.io/name: etcd, app.kubernetes.io/instance: prod}
         resources:
           requests: {cpu: 500m, memory: 1Gi}
         volumeData:

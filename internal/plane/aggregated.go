@@ -29,7 +29,7 @@ func aggregated(rootVolume string, own flags.List) Program {
 		Managed:    slices.Concat(aggregatedFlags, own),
 		RootVolume: rootVolume,
 		Ports:      []Port{securePort},
-		Liveness:   Probe{Port: securePort.Number, Path: "/livez", TLS: true},
+		Liveness:   Probe{Port: securePort.Number, Path: livezWithoutEtcd, TLS: true},
 		Readiness:  Probe{Port: securePort.Number, Path: "/readyz", TLS: true},
 	}
 }

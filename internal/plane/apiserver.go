@@ -42,6 +42,9 @@ func (p *Plane) apiServer() Program {
 			"service-account-key-file", fromTable,
 			"service-account-signing-key-file", fromTable,
 			"service-cluster-ip-range", p.ServiceSubnet(),
+			ShutdownDelayFlag, leavingTime.String(),
+			// Without it, open watches keep the server from stopping.
+			"shutdown-send-retry-after", "true",
 			"tls-cert-file", fromTable,
 			"tls-min-version", "VersionTLS13",
 			"tls-private-key-file", fromTable,
@@ -49,7 +52,7 @@ func (p *Plane) apiServer() Program {
 		),
 		RootVolume: "apiserver-cert",
 		Ports:      []Port{{Name: "http", Number: APIServerPort, Flag: "secure-port", Service: APIServerPort}},
-		Liveness:   Probe{Port: APIServerPort, Path: "/livez", TLS: true},
+		Liveness:   Probe{Port: APIServerPort, Path: livezWithoutEtcd, TLS: true},
 		Readiness:  Probe{Port: APIServerPort, Path: "/readyz", TLS: true},
 		Sidecars:   settings.SidecarContainers,
 	})

@@ -1,11 +1,14 @@
 package plane
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/flags"
 )
 
 const (
@@ -28,9 +31,35 @@ func (p *Plane) EtcdVersion() *version.Version {
 }
 
 // EtcdHasReadyz reports whether a local etcd is known to serve /livez and /readyz.
-func (p *Plane) EtcdHasReadyz() bool {
+func (p *Plane) EtcdHasReadyz() bool { return p.etcdIsAtLeast(3, 5, 11) }
+
+// EtcdHidesLearners reports whether a local etcd is known to fail /readyz on a learner, which keeps clients away from it.
+func (p *Plane) EtcdHidesLearners() bool { return p.etcdIsAtLeast(3, 5, 19) }
+
+func (p *Plane) etcdIsAtLeast(major, minor, patch uint) bool {
 	release := p.EtcdVersion()
-	return release != nil && release.AtLeast(version.MajorMinor(3, 5).WithPatch(11))
+	return release != nil && release.AtLeast(version.MajorMinor(major, minor).WithPatch(patch))
+}
+
+// skipPeerAddressCheck stops members from looking a caller's address up in DNS. A cached answer lacks a pod
+// that has just started, which is then turned away, and exits if it is new. Peers still need a certificate of etcd's CA.
+func (p *Plane) skipPeerAddressCheck() flags.List {
+	const name = "peer-skip-client-san-verification"
+	// etcd exits if it gets the setting twice, under either name and as a flag or a variable.
+	local := p.Etcd.Local
+	theirs := slices.Concat(slices.Collect(maps.Keys(local.ExtraArgs)), slices.Collect(maps.Keys(local.RepeatedArgs)))
+	for _, variable := range local.Env {
+		theirs = append(theirs, strings.ToLower(variable.Name))
+	}
+	switch {
+	case slices.ContainsFunc(theirs, func(given string) bool { return strings.HasSuffix(flags.Normal(given), name) }):
+		return nil
+	case p.etcdIsAtLeast(3, 6, 0):
+		return pairs(name, "true")
+	case p.etcdIsAtLeast(3, 5, 0):
+		return pairs("experimental-"+name, "true")
+	}
+	return nil
 }
 
 // etcdMember has no --initial-cluster-state. That changes over a cluster's life, so it is a variable: see EtcdState.
@@ -63,7 +92,8 @@ func (p *Plane) etcdMember() Program {
 			{Name: "server", Number: etcdPeerPort, Flag: "listen-peer-urls", Service: etcdPeerPort},
 			{Name: "metrics", Number: etcdMetricsPort, Flag: "listen-metrics-urls"},
 		},
-		Liveness:  Probe{Port: etcdMetricsPort, Path: "/livez"},
+		// The read that is left out waits for a defragmentation, which a restart would only make begin again.
+		Liveness:  Probe{Port: etcdMetricsPort, Path: "/livez?exclude=serializable_read"},
 		Readiness: Probe{Port: etcdMetricsPort, Path: "/readyz"},
 	}
 	if !local.PlaintextPeers {
@@ -72,11 +102,11 @@ func (p *Plane) etcdMember() Program {
 			"peer-client-cert-auth", "true",
 			"peer-key-file", fromTable,
 			"peer-trusted-ca-file", fromTable,
-		))
+		), p.skipPeerAddressCheck())
 	}
-	// Every release has /health, so it also serves a tag that names no version.
+	// Every release has /health, so it also serves a tag that names no version. It always reads, so liveness only connects.
 	if !p.EtcdHasReadyz() {
-		program.Liveness.Path, program.Readiness.Path = "/health?exclude=NOSPACE&serializable=true", "/health?exclude=NOSPACE"
+		program.Liveness.Path, program.Readiness.Path = "", "/health?exclude=NOSPACE"
 	}
 	return program
 }

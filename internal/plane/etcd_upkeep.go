@@ -13,6 +13,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/release"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -77,6 +78,18 @@ func EtcdSize(set *appsv1.StatefulSet, members string) int {
 	}
 	return size
 }
+
+// LacksEtcdutl reports whether an image is one of etcd's in registry.k8s.io that were built without that program.
+func LacksEtcdutl(image string) bool {
+	tag, official := strings.CutPrefix(image, "registry.k8s.io/etcd:")
+	v, named := release.Parse(tag)
+	return official && named &&
+		(v.Compare(release.Version{Major: 3, Minor: 5, Patch: 21}) <= 0 || v == release.Version{Major: 3, Minor: 6, Patch: 4})
+}
+
+// EtcdutlRemedy is what to do about an image that cannot restore.
+const EtcdutlRemedy = "first apply a render with an image that has it, as those of registry.k8s.io do from 3.6.5-0, " +
+	"and with restore as it was"
 
 // EtcdRestoreID is the spec's restore's, or empty.
 func (p *Plane) EtcdRestoreID() string {

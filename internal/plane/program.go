@@ -36,9 +36,7 @@ type Program struct {
 	Data                string
 	Ports               []Port
 	Liveness, Readiness Probe
-	// Startup defaults to Liveness.
-	Startup  Probe
-	Sidecars []corev1.Container
+	Sidecars            []corev1.Container
 	// TolerateMaster and Requests are defaults that the user's values replace.
 	TolerateMaster bool
 	Requests       map[corev1.ResourceName]string
@@ -113,7 +111,6 @@ func (program *Program) complete(p *Plane, c v1alpha1.Component) {
 func (p *Plane) finish(program *Program, who credential.Consumer) {
 	c := program.Component
 	program.Container = cmp.Or(program.Container, naming.App(c))
-	program.Startup = cmp.Or(program.Startup, program.Liveness)
 	if program.Binary == "" {
 		program.Binary = "/bin/" + program.Container
 	}
@@ -139,6 +136,8 @@ const (
 	kubeconfigFile = credential.KubeconfigFile
 	// anyAddress binds both families: Go listens dual-stack on a wildcard.
 	anyAddress = "0.0.0.0"
+	// livezWithoutEtcd passes while etcd is down, which no restart of its client would cure.
+	livezWithoutEtcd = "/livez?exclude=etcd"
 )
 
 var metricsPort = Port{Name: "metrics", Number: 8080, Flag: "metrics-bind-address"}

@@ -1,13 +1,15 @@
 package workload
 
 import (
+	"cmp"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
@@ -50,6 +52,7 @@ func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 	if p.NeedsEtcVolume(program) {
 		addEtcVolume(&pod)
 	}
+	stopGently(&pod, program.Shutdown())
 
 	return corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Labels: podLabels(program), Annotations: maps.Clone(program.Annotations)},
@@ -60,9 +63,26 @@ func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 func usersContainers(program *plane.Program, given []corev1.Container) []corev1.Container {
 	containers := appendCopies(nil, given)
 	for i := range containers {
-		containers[i].SecurityContext = program.SidecarSecurity(&given[i])
+		CompleteUsersContainer(program, &containers[i])
 	}
 	return containers
+}
+
+// CompleteUsersContainer gives a container of the user's the defaults that ours have.
+func CompleteUsersContainer(program *plane.Program, c *corev1.Container) {
+	c.SecurityContext = program.SidecarSecurity(c)
+	c.TerminationMessagePolicy = cmp.Or(c.TerminationMessagePolicy, corev1.TerminationMessageFallbackToLogsOnError)
+}
+
+func stopGently(pod *corev1.PodSpec, stop plane.Shutdown) {
+	if stop.Grace > 0 {
+		pod.TerminationGracePeriodSeconds = new(int64(math.Ceil(stop.Grace.Seconds())))
+	}
+	if stop.Pause > 0 {
+		// Karmada's images have this program. The kubelet's own sleep action would rule out hosts before Kubernetes 1.30.
+		sleep := &corev1.ExecAction{Command: []string{"/bin/sleep", strconv.Itoa(int(stop.Pause.Seconds()))}}
+		pod.Containers[0].Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: sleep}}
+	}
 }
 
 // addEtcVolume makes /etc writable. The volume is in memory because it will hold credentials.
@@ -118,11 +138,10 @@ func container(program *plane.Program) corev1.Container {
 		Ports:           make([]corev1.ContainerPort, len(program.Ports)),
 		VolumeMounts:    make([]corev1.VolumeMount, len(program.Mounts), len(program.Mounts)+len(program.ExtraVolumeMounts)),
 		SecurityContext: program.Security(),
-		// Five minutes to start, as a cold etcd may need; then 80 seconds of failures.
-		StartupProbe:   probe(program.Startup, 5, 60),
-		LivenessProbe:  probe(program.Liveness, 10, 8),
-		ReadinessProbe: probe(program.Readiness, 5, 3),
+		// A crash leaves its last lines in the pod's status, where etcd.Next also sees that a volume was lost.
+		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 	}
+	addProbes(&c, program)
 	for i, port := range program.Ports {
 		c.Ports[i] = corev1.ContainerPort{Name: port.Name, ContainerPort: port.Number, Protocol: corev1.ProtocolTCP}
 	}
@@ -139,20 +158,6 @@ func container(program *plane.Program) corev1.Container {
 		}
 	}
 	return c
-}
-
-func probe(p plane.Probe, period, failures int32) *corev1.Probe {
-	out := &corev1.Probe{PeriodSeconds: period, FailureThreshold: failures, SuccessThreshold: 1, TimeoutSeconds: 15}
-	port := intstr.FromInt32(p.Port)
-	switch {
-	case p.Path == "":
-		out.TCPSocket = &corev1.TCPSocketAction{Port: port}
-	case p.TLS:
-		out.HTTPGet = &corev1.HTTPGetAction{Path: p.Path, Port: port, Scheme: corev1.URISchemeHTTPS}
-	default:
-		out.HTTPGet = &corev1.HTTPGetAction{Path: p.Path, Port: port, Scheme: corev1.URISchemeHTTP}
-	}
-	return out
 }
 
 // affinity prefers different nodes. Requiring them would stall a rollout on a small cluster.

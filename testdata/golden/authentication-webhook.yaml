@@ -533,6 +533,7 @@ spec:
         - --peer-client-cert-auth=true
         - --peer-key-file=/etc/karmada/pki/etcd/etcd-peer.key
         - --peer-trusted-ca-file=/etc/karmada/pki/etcd/etcd-ca.crt
+        - --peer-skip-client-san-verification=true
         env:
         - name: POD_IP
           valueFrom:
@@ -555,7 +556,7 @@ spec:
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=serializable_read
             port: 2381
             scheme: HTTP
           periodSeconds: 10
@@ -573,14 +574,14 @@ spec:
           name: metrics
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 2381
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -589,12 +590,12 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=serializable_read
             port: 2381
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
         terminationMessagePolicy: FallbackToLogsOnError
@@ -697,6 +698,8 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
+        - --shutdown-delay-duration=5s
+        - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
         - --tls-private-key-file=/etc/karmada/pki/apiserver.key
@@ -718,7 +721,7 @@ spec:
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
           periodSeconds: 10
@@ -730,14 +733,14 @@ spec:
           name: http
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -748,14 +751,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: apiserver-cert
@@ -776,6 +780,7 @@ spec:
           capabilities:
             drop:
             - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
       priorityClassName: system-node-critical
       securityContext:
         fsGroup: 65532
@@ -784,6 +789,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: apiserver-cert
         secret:
@@ -888,10 +894,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-aggregated-apiserver:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -903,14 +915,14 @@ spec:
           name: https
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -919,14 +931,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -945,6 +958,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: karmada-config
         secret:
@@ -1044,10 +1058,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-metrics-adapter:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -1062,14 +1082,14 @@ spec:
           name: metrics
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources:
           requests:
             cpu: "100m"
@@ -1080,14 +1100,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -1103,6 +1124,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1183,6 +1205,12 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-webhook:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -1220,14 +1248,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /var/serving-cert
           name: cert
@@ -1243,6 +1272,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1366,14 +1396,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10257
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs
@@ -1499,14 +1530,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10357
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -1622,14 +1654,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10351
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs

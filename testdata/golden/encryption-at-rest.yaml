@@ -534,6 +534,7 @@ spec:
         - --peer-client-cert-auth=true
         - --peer-key-file=/etc/karmada/pki/etcd/etcd-peer.key
         - --peer-trusted-ca-file=/etc/karmada/pki/etcd/etcd-ca.crt
+        - --peer-skip-client-san-verification=true
         env:
         - name: POD_IP
           valueFrom:
@@ -556,7 +557,7 @@ spec:
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=serializable_read
             port: 2381
             scheme: HTTP
           periodSeconds: 10
@@ -574,14 +575,14 @@ spec:
           name: metrics
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 2381
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -590,12 +591,12 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=serializable_read
             port: 2381
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
         terminationMessagePolicy: FallbackToLogsOnError
@@ -698,6 +699,8 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
+        - --shutdown-delay-duration=5s
+        - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
         - --tls-private-key-file=/etc/karmada/pki/apiserver.key
@@ -718,7 +721,7 @@ spec:
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
           periodSeconds: 10
@@ -730,14 +733,14 @@ spec:
           name: http
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -748,14 +751,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: apiserver-cert
@@ -774,6 +778,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: apiserver-cert
         secret:
@@ -878,10 +883,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-aggregated-apiserver:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -893,14 +904,14 @@ spec:
           name: https
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -909,14 +920,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -935,6 +947,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: karmada-config
         secret:
@@ -1034,10 +1047,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-metrics-adapter:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -1052,14 +1071,14 @@ spec:
           name: metrics
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources:
           requests:
             cpu: "100m"
@@ -1070,14 +1089,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -1093,6 +1113,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1173,6 +1194,12 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-webhook:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -1210,14 +1237,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /var/serving-cert
           name: cert
@@ -1233,6 +1261,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1356,14 +1385,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10257
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs
@@ -1489,14 +1519,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10357
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -1612,14 +1643,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10351
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs

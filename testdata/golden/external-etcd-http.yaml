@@ -430,6 +430,8 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
+        - --shutdown-delay-duration=5s
+        - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
         - --tls-private-key-file=/etc/karmada/pki/apiserver.key
@@ -447,7 +449,7 @@ spec:
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
           periodSeconds: 10
@@ -459,14 +461,14 @@ spec:
           name: http
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -477,14 +479,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: apiserver-cert
@@ -497,6 +500,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: apiserver-cert
         secret:
@@ -585,10 +589,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-aggregated-apiserver:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -600,14 +610,14 @@ spec:
           name: https
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -616,14 +626,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -639,6 +650,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: karmada-config
         secret:
@@ -727,10 +739,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-metrics-adapter:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -745,14 +763,14 @@ spec:
           name: metrics
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources:
           requests:
             cpu: "100m"
@@ -763,14 +781,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -786,6 +805,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -866,6 +886,12 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-webhook:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -903,14 +929,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /var/serving-cert
           name: cert
@@ -926,6 +953,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1049,14 +1077,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10257
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs
@@ -1182,14 +1211,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10357
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -1305,14 +1335,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10351
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs

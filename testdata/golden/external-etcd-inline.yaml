@@ -451,6 +451,8 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
+        - --shutdown-delay-duration=5s
+        - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
         - --tls-private-key-file=/etc/karmada/pki/apiserver.key
@@ -469,7 +471,7 @@ spec:
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
           periodSeconds: 10
@@ -481,14 +483,14 @@ spec:
           name: http
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -499,14 +501,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: apiserver-cert
@@ -522,6 +525,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: apiserver-cert
         secret:
@@ -618,10 +622,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-aggregated-apiserver:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -633,14 +643,14 @@ spec:
           name: https
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -649,14 +659,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -675,6 +686,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: karmada-config
         secret:
@@ -770,10 +782,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-metrics-adapter:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -788,14 +806,14 @@ spec:
           name: metrics
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources:
           requests:
             cpu: "100m"
@@ -806,14 +824,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -829,6 +848,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -909,6 +929,12 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-webhook:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -946,14 +972,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /var/serving-cert
           name: cert
@@ -969,6 +996,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1092,14 +1120,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10257
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs
@@ -1225,14 +1254,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10357
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -1348,14 +1378,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10351
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs

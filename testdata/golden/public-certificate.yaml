@@ -543,6 +543,7 @@ spec:
         - --peer-client-cert-auth=true
         - --peer-key-file=/etc/karmada/pki/etcd/etcd-peer.key
         - --peer-trusted-ca-file=/etc/karmada/pki/etcd/etcd-ca.crt
+        - --peer-skip-client-san-verification=true
         env:
         - name: POD_IP
           valueFrom:
@@ -565,7 +566,7 @@ spec:
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=serializable_read
             port: 2381
             scheme: HTTP
           periodSeconds: 10
@@ -583,14 +584,14 @@ spec:
           name: metrics
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 2381
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -599,12 +600,12 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=serializable_read
             port: 2381
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
         terminationMessagePolicy: FallbackToLogsOnError
@@ -716,6 +717,8 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
+        - --shutdown-delay-duration=5s
+        - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
         - --tls-private-key-file=/etc/karmada/pki/apiserver.key
@@ -736,7 +739,7 @@ spec:
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
           periodSeconds: 10
@@ -748,14 +751,14 @@ spec:
           name: http
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -766,14 +769,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 5443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: apiserver-cert
@@ -792,6 +796,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: apiserver-cert
         secret:
@@ -896,10 +901,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-aggregated-apiserver:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -911,14 +922,14 @@ spec:
           name: https
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources: {}
         securityContext:
           allowPrivilegeEscalation: false
@@ -927,14 +938,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -953,6 +965,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       volumes:
       - name: karmada-config
         secret:
@@ -1052,10 +1065,16 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-metrics-adapter:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
           periodSeconds: 10
@@ -1070,14 +1089,14 @@ spec:
           name: metrics
           protocol: TCP
         readinessProbe:
-          failureThreshold: 3
+          failureThreshold: 10
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
-          timeoutSeconds: 15
+          timeoutSeconds: 5
         resources:
           requests:
             cpu: "100m"
@@ -1088,14 +1107,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
-            path: /livez
+            path: /livez?exclude=etcd
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -1111,6 +1131,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1191,6 +1212,12 @@ spec:
               fieldPath: status.podIP
         image: docker.io/karmada/karmada-webhook:v1.18.2
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sleep
+              - "5"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -1228,14 +1255,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /readyz
             port: 8443
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /var/serving-cert
           name: cert
@@ -1251,6 +1279,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 75
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1374,14 +1403,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10257
             scheme: HTTPS
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs
@@ -1507,14 +1537,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10357
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/config
           name: karmada-config
@@ -1630,14 +1661,15 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         startupProbe:
-          failureThreshold: 60
+          failureThreshold: 300
           httpGet:
             path: /healthz
             port: 10351
             scheme: HTTP
-          periodSeconds: 5
+          periodSeconds: 1
           successThreshold: 1
           timeoutSeconds: 15
+        terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/karmada/pki
           name: karmada-certs

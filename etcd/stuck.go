@@ -1,0 +1,97 @@
+package etcd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// This file finds what Kubernetes' own controllers would wait on for ever.
+
+// unstick gives a step that frees them, or an error if only a person can.
+func (c *cluster) unstick() (step Step, stuck bool, err error) {
+	if broken := c.first(c.brokenByAnOldTemplate); broken != nil {
+		return deletePod(broken.pod, broken.name+" does not work, and was made from a template that has since been replaced"), true, nil
+	}
+	if pod := c.spentPod(); pod != nil {
+		return deletePod(pod, "the pod "+pod.Name+" has ended, and no claim that it names can be deleted while it exists"), true, nil
+	}
+	// The pod must be of the present template, or the cure may be on its way. A restore does not need it to start.
+	locked := c.first(func(s seat) bool { return s.cannotWrite() && !c.hasOldTemplate(s) })
+	if locked != nil && !c.restoring() {
+		return Step{}, true, field.Forbidden(localPath.Child("podSecurityContext"), fmt.Sprintf(
+			"etcd's user cannot write the volume of %s, which ignores fsGroup: give the volume's folder to that user, "+
+				"or set this field to {runAsUser: 0, runAsGroup: 0}, and apply a render", locked.name))
+	}
+	return Step{}, false, nil
+}
+
+func (c *cluster) restoring() bool { return c.notes.restore() != c.plane.EtcdRestoreID() }
+
+func (s seat) revision() string { return s.pod.Labels[appsv1.StatefulSetRevisionLabel] }
+
+// hasOldTemplate reports whether a seat's pod is not of the StatefulSet's template, or may not be.
+func (c *cluster) hasOldTemplate(s seat) bool {
+	return s.pod != nil && (c.set.Status.ObservedGeneration < c.set.Generation || s.revision() != c.set.Status.UpdateRevision)
+}
+
+// brokenByAnOldTemplate finds a pod that a rollout will not replace: with MaxUnavailableStatefulSet
+// it touches none while one is unready, and without that gate none but the next in turn.
+func (c *cluster) brokenByAnOldTemplate(s seat) bool {
+	rolls := c.set.Spec.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType && c.set.Status.ObservedGeneration >= c.set.Generation
+	if !rolls || !c.hasOldTemplate(s) || s.ready() || s.pod.DeletionTimestamp != nil {
+		return false
+	}
+	// A member that runs on the last template to have rolled out may only lack a quorum, and the new template may be worse.
+	// So may one that is starting, after a drain for example.
+	if s.revision() == c.set.Status.CurrentRevision {
+		return s.cannotStart()
+	}
+	return true
+}
+
+// cannotStart reports whether the kubelet has tried to run etcd, and is waiting to try again.
+func (s seat) cannotStart() bool {
+	waiting := s.status().State.Waiting
+	return waiting != nil && !slices.Contains([]string{"ContainerCreating", "PodInitializing"}, waiting.Reason)
+}
+
+// cannotWrite reports whether etcd exited because its folder is closed to it.
+func (s seat) cannotWrite() bool {
+	return s.exitedWith("permission denied") && s.lastSaid("cannot access data directory", "failed to list data directory",
+		"cannot access member directory", "failed to open database")
+}
+
+// spentPod finds the pod of one of the steps' Jobs that has ended. The Job itself stays, as the record of how it went.
+func (c *cluster) spentPod() *corev1.Pod {
+	// While a restore is asked for, its errors point to these pods' logs.
+	if claim := c.seats[0].claim; c.restoring() && (claim == nil || claim.DeletionTimestamp == nil) {
+		return nil
+	}
+	for i := range c.jobs {
+		job := &c.jobs[i]
+		ours := slices.ContainsFunc([]string{checkPurpose, restorePurpose}, func(purpose string) bool {
+			return strings.HasPrefix(job.Name, c.program.Name+"-"+purpose+"-")
+		})
+		if pod := c.podOf(job); ours && job.Namespace == c.plane.Namespace && outcomeOf(job) != "" && pod != nil {
+			return pod
+		}
+	}
+	return nil
+}
+
+// podOf finds a pod of a Job that is not being deleted, or nil.
+func (c *cluster) podOf(job *batchv1.Job) *corev1.Pod {
+	for i := range c.pods {
+		if pod := &c.pods[i]; pod.DeletionTimestamp == nil && metav1.IsControlledBy(pod, job) {
+			return pod
+		}
+	}
+	return nil
+}
