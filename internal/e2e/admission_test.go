@@ -45,7 +45,8 @@ func (c *client) dryRun(object karmadagen.Object) error {
 }
 
 func TestRestrictedAdmitsEveryPod(t *testing.T) {
-	host := hostCluster(t).admin
+	takeTurn(t)
+	host := bareServer(t).admin
 	host.create("/api/v1/namespaces", `{"metadata":{"name":"strict","labels":{"pod-security.kubernetes.io/enforce":"restricted"}}}`)
 	admitted := map[string]bool{}
 	for _, name := range []string{"highly-available", "authentication-webhook", "kms-plugin", "external-etcd", "members"} {

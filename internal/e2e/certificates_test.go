@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -19,7 +20,6 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/naming"
@@ -29,12 +29,14 @@ import (
 func rsaKey() crypto.Signer { return fixture.Must(rsa.GenerateKey(rand.Reader, 2048)) }
 
 func TestRenewalUnderARunningPlane(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
 	// On an emptyDir, so that a roll of etcd would show as lost data. The CAs are
 	// seven years old and the leaves 300 days, so all of them are due.
-	k := fixture.Spec(`components: {etcd: {local: {replicas: 3}}}`)
+	k := ns.spec(`components: {etcd: {local: {replicas: 3}}}`)
 	born := render(t, k, karmadagen.Options{Now: time.Now().AddDate(0, 0, -2700)})
 	old := render(t, k, karmadagen.Options{Now: time.Now().AddDate(0, 0, -300), Existing: fixture.Secrets(born.Host)})
-	p := boot(t, newCluster(t, podrun.Config{}), k, old.Host, withControllers...)
+	p := boot(ns, k, old.Host, withControllers...)
 	p.admin.store("precious")
 	token, oldAdmin := p.admin.newToken(), p.admin
 	members, servers := p.uids(v1alpha1.ComponentEtcd), p.uids(v1alpha1.ComponentAPIServer)
@@ -56,18 +58,24 @@ func TestRenewalUnderARunningPlane(t *testing.T) {
 	if !slices.Equal(p.uids(v1alpha1.ComponentEtcd), members) || slices.Equal(p.uids(v1alpha1.ComponentAPIServer), servers) {
 		t.Error("the API server should have rolled, and etcd not")
 	}
-	store := p.etcd()
-	response, err := store.http.Get(store.config.Server + "/version")
-	check(t, err)
-	check(t, response.Body.Close())
-	served := fixture.Pair{Cert: response.TLS.PeerCertificates[0]}
-	if !bytes.Equal(served.CertPEM(), p.secret(naming.RoleLocalEtcd)["etcd-server.crt"]) {
-		t.Error("etcd still serves its old certificate")
-	}
+	// The kubelet brings a changed Secret to a running pod within a minute or two.
+	eventually(t, "etcd's new certificate", func() error {
+		store := p.etcd()
+		response, err := store.http.Get(store.config.Server + "/version")
+		if err != nil {
+			return err
+		}
+		served := fixture.Pair{Cert: response.TLS.PeerCertificates[0]}
+		if !bytes.Equal(served.CertPEM(), p.secret(naming.RoleLocalEtcd)["etcd-server.crt"]) {
+			err = errors.New("it still serves the old one")
+		}
+		return errors.Join(err, response.Body.Close())
+	})
 }
 
 func TestSecretsReadBackFromAServerAreSteady(t *testing.T) {
-	host, tool, spec := hostCluster(t).admin, buildTool(t), exampleFile("local-etcd")
+	takeTurn(t)
+	host, tool, spec := bareServer(t).admin, binary(t, "karmadagen"), exampleFile("local-etcd")
 	first := execute(nil, tool, "render", "--init", "-f", spec).must(t)
 	host.createNamespace(fixture.Namespace)
 	host.kubectl([]byte(first), "apply -f -").must(t)
@@ -80,23 +88,26 @@ func TestSecretsReadBackFromAServerAreSteady(t *testing.T) {
 }
 
 func TestCustomIntermediateCA(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
 	corporate := fixture.CA("corporate root", rsaKey())
 	team := corporate.Issue("team CA", rsaKey(), fixture.AsCA)
 	custom := fixture.Secret("team-ca", map[string][]byte{"tls.crt": append(team.CertPEM(), corporate.CertPEM()...), "tls.key": team.KeyPEM()})
-	k := fixture.Spec(`customCertificate: {apiServerCACert: {name: team-ca}}`)
-	p := boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{Existing: []corev1.Secret{custom}}).Host,
+	custom.Namespace = ns.name
+	k := ns.spec(`customCertificate: {apiServerCACert: {name: team-ca}}`)
+	p := boot(ns, k, render(t, k, karmadagen.Options{Existing: []corev1.Secret{custom}}).Host,
 		withControllers...)
 	p.controllersWork()
 
 	// A client that trusts only the root can verify the server.
 	config := p.admin.config
 	config.CA = corporate.CertPEM()
-	connect(t, p.cluster, config).is("system:admin")
+	connect(t, config).is("system:admin")
 
 	// Others under the same root cannot log in.
 	outsider := corporate.Issue("outsider", nil, func(c *x509.Certificate) { c.Subject.Organization = []string{"system:masters"} })
 	config.Cert, config.Key = outsider.CertPEM(), outsider.KeyPEM()
-	err := connect(t, p.cluster, config).do("GET", secretsPath, nil, nil)
+	err := connect(t, config).do("GET", secretsPath, nil, nil)
 	if !hasStatus(err, http.StatusUnauthorized) && !hasStatus(err, http.StatusForbidden) {
 		t.Errorf("a certificate of the corporate root gave %v", err)
 	}
@@ -118,8 +129,10 @@ func asTheOperatorRunsIt(pod *corev1.PodSpec) {
 }
 
 func TestAdoption(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
 	const outside = "karmada.example.test"
-	k := fixture.Spec(`components: {etcd: {local: {replicas: 3, plaintextPeers: true, ` + claim + `}}}`)
+	k := ns.spec(`components: {etcd: {local: {replicas: 3, plaintextPeers: true, ` + claim + `}}}`)
 	objects := render(t, k, karmadagen.Options{OmitSecrets: true}).Host
 	for _, object := range objects {
 		switch workload := object.(type) {
@@ -132,13 +145,12 @@ func TestAdoption(t *testing.T) {
 	for _, secret := range fixture.OperatorSecrets(k, time.Now(), outside, rsaKey) {
 		objects = append(objects, &secret)
 	}
-	p := boot(t, newCluster(t, podrun.Config{}), k, objects, core...)
+	p := boot(ns, k, objects, core...)
 
 	// The old kubeconfig goes on expecting the outside name, which the spec does not know.
 	old := p.admin.config
 	oldAdmin := func() *client {
-		c := connect(t, p.cluster,
-			kubeconfig.Config{Server: "https://demo-karmada-apiserver.tenant-a.svc:5443", CA: old.CA, Cert: old.Cert, Key: old.Key})
+		c := connect(t, kubeconfig.Config{Server: p.insideURL(), CA: old.CA, Cert: old.Cert, Key: old.Key})
 		c.http.Transport.(*http.Transport).TLSClientConfig.ServerName = outside
 		return c
 	}
@@ -155,8 +167,8 @@ func TestAdoption(t *testing.T) {
 	if inside.Server != old.Server {
 		t.Errorf("the kubeconfig dials %s, and before %s", inside.Server, old.Server)
 	}
-	inside.Server = "https://demo-karmada-apiserver.tenant-a.svc:5443"
-	p.admin = newClient(t, p.cluster, inside.Marshal())
+	inside.Server = p.insideURL()
+	p.admin = newClient(t, inside.Marshal())
 	p.admin.find("inherited")
 	oldAdmin().find("inherited")
 	p.admin.withToken(token).is(robot)

@@ -14,6 +14,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -21,52 +22,62 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 )
 
-// client speaks JSON to a server in the cluster.
+const (
+	requestTimeout = 15 * time.Second
+	// asApply ends the path of a PATCH, which is always a server-side apply.
+	asApply = "?fieldManager=tests&force=true"
+)
+
+// client speaks JSON to a server.
 type client struct {
-	t       *testing.T
-	cluster *podrun.Cluster
-	file    []byte
-	config  kubeconfig.Config
-	token   string
-	http    *http.Client
+	t      *testing.T
+	file   []byte
+	config kubeconfig.Config
+	token  string
+	http   *http.Client
 }
 
-func newClient(t *testing.T, c *podrun.Cluster, file []byte) *client {
-	cl := connect(t, c, kubeconfig.Parse(file))
-	cl.file = file
-	return cl
+func newClient(t *testing.T, file []byte) *client {
+	c := connect(t, kubeconfig.Parse(file))
+	c.file = file
+	return c
 }
 
-func connect(t *testing.T, c *podrun.Cluster, config kubeconfig.Config) *client {
+// connect makes a client of a server inside the cluster.
+func connect(t *testing.T, config kubeconfig.Config) *client {
+	return dialWith(t, theHost(t).dial, config)
+}
+
+func dialWith(t *testing.T, dial func(context.Context, string, string) (net.Conn, error), config kubeconfig.Config) *client {
 	settings := &tls.Config{RootCAs: x509.NewCertPool()}
 	settings.RootCAs.AppendCertsFromPEM(config.CA)
 	if config.Cert != nil {
 		settings.Certificates = []tls.Certificate{fixture.Must(tls.X509KeyPair(config.Cert, config.Key))}
 	}
-	transport := &http.Transport{DialContext: c.DialContext, TLSClientConfig: settings}
+	transport := &http.Transport{DialContext: dial, TLSClientConfig: settings}
 	t.Cleanup(transport.CloseIdleConnections)
-	return &client{t: t, cluster: c, config: config, http: &http.Client{Transport: transport, Timeout: 15 * time.Second}}
+	return &client{t: t, config: config, http: &http.Client{Transport: transport, Timeout: requestTimeout}}
 }
 
 func (c *client) withToken(token string) *client {
-	bearer := connect(c.t, c.cluster, kubeconfig.Config{Server: c.config.Server, CA: c.config.CA})
+	bearer := connect(c.t, kubeconfig.Config{Server: c.config.Server, CA: c.config.CA})
 	bearer.token = token
 	return bearer
 }
 
 type statusError struct {
-	code    int
-	message string
+	code       int
+	message    string
+	retryAfter time.Duration
 }
 
 func (e statusError) Error() string { return fmt.Sprintf("status %d: %s", e.code, e.message) }
 
-// do sends body, which is JSON text or a value, and decodes a successful reply into reply.
+// do sends body, which is JSON text or a value, and decodes a successful reply into reply. A *[]byte gets it as it is.
 func (c *client) do(method, path string, body, reply any) error {
 	encoded := fixture.Must(json.Marshal(body))
 	if text, ok := body.(string); ok || body == nil {
@@ -74,6 +85,9 @@ func (c *client) do(method, path string, body, reply any) error {
 	}
 	request := fixture.Must(http.NewRequest(method, c.config.Server+path, bytes.NewReader(encoded)))
 	request.Header.Set("Content-Type", "application/json")
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/apply-patch+yaml")
+	}
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
@@ -89,8 +103,13 @@ func (c *client) do(method, path string, body, reply any) error {
 	case response.StatusCode >= 300:
 		status := struct{ Message string }{string(data)}
 		_ = json.Unmarshal(data, &status)
-		return statusError{response.StatusCode, status.Message}
+		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		return statusError{code: response.StatusCode, message: status.Message, retryAfter: time.Duration(seconds) * time.Second}
 	case reply == nil:
+		return nil
+	}
+	if raw, ok := reply.(*[]byte); ok {
+		*raw = data
 		return nil
 	}
 	return json.Unmarshal(data, reply)
@@ -171,7 +190,7 @@ func (c *client) etcdKeys(prefix string) map[string][]byte {
 	return keys
 }
 
-// forward relays a loopback port to the client's server, as a node port would.
+// forward relays a loopback port to the client's server, for a program that takes no proxy.
 func (c *client) forward() (address string) {
 	listener := fixture.Must(net.Listen("tcp", "127.0.0.1:0"))
 	c.t.Cleanup(func() { _ = listener.Close() })
@@ -181,7 +200,7 @@ func (c *client) forward() (address string) {
 	}
 	go func() {
 		for outside, err := listener.Accept(); err == nil; outside, err = listener.Accept() {
-			inside, err := c.cluster.DialContext(context.Background(), "tcp", fixture.Must(url.Parse(c.config.Server)).Host)
+			inside, err := theHost(c.t).dial(c.t.Context(), "tcp", fixture.Must(url.Parse(c.config.Server)).Host)
 			if err != nil {
 				_ = outside.Close()
 				continue
@@ -197,6 +216,6 @@ func (c *client) forward() (address string) {
 func (c *client) kubectl(stdin []byte, command string, args ...string) outcome {
 	c.t.Helper()
 	file := writeFile(c.t, "kubeconfig", c.file)
-	base := []string{"--kubeconfig", file, "--server", "https://" + c.forward(), "--cache-dir", c.t.TempDir()}
-	return execute(stdin, binary(c.t, "kubectl"), append(append(base, strings.Fields(command)...), args...)...)
+	base := []string{"--kubeconfig", file, "--cache-dir", c.t.TempDir()}
+	return theHost(c.t).execute(stdin, binary(c.t, "kubectl"), append(append(base, strings.Fields(command)...), args...)...)
 }

@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -30,13 +31,15 @@ func (c *client) readBack(objects []karmadagen.Object) (live []karmadagen.Object
 }
 
 func TestDiffAgainstARealAPIServer(t *testing.T) {
-	server := hostCluster(t).admin
+	takeTurn(t)
+	server := bareServer(t).admin
 	const spec = `networkPolicy: {metricsFrom: [{namespaceSelector: {}}]}, 
 		schedulerEstimators: [{cluster: one, kubeconfigSecretRef: {name: one}}], components: {
 		etcd: {local: {backups: [{name: daily, schedule: "0 2 * * *", claimName: backups}], ` + claim + `}},
-		karmadaSearch: {podDisruptionBudgetConfig: {maxUnavailable: 1}},
+		karmadaSearch: {podDisruptionBudgetConfig: {maxUnavailable: 1}, affinity: {podAntiAffinity: {
+			requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {}}]}}},
 		karmadaAPIServer: {serviceType: LoadBalancer, externalURL: "https://demo.example.com", %s}, karmadaScheduler: {%s}}`
-	crds := fixture.Must(v1alpha1.DecodeObjects([]byte(widgetCRD)))
+	crds := fixture.Must(v1alpha1.DecodeObjects(fixture.Must(os.ReadFile("testdata/crds/widgets.yaml"))))
 	for i, command := range []string{"apply", "apply --server-side --force-conflicts", "create"} {
 		var before *karmadagen.Manifests
 		edited := func(apiServer, scheduler string) *karmadagen.Manifests {
@@ -76,7 +79,8 @@ func TestDiffAgainstARealAPIServer(t *testing.T) {
 
 // TestDiffKnowsTheServersDefaults shows Diff what the server makes of random pod settings, with no record of what was applied.
 func TestDiffKnowsTheServersDefaults(t *testing.T) {
-	server, g := hostCluster(t).admin, newGenerator(1)
+	takeTurn(t)
+	server, g := bareServer(t).admin, newGenerator(1)
 	server.createNamespace(fixture.Namespace)
 	seen := map[string]bool{}
 	for range 1000 {

@@ -95,7 +95,8 @@ func unchecked(k *v1alpha1.Karmada) []karmadagen.Object {
 // TestVerdictsAgreeWithARealAPIServer compares both ways: the server takes all
 // that we accept, and refuses all that we refuse for its sake.
 func TestVerdictsAgreeWithARealAPIServer(t *testing.T) {
-	r := referee{hostCluster(t).admin, map[string]error{}}
+	takeTurn(t)
+	r := referee{bareServer(t).admin, map[string]error{}}
 	r.host.createNamespace(fixture.Namespace)
 	g := newGenerator(*differentialSeed)
 	var accepted, acceptedMutants, refused int

@@ -1,3 +1,3 @@
-// Package e2e boots rendered control planes on real binaries. Run it with
-// .ci/e2e, which installs them and sets KARMADAGEN_BIN.
+// Package e2e boots rendered control planes on the Kubernetes cluster that
+// KUBECONFIG names. Run it with .ci/e2e, which starts one.
 package e2e

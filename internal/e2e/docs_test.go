@@ -4,19 +4,16 @@ package e2e
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -24,8 +21,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 )
 
 // block is a fenced block of the manual.
@@ -52,21 +49,19 @@ type terminal struct {
 	output *bufio.Reader
 }
 
-func newTerminal(t *testing.T, kubeconfig string) *terminal {
+func newTerminal(t *testing.T) *terminal {
 	folder, programs := t.TempDir(), t.TempDir()
-	for _, name := range []string{"kubectl", "kustomize"} {
-		check(t, os.Symlink(binary(t, name), filepath.Join(programs, name)))
-	}
 	shell := exec.Command("bash", "-o", "pipefail")
 	shell.Dir = folder
-	shell.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+t.TempDir(),
-		"GOBIN="+programs, "PATH="+programs+":"+os.Getenv("PATH"))
+	shell.Env = append(os.Environ(), "GOBIN="+programs, "PATH="+programs+":"+filepath.Dir(binary(t, "kubectl"))+":"+os.Getenv("PATH"))
+	// What a block leaves running ends with the shell's process group.
+	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	fromShell, toTest, err := os.Pipe()
 	check(t, err)
 	shell.Stdout, shell.Stderr = toTest, toTest
 	input := fixture.Must(shell.StdinPipe())
 	check(t, shell.Start())
-	t.Cleanup(func() { _, _, _ = shell.Process.Kill(), shell.Wait(), fromShell.Close() })
+	t.Cleanup(func() { _, _, _ = syscall.Kill(-shell.Process.Pid, syscall.SIGKILL), shell.Wait(), fromShell.Close() })
 	check(t, toTest.Close())
 	session := &terminal{t: t, folder: folder, input: input, pipe: fromShell, output: bufio.NewReader(fromShell)}
 	session.must(`trap 'failed=1' ERR`)
@@ -78,7 +73,7 @@ func (s *terminal) paste(code string) (printed string, ok bool) {
 	s.t.Helper()
 	const marker = "end of the block: "
 	_, err := fmt.Fprintf(s.input, "failed=0; {\n%s\n} </dev/null; echo \"%s$(($? | failed))\"\n", code, marker)
-	check(s.t, cmp.Or(err, s.pipe.SetReadDeadline(time.Now().Add(5*time.Minute))))
+	check(s.t, cmp.Or(err, s.pipe.SetReadDeadline(time.Now().Add(2*patience))))
 	for {
 		line, err := s.output.ReadString('\n')
 		if err != nil {
@@ -105,6 +100,10 @@ func (s *terminal) write(name string, content []byte) {
 	check(s.t, os.WriteFile(filepath.Join(s.folder, name), content, 0o600))
 }
 
+func (s *terminal) read(name string) []byte {
+	return fixture.Must(os.ReadFile(filepath.Join(s.folder, name)))
+}
+
 // writeSpec saves the manual's spec with some fields set, each given by its
 // path under components. Karmada's own programs are not at hand, so they get no replicas.
 func (s *terminal) writeSpec(fields map[string]any) {
@@ -123,36 +122,16 @@ func (s *terminal) writeSpec(fields map[string]any) {
 	s.write("spec.yaml", fixture.Must(yaml.Marshal(spec)))
 }
 
-// forwardPort stands in for kubectl port-forward, which needs a kubelet and so fails in the background.
-func forwardPort(t *testing.T, cluster *podrun.Cluster, service string, port int) {
-	listener := fixture.Must(net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port)))
-	t.Cleanup(func() { _ = listener.Close() })
-	go func() {
-		for outside, err := listener.Accept(); err == nil; outside, err = listener.Accept() {
-			go func() {
-				defer func() { _ = outside.Close() }()
-				inside, err := cluster.DialContext(t.Context(), "tcp", net.JoinHostPort(service, strconv.Itoa(port)))
-				if err != nil {
-					return
-				}
-				go func() { _, _ = io.Copy(inside, outside); _ = inside.Close() }()
-				_, _ = io.Copy(outside, inside)
-			}()
-		}
-	}()
-}
-
 const standInCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: works.work.karmada.io},
   spec: {group: work.karmada.io, scope: Namespaced, names: {kind: Work, plural: works},
     versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
 
 // TestTheManualAsWritten pastes every shell block of three pages into one
-// terminal, against a real API server whose workloads really run.
+// terminal. The pages make the namespace.
 func TestTheManualAsWritten(t *testing.T) {
-	host := followedHost(t, podrun.Config{})
-	forwardPort(t, host.cluster, "demo-karmada-apiserver.tenant-a.svc.cluster.local", 5443)
-	kubeconfig := bytes.ReplaceAll(host.admin.file, []byte(host.admin.config.Server), []byte("https://"+host.admin.forward()))
-	session := newTerminal(t, writeFile(t, "kubeconfig", kubeconfig))
+	takeTurn(t)
+	useNamespace(t, fixture.Namespace)
+	session := newTerminal(t)
 	session.writeSpec(nil)
 	session.write("works.yaml", []byte(standInCRD))
 	session.must("tar czf crds.tar.gz works.yaml")
@@ -211,11 +190,11 @@ func TestTheManualAsWritten(t *testing.T) {
 
 	checkDiff(t, session, under["diff"], under["Later renders"])
 	session.must("kubectl rollout status -n tenant-a deployment/demo-karmada-apiserver")
+	// The forwarded port went with the old pod.
+	admin := kubeconfig.Parse(session.read("karmada.config"))
+	admin.Server = "https://demo-karmada-apiserver.tenant-a.svc:5443"
 	eventually(t, "reading what was stored before", func() error {
-		if printed, ok := session.paste(inKarmada + "get configmap kept"); !ok {
-			return errors.New(printed)
-		}
-		return nil
+		return connect(t, admin).do("GET", "/api/v1/namespaces/default/configmaps/kept", nil, nil)
 	})
 }
 
@@ -245,7 +224,7 @@ func checkKustomizeOutput(t *testing.T, session *terminal) {
 	t.Helper()
 	session.must("karmadagen render --no-secrets -f spec.yaml > plain.yaml")
 	documents := func(file string) (sorted []string) {
-		for _, object := range fixture.Must(v1alpha1.DecodeObjects(fixture.Must(os.ReadFile(filepath.Join(session.folder, file))))) {
+		for _, object := range fixture.Must(v1alpha1.DecodeObjects(session.read(file))) {
 			sorted = append(sorted, string(fixture.Must(yaml.Marshal(object))))
 		}
 		slices.Sort(sorted)

@@ -59,10 +59,11 @@ func exampleSpecs() (specs []any) {
 
 // TestTheSpecCanBeEmbedded generates the CRD of testdata/embedding, which has two versions that each hold a KarmadaSpec.
 func TestTheSpecCanBeEmbedded(t *testing.T) {
+	takeTurn(t)
 	const versions = "paths=./testdata/embedding/v1;./testdata/embedding/v2"
 	crd := execute(nil, binary(t, "controller-gen"), "crd", versions, "output:stdout").must(t)
 	t.Logf("the CRD has %d bytes as JSON", len(fixture.Must(yaml.YAMLToJSON([]byte(crd)))))
-	host := hostCluster(t).admin
+	host := bareServer(t).admin
 	host.kubectl([]byte(crd), "apply -f -").must(t)
 	eventually(t, "the CRD", func() error { return host.do("GET", tenants, nil, nil) })
 

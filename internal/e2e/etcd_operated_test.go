@@ -7,23 +7,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 )
 
 // settled waits for Ready. Many steps take longer than one wait allows, so each new message starts another.
-func (h operatedHost) settled(k *v1alpha1.Karmada) {
+func (h operated) settled(k *v1alpha1.Karmada) {
 	h.t.Helper()
 	said := map[string]bool{}
 	for ready := false; !ready; {
@@ -39,7 +37,7 @@ func (h operatedHost) settled(k *v1alpha1.Karmada) {
 	}
 }
 
-func (h operatedHost) resize(p *controlPlane, size int32) []uint64 {
+func (h operated) resize(p *controlPlane, size int32) []uint64 {
 	h.t.Helper()
 	localEtcd(p.spec).Replicas = &size
 	h.submit(p.spec)
@@ -49,50 +47,43 @@ func (h operatedHost) resize(p *controlPlane, size int32) []uint64 {
 
 // wipe empties a member's volume under it, as a replaced disk would.
 func (p *controlPlane) wipe(ordinals ...int) {
-	pods := slices.DeleteFunc(p.pods(v1alpha1.ComponentEtcd), func(pod *podrun.Pod) bool {
+	pods := slices.DeleteFunc(p.pods(v1alpha1.ComponentEtcd), func(pod corev1.Pod) bool {
 		return !slices.ContainsFunc(ordinals, func(ordinal int) bool { return pod.Name == memberName(p.spec, ordinal) })
 	})
+	p.ns.stopPods(pods...)
 	for _, pod := range pods {
-		p.cluster.StopPod(pod)
+		p.ns.onClaim("etcd-data-"+pod.Name, "rm -rf ./*")
 	}
-	for _, pod := range pods {
-		p.cluster.WipeClaim(p.spec.Namespace, "etcd-data-"+pod.Name)
-	}
-	for _, pod := range pods {
-		p.cluster.DeletePod(pod)
-	}
+	p.ns.deletePods(pods...)
 }
 
-func operatorResizes(t *testing.T) {
-	host := startOperator(t)
-	k := coreOnly(fixture.Spec(`networkPolicy: {}, components: {etcd: {local: {` + claim + `}}}`))
+// killed names the test, and so starts the namespace, after each of whose steps the operator is killed.
+const killed = "kills"
+
+// killedAfterEachStep runs one operator with no leader election, in a loop that starts it again sooner than the kubelet would.
+func killedAfterEachStep(deployment *appsv1.DeploymentSpec, c *corev1.Container) {
+	deployment.Replicas = new(int32(1))
+	deployment.Template.Spec.Volumes = []corev1.Volume{{Name: "tmp"}} // an emptyDir by default
+	deployment.Template.Spec.TerminationGracePeriodSeconds = new(int64(1))
+	c.VolumeMounts, c.LivenessProbe, c.ReadinessProbe = []corev1.VolumeMount{{Name: "tmp", MountPath: "/tmp"}}, nil, nil
+	c.Command, c.Args = []string{"/bin/sh", "-c"}, []string{`mkfifo /tmp/log
+		while true; do
+			/karmadagen-operator --crds=/crds > /tmp/log 2>&1 &
+			while read -r line; do
+				echo "$line"
+				case $line in *'Took a step for etcd'*'"namespace":"` + killed + `-'*) kill -KILL $! && echo 'The operator is killed';; esac
+			done < /tmp/log
+			wait
+		done`}
+}
+
+func operatorIsKilledAtEachStep(t *testing.T, o operator) {
+	host := operated{newNamespace(t)}
+	k := host.coreSpec(`networkPolicy: {}, components: {etcd: {local: {` + claim + `}}}`)
 	host.submit(k)
 	host.settled(k)
 	p := host.plane(k)
 	verify := p.witness()
-	for _, size := range []int32{3, 5, 3} {
-		host.resize(p, size)
-	}
-	verify()
-}
-
-func operatorIsKilledAtEachStep(t *testing.T) {
-	host := startOperator(t)
-	k := coreOnly(fixture.Spec(`components: {etcd: {local: {` + claim + `}}}`))
-	host.submit(k)
-	host.settled(k)
-	p := host.plane(k)
-	verify := p.witness()
-	host.killOperator()
-	var kills, steps int
-	stopKilling := repeat(t, 10*time.Millisecond, func() {
-		for _, pod := range host.cluster.Pods(operatorName, operatorName) {
-			if strings.Contains(pod.Logs("operator"), "Took a step for etcd") {
-				host.killOperator()
-				kills, steps = kills+1, steps+strings.Count(pod.Logs("operator"), "Took a step for etcd")
-			}
-		}
-	})
 
 	before := host.resize(p, 3)
 	// The founder, whose own list of members once named only itself.
@@ -102,8 +93,8 @@ func operatorIsKilledAtEachStep(t *testing.T) {
 		t.Errorf("the members were %x and are %x, but only the first was to be replaced", before, after)
 	}
 	host.resize(p, 3)
-	stopKilling()
-	t.Logf("the operator was killed %d times in %d steps", kills, steps)
+	kills := strings.Count(o.logs(o.pods("")[0]), "The operator is killed")
+	t.Logf("the operator was killed %d times", kills)
 	if kills < 25 {
 		t.Error("most steps went by without a kill")
 	}
@@ -149,32 +140,29 @@ func watchOnce(c *client, version string) (last string, status int32) {
 }
 
 func operatorRestores(t *testing.T) {
-	host := startOperator(t)
-	k := coreOnly(fixture.Spec(`networkPolicy: {}, components: {etcd: {local: {replicas: 3, ` + claim + `, ` + dailyBackup + `}}}`))
-	host.createSnapshotClaim(k.Namespace)
+	host := operated{newNamespace(t)}
+	k := host.coreSpec(`networkPolicy: {}, components: {etcd: {local: {replicas: 3, ` + claim + `, ` + dailyBackup + `}}}`)
+	host.createSnapshotClaim()
 	host.submit(k)
 	host.settled(k)
 	p := host.plane(k)
 	p.admin.store("deleted-later")
 	p.admin.store("kept")
-	host.admin.kubectl(nil, "create job backup --from=cronjob/demo-karmada-etcd-backup-daily -n", k.Namespace).must(t)
-	if run := host.cluster.WaitJob(k.Namespace, "backup"); !run.Succeeded {
-		t.Fatalf("the backup failed: %+v", run)
+	if succeeded, logs := host.runCronJob("demo-karmada-etcd-backup-daily"); !succeeded {
+		t.Fatalf("the backup failed:\n%s", logs)
 	}
 	p.admin.store("written-later")
 	check(t, p.admin.do("DELETE", secretsPath+"/deleted-later", nil, nil))
 
-	// etcdutl snapshot status does not notice one flipped bit.
-	folder := host.cluster.ClaimDir(k.Namespace, "snapshots")
-	snapshot := fixture.Must(os.ReadFile(filepath.Join(folder, "daily.db")))
-	snapshot[len(snapshot)/2] ^= 1
-	check(t, os.WriteFile(filepath.Join(folder, "damaged.db"), snapshot, 0o644))
+	// etcdutl snapshot status does not notice a few changed bytes.
+	host.onClaim("snapshots", `cp daily.db damaged.db && chmod a+r damaged.db &&
+		printf damage | dd of=damaged.db bs=1 conv=notrunc seek=$(expr $(wc -c < daily.db) / 2)`)
 	members, servers := p.uids(v1alpha1.ComponentEtcd), p.uids(v1alpha1.ComponentAPIServer)
 	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "damaged.db"}
 	host.submit(k)
 	host.await(k, "EtcdNeedsAPerson", "is missing or damaged")
 	p.admin.find("written-later")
-	entries := fixture.Must(os.ReadDir(host.cluster.ClaimDir(k.Namespace, "etcd-data-"+memberName(k, 0))))
+	entries := strings.Fields(host.onClaim("etcd-data-"+memberName(k, 0), "ls"))
 	if !slices.Equal(members, p.uids(v1alpha1.ComponentEtcd)) || len(entries) != 1 {
 		t.Errorf("the damaged snapshot restarted a member, or left %v", entries)
 	}
@@ -206,8 +194,19 @@ func operatorRestores(t *testing.T) {
 		t.Error("a watcher from before the restore was never told to list again")
 	}
 	p.admin.store("written-after")
-	restarted := slices.ContainsFunc(p.pods(v1alpha1.ComponentAPIServer), func(pod *podrun.Pod) bool { return pod.Restarts() > 0 })
+	restarted := slices.ContainsFunc(p.pods(v1alpha1.ComponentAPIServer), func(pod corev1.Pod) bool { return restarts(pod) > 0 })
 	if restarted || !slices.Equal(servers, p.uids(v1alpha1.ComponentAPIServer)) {
 		t.Error("the API server restarted, so this shows nothing about a running one")
+	}
+
+	// The restore's Job has used this claim.
+	before := p.voters(3)
+	p.makeLeader(before, 1)
+	host.kubectl(nil, "delete --wait=false pvc/etcd-data-"+memberName(k, 0)+" pod/"+memberName(k, 0)).must(t)
+	host.await(k, "EtcdChanging", "")
+	host.settled(k)
+	const key = "/registry/secrets/default/kept"
+	if after := p.voters(3); after[0] == before[0] || p.etcdMember(0).etcdKeys(key)[key] == nil {
+		t.Errorf("the first member was not replaced, or lacks the data: the members were %x and are %x", before, after)
 	}
 }

@@ -14,37 +14,38 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 )
 
 // etcdTenant is a control plane on the etcd of startEtcd. Its Secret is as Bitnami writes it, and its CA in a ConfigMap.
 type etcdTenant struct {
+	ns          *namespace
 	spec        *v1alpha1.Karmada
 	certificate fixture.Pair
 	secret      corev1.Secret
 	trust       *corev1.ConfigMap
 }
 
-func newEtcdTenant(name, commonName string) etcdTenant {
-	k := fixture.Spec(`components: {etcd: {external: {endpoints: ["https://etcd.storage.svc:2379"], prefix: /tenants/` + name + `,
+func newEtcdTenant(store *client, name, commonName string) etcdTenant {
+	ns := newNamespace(store.t)
+	k := ns.spec(`components: {etcd: {external: {endpoints: ["` + store.config.Server + `"], prefix: /tenants/` + name + `,
 		compactionInterval: 0s, secretRef: {name: client}, secretKeys: {cert: cert.pem, key: key.pem},
 		caRef: {kind: ConfigMap, name: trust}}}}`)
-	k.Name, k.Namespace = name, name
+	k.Name = name
 	certificate := etcdCA.Issue(commonName, nil)
 	secret := fixture.Secret("client", map[string][]byte{"cert.pem": certificate.CertPEM(), "key.pem": certificate.KeyPEM()})
-	secret.Namespace = name
-	return etcdTenant{spec: k, certificate: certificate, secret: secret, trust: &corev1.ConfigMap{
+	secret.Namespace = ns.name
+	return etcdTenant{ns: ns, spec: k, certificate: certificate, secret: secret, trust: &corev1.ConfigMap{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "trust"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: ns.name, Name: "trust"},
 		Data:       map[string]string{"ca.crt": string(etcdCA.CertPEM())},
 	}}
 }
 
 func TestTenantsCannotReadEachOther(t *testing.T) {
-	t.Parallel()
-	cluster, tool := newCluster(t, podrun.Config{}), buildTool(t)
-	endpoint := "https://" + startEtcd(t, cluster, "https").forward()
+	takeTurn(t)
+	store, tool := newNamespace(t).startEtcd("https"), binary(t, "karmadagen")
+	endpoint := "https://" + store.forward()
 	as := func(who fixture.Pair, script string) outcome {
 		return execute(nil, "env", "PATH="+filepath.Dir(binary(t, "etcdctl"))+":"+os.Getenv("PATH"), "ETCDCTL_ENDPOINTS="+endpoint,
 			"ETCDCTL_CACERT="+writeFile(t, "ca", etcdCA.CertPEM()), "ETCDCTL_CERT="+writeFile(t, "crt", who.CertPEM()),
@@ -60,7 +61,7 @@ func TestTenantsCannotReadEachOther(t *testing.T) {
 	as(root, "etcdctl user add root --no-password; etcdctl user grant-role root root; etcdctl auth enable").must(t)
 
 	// One prefix starts with the other, and one name is hard on a shell and on a flag parser.
-	tenants := []etcdTenant{newEtcdTenant("a", "a"), newEtcdTenant("ab", `-ab: it's $(odd)`)}
+	tenants := []etcdTenant{newEtcdTenant(store, "a", "a"), newEtcdTenant(store, "ab", `-ab: it's $(odd)`)}
 	var planes []*controlPlane
 	for _, each := range tenants {
 		if got := ask(each, "preflight"); got.err == nil || got.stdout != "" || !strings.Contains(got.stderr, ": no rights: ") {
@@ -72,7 +73,7 @@ func TestTenantsCannotReadEachOther(t *testing.T) {
 			t.Errorf("with its user, preflight gave %v\n%s%s", got.err, got.stdout, got.stderr)
 		}
 		objects := append(render(t, each.spec, karmadagen.Options{}).Host, &each.secret, each.trust)
-		planes = append(planes, boot(t, cluster, each.spec, objects, core...))
+		planes = append(planes, boot(each.ns, each.spec, objects, core...))
 	}
 	for _, p := range planes {
 		p.admin.store("private")

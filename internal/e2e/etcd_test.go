@@ -25,21 +25,6 @@ const (
 	mostMembers = 5
 )
 
-// TestALocalEtcdsLife runs its parts all at once, whatever -parallel says: they mostly wait out etcd's own pauses.
-func TestALocalEtcdsLife(t *testing.T) {
-	var running sync.WaitGroup
-	for name, part := range map[string]func(*testing.T){
-		"resize":   operatorResizes,
-		"kills":    operatorIsKilledAtEachStep,
-		"restore":  operatorRestores,
-		"runbooks": personFollowsTheRunbooks,
-		"move":     personMovesToClaims,
-	} {
-		running.Go(func() { t.Run(name, part) })
-	}
-	running.Wait()
-}
-
 func localEtcd(k *v1alpha1.Karmada) *v1alpha1.LocalEtcd { return k.Spec.Components.Etcd.Local }
 
 func memberName(k *v1alpha1.Karmada, ordinal int) string {
@@ -49,7 +34,7 @@ func memberName(k *v1alpha1.Karmada, ordinal int) string {
 // etcdMember is a client of one member's JSON gateway.
 func (p *controlPlane) etcdMember(ordinal int) *client {
 	keys := p.secret(naming.RoleLocalEtcd)
-	member := connect(p.t, p.cluster, kubeconfig.Config{
+	member := connect(p.t, kubeconfig.Config{
 		Server: "https://" + memberName(p.spec, ordinal) + "." + naming.Host(p.spec, naming.Name(p.spec, v1alpha1.ComponentEtcd)) + ":2379",
 		CA:     keys["etcd-ca.crt"], Cert: keys["etcd-client.crt"], Key: keys["etcd-client.key"],
 	})
@@ -126,7 +111,7 @@ func (p *controlPlane) witness() (verify func()) {
 	const configMaps = "/api/v1/namespaces/default/configmaps"
 	var acknowledged []string
 	var tries int
-	stopWriting := repeat(p.t, 100*time.Millisecond, func() {
+	stopWriting := repeat(p.t, 300*time.Millisecond, func() {
 		tries++
 		name := fmt.Sprint("write-", tries)
 		if p.admin.do("POST", configMaps, `{"metadata": {"name": "`+name+`"}}`, nil) == nil {
@@ -138,7 +123,7 @@ func (p *controlPlane) witness() (verify func()) {
 		members[i] = p.etcdMember(i)
 		members[i].http.Timeout = time.Second
 	}
-	stopAsking := repeat(p.t, 300*time.Millisecond, func() {
+	stopAsking := repeat(p.t, time.Second, func() {
 		for _, member := range members {
 			var status struct {
 				Header struct {
@@ -170,11 +155,10 @@ func (p *controlPlane) witness() (verify func()) {
 	}
 }
 
-// createSnapshotClaim makes the claim of dailyBackup in a host cluster.
-func (p *controlPlane) createSnapshotClaim(namespace string) {
-	p.t.Helper()
-	p.admin.createNamespace(namespace)
-	p.admin.create("/api/v1/namespaces/"+namespace+"/persistentvolumeclaims",
+// createSnapshotClaim makes the claim of dailyBackup.
+func (ns *namespace) createSnapshotClaim() {
+	ns.t.Helper()
+	ns.api.create(ns.path("persistentvolumeclaims"),
 		`{"metadata": {"name": "snapshots"}, "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}}`)
 }
 

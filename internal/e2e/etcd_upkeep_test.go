@@ -3,9 +3,7 @@
 package e2e
 
 import (
-	"bytes"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,74 +14,81 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/record"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 func TestBackupsAndDefragmentation(t *testing.T) {
-	t.Parallel()
-	k := fixture.Spec(`networkPolicy: {}, components: {etcd: {local: {replicas: 3, ` + claim + `, defragSchedule: "@weekly", backups: [
-		{name: daily, schedule: "@daily", claimName: snapshots,
-		 uploader: {image: etcd, command: [/usr/local/bin/etcdutl, snapshot, status, -w, json, "$(BACKUP_FILE)"]}}]}}}`)
-	cluster, objects := newCluster(t, podrun.Config{}), render(t, k, karmadagen.Options{}).Host
-	file := filepath.Join(cluster.ClaimDir(k.Namespace, "snapshots"), "daily.db")
-	p := boot(t, cluster, k, objects, v1alpha1.ComponentEtcd)
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.spec(`networkPolicy: {}, components: {etcd: {local: {replicas: 3, ` + claim + `, defragSchedule: "@weekly", backups: [
+		{name: daily, schedule: "@daily", claimName: snapshots, uploader: {image: "registry.k8s.io/etcd:` + release.Etcd.Default + `",
+		 command: [/usr/local/bin/etcdutl, snapshot, status, -w, json, "$(BACKUP_FILE)"]}}]}}}`)
+	ns.createSnapshotClaim()
+	objects := render(t, k, karmadagen.Options{}).Host
+	p := boot(ns, k, objects, v1alpha1.ComponentEtcd)
 	p.etcdMember(0).etcdStore("/in-the-snapshot")
 
-	run := cluster.RunCronJob(k.Namespace, "demo-karmada-etcd-backup-daily")
-	if !run.Succeeded || !strings.Contains(run.Logs, `"totalKey":1`) {
-		t.Fatalf("the uploader did not get the snapshot: %+v", run)
+	succeeded, logs := ns.runCronJob("demo-karmada-etcd-backup-daily")
+	if !succeeded || !strings.Contains(logs, `"totalKey":1`) {
+		t.Fatalf("the uploader did not get the snapshot:\n%s", logs)
 	}
-	good := fixture.Must(os.ReadFile(file))
-	run = cluster.RunCronJob(k.Namespace, "demo-karmada-etcd-defrag")
-	if !run.Succeeded || strings.Count(run.Logs, "Finished defragmenting") != 3 {
-		t.Errorf("not every member was defragmented: %+v", run)
+	const digest = "sha256sum daily.db"
+	good := ns.onClaim("snapshots", digest)
+	succeeded, logs = ns.runCronJob("demo-karmada-etcd-defrag")
+	if !succeeded || strings.Count(logs, "Finished defragmenting") != 3 {
+		t.Errorf("not every member was defragmented:\n%s", logs)
 	}
 
-	for _, pod := range p.pods(v1alpha1.ComponentEtcd) {
-		cluster.StopPod(pod)
-	}
+	ns.stopPods(p.pods(v1alpha1.ComponentEtcd)...)
 	for _, object := range objects {
 		if job, ok := object.(*batchv1.CronJob); ok && strings.HasSuffix(job.Name, "daily") {
 			// The test cannot wait for the real time-out, but there must be one to shorten.
 			command := job.Spec.JobTemplate.Spec.Template.Spec.InitContainers[0].Command
 			command[slices.Index(command, "--command-timeout=10m")] = "--command-timeout=1s"
-			cluster.Apply(job)
+			job.Spec.JobTemplate.Spec.BackoffLimit = new(int32(0))
+			ns.apply(job)
 		}
 	}
-	run = cluster.RunCronJob(k.Namespace, "demo-karmada-etcd-backup-daily")
-	if run.Succeeded || strings.Contains(run.Logs, "totalKey") || !bytes.Equal(good, fixture.Must(os.ReadFile(file))) {
-		t.Errorf("with etcd down, the run passed, uploaded or touched the last good file: %+v", run)
+	succeeded, logs = ns.runCronJob("demo-karmada-etcd-backup-daily")
+	if succeeded || strings.Contains(logs, "totalKey") || good != ns.onClaim("snapshots", digest) {
+		t.Errorf("with etcd down, the run passed, uploaded or touched the last good file:\n%s", logs)
 	}
 }
 
 func TestAStoredEtcdKeepsItsDataOnEveryStorage(t *testing.T) {
+	t.Parallel()
 	for _, storage := range []string{"claims", "hostpath", "emptydir"} {
 		t.Run(storage, func(t *testing.T) {
-			t.Parallel()
+			takeTurn(t)
+			ns := newNamespace(t)
 			stored := fixture.Must(os.ReadFile("testdata/etcd-format1/" + storage + ".yaml"))
-			spec, set, _ := bytes.Cut(bytes.ReplaceAll(stored, []byte("/HOST-PATH"), []byte(t.TempDir())), []byte("---\n"))
-			k := fixture.Must(v1alpha1.Decode(spec))[0]
-			objects := typed(t, set)
+			here := strings.NewReplacer("/HOST-PATH", "/var/lib/"+ns.name, fixture.Namespace, ns.name)
+			spec, set, _ := strings.Cut(here.Replace(string(stored)), "---\n")
+			k, objects := fixture.Must(v1alpha1.Decode([]byte(spec)))[0], typed(t, []byte(set))
+			if storage == "hostpath" {
+				// The compatibility page asks for this first, since the data stays on its node.
+				node := map[string]string{corev1.LabelHostname: ns.someNode()}
+				localEtcd(k).NodeSelector, templateOf(objects[0]).Spec.NodeSelector = node, node
+			}
 			for _, object := range render(t, k, karmadagen.Options{}).Host {
 				switch object := object.(type) {
 				case *corev1.Secret:
 					delete(object.Data, record.Key)
-					objects = append(objects, object)
+					objects = slices.Insert(objects, 0, karmadagen.Object(object))
 				case *corev1.Service:
-					objects = append(objects, object)
+					objects = slices.Insert(objects, 0, karmadagen.Object(object))
 				}
 			}
-			p := boot(t, newCluster(t, podrun.Config{}), k, objects, v1alpha1.ComponentEtcd)
+			p := boot(ns, k, objects, v1alpha1.ComponentEtcd)
 			p.etcdMember(0).etcdStore("/from-before")
 			before := p.uids(v1alpha1.ComponentEtcd)
 
-			p.apply(render(t, k, karmadagen.Options{Existing: p.secrets, Live: p.live()}).Host, v1alpha1.ComponentEtcd)
+			p.apply(render(t, k, karmadagen.Options{Existing: p.secrets, Live: p.ns.live()}).Host, v1alpha1.ComponentEtcd)
+			p.wait(v1alpha1.ComponentEtcd)
 			if storage == "emptydir" {
-				time.Sleep(2 * time.Second) // Long enough for a rollout to begin, if one were to.
-			} else {
-				p.wait(v1alpha1.ComponentEtcd)
+				time.Sleep(5 * time.Second) // Long enough for a rollout to begin, if one were to.
 			}
 			for ordinal, uid := range p.uids(v1alpha1.ComponentEtcd) {
 				if restarted := uid != before[ordinal]; restarted == (storage == "emptydir") {

@@ -14,27 +14,27 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 var (
 	etcdCA     = fixture.CA("etcd CA", nil)
-	etcdServer = etcdCA.Issue("etcd", nil, fixture.Names("etcd.storage.svc", "127.0.0.1"))
 	etcdClient = etcdCA.Issue("etcd client", nil)
 )
 
-// startEtcd runs someone else's etcd at etcd.storage.svc:2379, and returns a client of it.
-func startEtcd(t *testing.T, c *podrun.Cluster, scheme string) *client {
+// startEtcd runs someone else's etcd behind the Service etcd, and returns a client of it.
+func (ns *namespace) startEtcd(scheme string) *client {
+	t, host := ns.t, "etcd."+ns.name+".svc"
 	t.Helper()
+	url, etcdServer := scheme+"://"+host+":2379", etcdCA.Issue("etcd", nil, fixture.Names(host, "127.0.0.1"))
 	var tlsFlags string
 	if scheme == "https" {
 		tlsFlags = ", --client-cert-auth, --trusted-ca-file=/pki/ca.crt, --cert-file=/pki/tls.crt, --key-file=/pki/tls.key"
 	}
 	secret, service, deployment := fixture.TLS("etcd", etcdCA, etcdServer), &corev1.Service{}, &appsv1.Deployment{}
-	secret.Namespace = "storage"
-	const metadata = "metadata: {name: etcd, namespace: storage}\n"
+	const metadata = "metadata: {name: etcd}\n"
 	check(t, yaml.UnmarshalStrict([]byte(metadata+`spec: {selector: {app: etcd}, ports: [{port: 2379, targetPort: 2379}]}`), service))
 	check(t, yaml.UnmarshalStrict([]byte(metadata+`
 spec:
@@ -45,17 +45,20 @@ spec:
       volumes: [{name: data, emptyDir: {}}, {name: pki, secret: {secretName: etcd}}]
       containers:
       - name: etcd
+        image: registry.k8s.io/etcd:`+release.Etcd.Default+`
         command: [etcd, --data-dir=/data/etcd, "--listen-client-urls=`+scheme+`://0.0.0.0:2379",
-          "--advertise-client-urls=`+scheme+`://etcd.storage.svc:2379"`+tlsFlags+`]
+          "--advertise-client-urls=`+url+`"`+tlsFlags+`]
         volumeMounts: [{name: data, mountPath: /data}, {name: pki, mountPath: /pki}]
-        readinessProbe: {tcpSocket: {port: 2379}}`), deployment))
-	c.Apply(&secret, service, deployment)
-	c.WaitReady("storage", "etcd")
-	return connect(t, c, kubeconfig.Config{Server: scheme + "://etcd.storage.svc:2379", CA: etcdCA.CertPEM(), Cert: etcdClient.CertPEM(),
-		Key: etcdClient.KeyPEM()})
+        readinessProbe: {tcpSocket: {port: 2379}, periodSeconds: 1}`), deployment))
+	ns.apply(&secret, service, deployment)
+	ns.waitReady("deployments", "etcd")
+	store := connect(t, kubeconfig.Config{Server: url, CA: etcdCA.CertPEM(), Cert: etcdClient.CertPEM(), Key: etcdClient.KeyPEM()})
+	eventually(t, "etcd's Service", func() error { return store.do("GET", "/version", nil, nil) })
+	return store
 }
 
 func TestExternalEtcd(t *testing.T) {
+	t.Parallel()
 	for name, tc := range map[string]struct {
 		scheme      string
 		credentials func(*v1alpha1.ExternalEtcd)
@@ -70,15 +73,16 @@ func TestExternalEtcd(t *testing.T) {
 		"plain http": {"http", func(*v1alpha1.ExternalEtcd) {}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := newCluster(t, podrun.Config{})
-			store := startEtcd(t, c, tc.scheme)
+			takeTurn(t)
+			ns := newNamespace(t)
+			store := ns.startEtcd(tc.scheme)
 			// The user's Secret is there first, and the render never sees it.
-			c.Apply(new(fixture.TLS("demo-karmada-etcd-cert", etcdCA, etcdClient)))
+			ns.apply(new(fixture.TLS("demo-karmada-etcd-cert", etcdCA, etcdClient)))
 
-			k := fixture.Spec(`components: {etcd: {external: {prefix: "/costs/$(POD_IP)/$$5",
-				endpoints: [" ` + strings.ToUpper(tc.scheme) + `://Etcd.Storage.svc:2379/"]}}}`)
+			k := ns.spec(`components: {etcd: {external: {prefix: "/costs/$(POD_IP)/$$5",
+				endpoints: [" ` + strings.ToUpper(store.config.Server) + `/"]}}}`)
 			tc.credentials(k.ExternalEtcd())
-			p := boot(t, c, k, render(t, k, karmadagen.Options{}).Host, core...)
+			p := boot(ns, k, render(t, k, karmadagen.Options{}).Host, core...)
 			p.admin.store("outside")
 			p.admin.find("outside")
 			const key = "/costs/$(POD_IP)/$$5/secrets/default/outside"
@@ -90,13 +94,14 @@ func TestExternalEtcd(t *testing.T) {
 }
 
 func TestTwoPlanesShareAnEtcd(t *testing.T) {
-	c := newCluster(t, podrun.Config{})
-	store := startEtcd(t, c, "https")
+	takeTurn(t)
+	ns := newNamespace(t)
+	store := ns.startEtcd("https")
 	var planes []*controlPlane
 	for _, k := range example("shared-etcd") {
-		credentials := fixture.TLS("etcd-client", etcdCA, etcdClient)
-		credentials.Namespace = k.Namespace
-		p := boot(t, c, k, append(render(t, k, karmadagen.Options{}).Host, &credentials), core...)
+		tenant, credentials := newNamespace(t), fixture.TLS("etcd-client", etcdCA, etcdClient)
+		tenant.own(k).ExternalEtcd().Endpoints = []string{store.config.Server}
+		p := boot(tenant, k, append(render(t, k, karmadagen.Options{}).Host, &credentials), core...)
 		p.admin.store(k.Name)
 		planes = append(planes, p)
 	}

@@ -20,8 +20,6 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
-	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
@@ -38,26 +36,31 @@ const (
 // TestFlagsAgreeWithTheRealPrograms shows that what validation accepts starts, and that what it refuses does not.
 // FLAG_SEED draws another sample, and FLAG_MATCH keeps the settings that match a regular expression.
 func TestFlagsAgreeWithTheRealPrograms(t *testing.T) {
+	t.Parallel()
 	for _, c := range withControllers {
 		t.Run(naming.App(c), func(t *testing.T) {
-			k := fixture.Spec(fmt.Sprintf("kubernetesVersion: v%s, components: {etcd: {local: {imageTag: %s-0}}}",
+			takeTurn(t)
+			ns := newNamespace(t)
+			k := ns.spec(fmt.Sprintf("kubernetesVersion: v%s, components: {etcd: {local: {imageTag: %s-0}}}",
 				versionOf(t, "kube-apiserver"), versionOf(t, "etcd")))
-			newBench(t, newCluster(t, podrun.Config{}), k, c).compare()
+			newBench(ns, k, c).compare()
 		})
 	}
 }
 
 func TestFlagsAgreeWithKarmadasPrograms(t *testing.T) {
-	folder := karmadaFolder(t)
+	needKarmada(t)
+	t.Parallel()
 	text := karmadaVersion(t) + "components: {karmadaDescheduler: {}, karmadaMetricsAdapter: {replicas: 1}}"
 	for _, c := range []v1alpha1.Component{
 		v1alpha1.ComponentAggregatedAPIServer, v1alpha1.ComponentWebhook, v1alpha1.ComponentControllerManager,
 		v1alpha1.ComponentScheduler, v1alpha1.ComponentDescheduler,
 	} {
 		t.Run(naming.App(c), func(t *testing.T) {
-			k := fixture.Spec(text)
-			b := newBench(t, newCluster(t, podrun.Config{Binaries: karmadaBinaries(t, folder, k)}), k, c)
-			b.plane.register(writeFile(t, "spec.yaml", []byte(fixture.Document(text))), "--crds", karmadaCRDs())
+			takeTurn(t)
+			ns := newNamespace(t)
+			b := newBench(ns, ns.spec(text), c)
+			b.plane.register(karmadaCRDs)
 			if server := v1alpha1.ComponentAggregatedAPIServer; c != server {
 				b.plane.apply(b.others, v1alpha1.ComponentAPIServer, server)
 				b.plane.wait(server)
@@ -85,8 +88,8 @@ type bench struct {
 	starts int
 }
 
-func newBench(t *testing.T, cluster *podrun.Cluster, k *v1alpha1.Karmada, c v1alpha1.Component) *bench {
-	k = v1alpha1.Defaulted(k)
+func newBench(ns *namespace, k *v1alpha1.Karmada, c v1alpha1.Component) *bench {
+	t, k := ns.t, v1alpha1.Defaulted(k)
 	files := mountTestFiles(k.Settings(c))
 	b := &bench{t: t, component: c, others: []karmadagen.Object{files}}
 	for _, object := range render(t, k, karmadagen.Options{}).Host {
@@ -100,7 +103,7 @@ func newBench(t *testing.T, cluster *podrun.Cluster, k *v1alpha1.Karmada, c v1al
 	if i := slices.Index(core, c); i >= 0 {
 		needed = core[:i]
 	}
-	b.plane = boot(t, cluster, k, b.others, needed...)
+	b.plane = boot(ns, k, b.others, needed...)
 	return b
 }
 
@@ -196,7 +199,7 @@ func (b *bench) mustStart(batch []setting) (ok bool) {
 		// These were accepted only beside the other half.
 		return !slices.ContainsFunc(batch, func(s setting) bool { return !b.mustStart([]setting{s}) })
 	}
-	started, why := b.start(joined, 30*time.Second+4*b.usual)
+	started, why := b.start(joined, time.Minute+4*b.usual)
 	if started {
 		return true
 	}
@@ -215,21 +218,25 @@ func (b *bench) mustStart(batch []setting) (ok bool) {
 func (b *bench) start(s setting, patience time.Duration) (started bool, why string) {
 	b.starts++
 	program := plane.New(s.in(b.plane.spec, b.component)).Program(b.component)
-	workload := b.workload.DeepCopyObject()
-	templateOf(workload).Spec.Containers[0].Command = program.Flags.Command(program.Binary)
-	b.plane.cluster.Apply(workload)
-	pod := b.onlyPod()
-	defer b.stop(workload, pod)
+	pod := podOf(b.workload)
+	pod.Spec.RestartPolicy, pod.Spec.Containers[0].Command = corev1.RestartPolicyNever, program.Flags.Command(program.Binary)
+	// etcd's member has this name in DNS.
+	pod.Spec.Hostname, pod.Spec.Subdomain = pod.Name, b.workload.GetName()
+	ns := b.plane.ns
+	check(b.t, ns.api.do("POST", ns.path("pods"), pod, pod))
+	defer b.stop(pod)
+	now := ns.waitPod(pod.Name, "has started", func(pod corev1.Pod) bool { return pod.Status.Phase != corev1.PodPending })
 
-	// Controllers pass their probes before they hold their lease and begin to work.
-	settling := 3 * time.Second
+	// The kubelet takes a second or two to see an exit. Controllers pass their probes before they hold their lease and begin to work.
+	settling := 5 * time.Second
 	if slices.Contains(core, b.component) {
-		settling = 500 * time.Millisecond
+		settling = 2 * time.Second
 	}
 	var readySince time.Time
-	for deadline := time.Now().Add(patience); pod.Restarts() == 0 && time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !hasEnded(now) && time.Now().Before(deadline); time.Sleep(300 * time.Millisecond) {
+		now = ns.waitPod(pod.Name, "exists", func(corev1.Pod) bool { return true })
 		switch {
-		case !pod.Ready():
+		case !isReady(now):
 			readySince = time.Time{}
 		case readySince.IsZero():
 			readySince = time.Now()
@@ -237,25 +244,17 @@ func (b *bench) start(s setting, patience time.Duration) (started bool, why stri
 			return true, ""
 		}
 	}
-	return false, pod.Status() + "\n" + lastWords(pod.Logs(program.Container))
+	logs := ns.logs(now)
+	if exit := lastExit(now); exit.ExitCode != 0 && logs != "" && exit.Message == "" {
+		b.t.Errorf("with %s it crashed, and its status does not say why", s)
+	}
+	return false, string(now.Status.Phase) + "\n" + lastWords(logs)
 }
 
-func (b *bench) onlyPod() (pod *podrun.Pod) {
-	eventually(b.t, "the pod", func() error {
-		pods := b.plane.pods(b.component)
-		if len(pods) != 1 {
-			return fmt.Errorf("there are %d", len(pods))
-		}
-		pod = pods[0]
-		return nil
-	})
-	return pod
-}
-
-func (b *bench) stop(workload runtime.Object, pod *podrun.Pod) {
-	b.plane.cluster.StopPod(pod)
-	b.plane.cluster.Delete(workload)
-	b.plane.cluster.DeletePod(pod)
+func (b *bench) stop(pod *corev1.Pod) {
+	ns := b.plane.ns
+	check(b.t, ns.api.do("DELETE", ns.path("pods/"+pod.Name+"?gracePeriodSeconds=1"), nil, nil))
+	ns.waitGone("pods", pod)
 	if !slices.Contains(core, b.component) {
 		// The next pod need not wait for this one's lease to run out.
 		for _, namespace := range []string{"kube-system", naming.SystemNamespace} {

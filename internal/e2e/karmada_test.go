@@ -3,7 +3,7 @@
 package e2e
 
 import (
-	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,37 +11,46 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
-	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
-const deploymentsPath = "/apis/apps/v1/namespaces/default/deployments/"
+const (
+	deploymentsPath = "/apis/apps/v1/namespaces/default/deployments/"
+	// karmadaCRDs is where cluster/images has put those of the release in KARMADA_BIN.
+	karmadaCRDs = repository + "/.cache/crds"
+)
 
 // register applies the tool's --target karmada output with a plain kubectl apply.
-func (p *controlPlane) register(specFile string, crdFlags ...string) {
+func (p *controlPlane) register(crds string) {
 	p.t.Helper()
 	var secrets []karmadagen.Object
 	for _, secret := range p.secrets {
 		secrets = append(secrets, &secret)
 	}
-	args := append([]string{"render", "--target", "karmada", "-f", specFile, "--existing", "-"}, crdFlags...)
-	output := execute(fixture.Must(karmadagen.Marshal(secrets)), buildTool(p.t), args...).must(p.t)
+	spec := writeFile(p.t, "spec.json", fixture.Must(json.Marshal(p.spec)))
+	output := execute(fixture.Must(karmadagen.Marshal(secrets)), binary(p.t, "karmadagen"),
+		"render", "--target", "karmada", "-f", spec, "--existing", "-", "--crds", crds).must(p.t)
 	p.admin.kubectl([]byte(output), "apply -f -").must(p.t)
 }
 
 func TestRegistrationsApplyBeforeKarmadaRuns(t *testing.T) {
-	spec := writeFile(t, "spec.yaml", []byte(fixture.Document(`components: {karmadaSearch: {}}`)))
-	crds := cmp.Or(karmadaCRDs(), filepath.Dir(writeFile(t, "bindings.yaml", []byte(convertedCRD))))
-	p := hostCluster(t)
-	p.register(spec, "--crds", crds)
-	p.register(spec, "--crds", crds)
+	takeTurn(t)
+	ns, crds := newNamespace(t), karmadaCRDs
+	if !hasKarmada() {
+		crds = filepath.Dir(writeFile(t, "bindings.yaml", []byte(convertedCRD)))
+	}
+	k := ns.spec(`components: {karmadaSearch: {}}`)
+	p := boot(ns, k, render(t, k, karmadagen.Options{}).Host, core...)
+	p.register(crds)
+	p.register(crds)
 }
 
 // convertedCRD has the name of one that gets a conversion webhook.
@@ -57,47 +66,40 @@ spec:
   - {name: v1alpha2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
 `
 
+// .ci/e2e also runs this on a cluster with IPv6 and another DNS domain.
 func TestKarmadaSchedules(t *testing.T) {
-	folder := karmadaFolder(t)
-	for _, family := range []string{"IPv4", "IPv6"} {
-		t.Run(family, func(t *testing.T) { testKarmada(t, folder, family == "IPv6") })
+	needKarmada(t)
+	t.Parallel()
+	for _, storage := range []string{"local", "external"} {
+		t.Run(storage, func(t *testing.T) { testKarmada(t, storage == "external") })
 	}
 }
 
-func karmadaFolder(t *testing.T) string {
+// hasKarmada reports whether the cluster has the images of Karmada's programs.
+func hasKarmada() bool { return os.Getenv("KARMADA_BIN") != "" }
+
+func needKarmada(t *testing.T) {
 	t.Helper()
-	folder := os.Getenv("KARMADA_BIN")
-	if folder == "" {
-		t.Skip("skipped: set KARMADA_BIN to a folder of Karmada's binaries to run all ten components")
+	if !hasKarmada() {
+		t.Skip("skipped: set KARMADA_BIN and KARMADA_CRDS to run Karmada's own programs")
 	}
-	if karmadaCRDs() == "" {
-		t.Fatal("set KARMADA_CRDS to the crds.tar.gz of the release in $KARMADA_BIN, or to its folder")
-	}
-	return folder
 }
 
-// karmadaBinary is empty if the folder lacks the program.
-func karmadaBinary(folder, name string) string {
-	// go build names most of them after their folders, without the prefix.
-	for _, file := range []string{filepath.Join(folder, name), filepath.Join(folder, strings.TrimPrefix(name, "karmada-"))} {
-		if _, err := os.Stat(file); err == nil {
-			return file
-		}
-	}
-	return ""
-}
+func karmadactlBinary() string { return filepath.Join(os.Getenv("KARMADA_BIN"), "karmadactl") }
 
-// karmadaVersion starts a spec with the release of the binaries, if they were built to know it.
-func karmadaVersion(t *testing.T) string {
+// karmadaTag is the release of the programs, or the default if they were not built to know it.
+func karmadaTag(t *testing.T) string {
 	t.Helper()
-	output := execute(nil, karmadaBinary(karmadaFolder(t), "karmada-scheduler"), "version").must(t)
+	needKarmada(t)
+	output := execute(nil, karmadactlBinary(), "version").must(t)
 	if match := regexp.MustCompile(`GitVersion:"(v1\.\d+\.\d+)`).FindStringSubmatch(output); match != nil {
-		return "karmadaVersion: " + match[1] + ", "
+		return match[1]
 	}
-	return ""
+	return release.Karmada.Default
 }
 
-func karmadaCRDs() string { return os.Getenv("KARMADA_CRDS") }
+// karmadaVersion starts the text of a spec.
+func karmadaVersion(t *testing.T) string { return "karmadaVersion: " + karmadaTag(t) + ", " }
 
 // contains suits eventually.
 func contains(text, wanted string) error {
@@ -107,41 +109,18 @@ func contains(text, wanted string) error {
 	return nil
 }
 
-func karmadaBinaries(t *testing.T, folder string, k *v1alpha1.Karmada) map[string]string {
-	binaries := map[string]string{}
-	for _, c := range k.Enabled() {
-		name := naming.App(c)
-		if !strings.HasPrefix(name, "karmada-") || c == v1alpha1.ComponentAPIServer {
-			continue
-		}
-		binaries[name] = karmadaBinary(folder, name)
-		if binaries[name] == "" {
-			t.Fatalf("%s is not in $KARMADA_BIN", name)
-		}
-	}
-	return binaries
-}
-
-func testKarmada(t *testing.T, folder string, ipv6 bool) {
-	// One run has a local etcd, and the other an external one.
-	etcd := `{local: {}}`
-	if ipv6 {
-		etcd = `{external: {endpoints: ["https://etcd.storage.svc:2379"], prefix: /demo, secretRef: {name: etcd-client}}}`
-	}
-	text := karmadaVersion(t) + `featureGates: {Failover: true},
-		components: {etcd: ` + etcd + `, karmadaSearch: {}, karmadaDescheduler: {}}`
-	k := fixture.Spec(text)
-	c := newCluster(t, podrun.Config{Binaries: karmadaBinaries(t, folder, k), IPv6: ipv6})
+func testKarmada(t *testing.T, external bool) {
+	takeTurn(t)
+	ns, etcd := newNamespace(t), `{local: {}}`
 	var store *client
-	if k.ExternalEtcd() != nil {
-		store = startEtcd(t, c, "https")
-		c.Apply(new(fixture.TLS("etcd-client", etcdCA, etcdClient)))
+	if external {
+		store = ns.startEtcd("https")
+		ns.apply(new(fixture.TLS("etcd-client", etcdCA, etcdClient)))
+		etcd = `{external: {endpoints: ["` + store.config.Server + `"], prefix: /demo, secretRef: {name: etcd-client}}}`
 	}
-	objects := render(t, k, karmadagen.Options{}).Host
-	p := boot(t, c, k, objects, core...)
-	p.register(writeFile(t, "spec.yaml", []byte(fixture.Document(text))), "--crds", karmadaCRDs())
-	p.apply(objects, k.Enabled()...)
-	p.wait(k.Enabled()...)
+	k := ns.spec(karmadaVersion(t) + `featureGates: {Failover: true},
+		components: {etcd: ` + etcd + `, karmadaSearch: {}, karmadaDescheduler: {}}`)
+	p := bootAll(ns, k, karmadagen.Options{})
 
 	p.aggregatedAPIsAnswer()
 	p.schedules()
@@ -152,7 +131,12 @@ func testKarmada(t *testing.T, folder string, ipv6 bool) {
 				t.Errorf("etcd lacks %s", key)
 			}
 		}
+		return
 	}
+	// Karmada's controllers hold watches open on the aggregated servers.
+	took := p.stopsCleanly(v1alpha1.ComponentAggregatedAPIServer, v1alpha1.ComponentMetricsAdapter, v1alpha1.ComponentSearch,
+		v1alpha1.ComponentWebhook)
+	t.Logf("the servers stopped in %s", took.Round(time.Second))
 }
 
 func (p *controlPlane) aggregatedAPIsAnswer() {

@@ -11,29 +11,30 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/etcd"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
-var withControllers = append(core[:len(core):len(core)], v1alpha1.ComponentKubeControllerManager)
-
 func TestTheToolsOutputBoots(t *testing.T) {
-	output := execute(nil, buildTool(t), "render", "--init", "-f", exampleFile("local-etcd")).must(t)
-	p := boot(t, newCluster(t, podrun.Config{}), example("local-etcd")[0], typed(t, []byte(output)), withControllers...)
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.own(example("local-etcd")[0])
+	output := execute(fixture.Must(yaml.Marshal(k)), binary(t, "karmadagen"), "render", "--init", "-f", "-").must(t)
+	p := boot(ns, k, typed(t, []byte(output)), withControllers...)
 	p.admin.is("system:admin")
 	p.admin.store("first")
 	p.admin.find("first")
 	p.controllersWork()
 
 	// The claim outlives the pod.
-	p.cluster.DeletePod(p.pods(v1alpha1.ComponentEtcd)[0])
+	p.ns.deletePods(p.pods(v1alpha1.ComponentEtcd)[0])
 	p.wait(v1alpha1.ComponentEtcd)
 	p.admin.find("first")
 }
@@ -58,78 +59,81 @@ func (p *controlPlane) controllersWork() {
 	p.admin.withToken(string(secret.Data["token"])).is(robot)
 }
 
+// .ci/e2e also runs this on a cluster with IPv6 and another DNS domain.
 func TestThreeMembersFormFromColdAndSurviveALoss(t *testing.T) {
-	k := fixture.Spec(`components: {etcd: {local: {replicas: 3, ` + claim + `}}}`)
-	p := boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{}).Host, core...)
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.spec(`components: {etcd: {local: {replicas: 3, ` + claim + `}}}`)
+	p := boot(ns, k, render(t, k, karmadagen.Options{}).Host, withControllers...)
 	p.admin.store("before")
 
 	lost := p.pods(v1alpha1.ComponentEtcd)[0]
-	p.cluster.StopPod(lost)
+	p.ns.stopPods(lost)
 	p.admin.store("during")
 	p.admin.find("before")
 
-	p.cluster.DeletePod(lost)
+	p.ns.deletePods(lost)
 	p.wait(v1alpha1.ComponentEtcd)
 	p.admin.find("during")
 
 	// The peer port lets in only those with a certificate of etcd's CA.
 	member := naming.Name(k, v1alpha1.ComponentEtcd) + "-1." + naming.Host(k, naming.Name(k, v1alpha1.ComponentEtcd))
-	stranger := connect(t, p.cluster,
-		kubeconfig.Config{Server: "https://" + member + ":2380", CA: p.secret(naming.RoleLocalEtcd)["etcd-ca.crt"]})
+	stranger := connect(t, kubeconfig.Config{Server: "https://" + member + ":2380", CA: p.secret(naming.RoleLocalEtcd)["etcd-ca.crt"]})
 	if err := stranger.do("GET", "/members", nil, nil); err == nil || strings.Contains(err.Error(), "x509") {
 		t.Errorf("a peer request without a certificate gave %v", err)
 	}
 }
 
-func TestIPv6PodsAndAnotherDomain(t *testing.T) {
-	k := fixture.Spec(`hostCluster: {networking: {dnsDomain: corp.test}}, components: {etcd: {local: {replicas: 3}}}`)
-	c := newCluster(t, podrun.Config{IPv6: true, Domain: "corp.test"})
-	p := boot(t, c, k, render(t, k, karmadagen.Options{}).Host, withControllers...)
-	p.admin.store("six")
-	p.admin.find("six")
-}
-
 func TestHostPathAndAnOldEtcdsProbes(t *testing.T) {
-	k := fixture.Spec(`components: {etcd: {local: {imageTag: 3.5.9-0,
-	  volumeData: {hostPath: {path: /var/lib/demo, type: DirectoryOrCreate}}}}}`)
-	boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{}).Host, v1alpha1.ComponentEtcd)
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.spec(`components: {etcd: {local: {imageTag: 3.5.9-0,
+	  volumeData: {hostPath: {path: /var/lib/` + ns.name + `, type: DirectoryOrCreate}}}}}`)
+	boot(ns, k, render(t, k, karmadagen.Options{}).Host, v1alpha1.ComponentEtcd)
 }
 
 func TestSubnetsAtTheirLimitsBoot(t *testing.T) {
+	t.Parallel()
 	for _, subnet := range []string{"10.96.0.0/29", "fd00:96::/64, 10.1.2.3/8"} {
 		t.Run(subnet, func(t *testing.T) {
-			k := fixture.Spec(`components: {karmadaAPIServer: {serviceSubnet: "` + subnet + `"}}`)
-			p := boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{}).Host, core...)
+			takeTurn(t)
+			ns := newNamespace(t)
+			k := ns.spec(`components: {karmadaAPIServer: {serviceSubnet: "` + subnet + `"}}`)
+			p := boot(ns, k, render(t, k, karmadagen.Options{}).Host, core...)
 			p.admin.create("/api/v1/namespaces/default/services", `{"metadata":{"name":"web"},"spec":{"ports":[{"port":80}]}}`)
 		})
 	}
 }
 
 func TestOverriddenSecurityContextsBoot(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
 	const arbitrary = `podSecurityContext: {runAsUser: 1000680000, runAsNonRoot: true}, securityContext: {capabilities: {drop: [ALL]}}`
-	k := fixture.Spec(`components: {etcd: {local: {` + arbitrary + `}}, karmadaAPIServer: {` + arbitrary + `}}`)
-	boot(t, newCluster(t, podrun.Config{}), k, render(t, k, karmadagen.Options{}).Host, core...).admin.store("anyone")
+	k := ns.spec(`components: {etcd: {local: {` + arbitrary + `}}, karmadaAPIServer: {` + arbitrary + `}}`)
+	boot(ns, k, render(t, k, karmadagen.Options{}).Host, core...).admin.store("anyone")
 }
 
 // etcd dials the plane's local etcd as its API servers do.
 func (p *controlPlane) etcd() *client {
 	spec, _, _ := validation.Accept(p.spec)
 	data := p.secret(naming.RoleLocalEtcd)
-	return connect(p.t, p.cluster, kubeconfig.Config{
+	return connect(p.t, kubeconfig.Config{
 		Server: strings.TrimPrefix(etcd.Client(spec).Args[0], "--etcd-servers="),
 		CA:     data["etcd-ca.crt"], Cert: data["etcd-client.crt"], Key: data["etcd-client.key"],
 	})
 }
 
 func TestEncryptionAtRest(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
 	config := fixture.Secret("encryption-config", map[string][]byte{"config.yaml": fmt.Appendf(nil, `
 apiVersion: apiserver.config.k8s.io/v1
 kind: EncryptionConfiguration
 resources:
 - resources: [secrets]
   providers: [{secretbox: {keys: [{name: first, secret: %s}]}}]`, strings.Repeat("A", 43)+"=")})
-	k := example("encryption-at-rest")[0]
-	p := boot(t, newCluster(t, podrun.Config{}), k, append(render(t, k, karmadagen.Options{}).Host, &config), core...)
+	k := ns.own(example("encryption-at-rest")[0])
+	p := boot(ns, k, append(render(t, k, karmadagen.Options{}).Host, &config), core...)
 	p.admin.store("hidden")
 	p.admin.find("hidden")
 
@@ -141,13 +145,15 @@ resources:
 }
 
 func TestAuthenticationWebhook(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
 	config := &corev1.ConfigMap{
 		ObjectMeta: metav1.ObjectMeta{Namespace: fixture.Namespace, Name: "token-webhook"},
 		Data: map[string]string{"config.yaml": `{apiVersion: v1, kind: Config, current-context: c, users: [{name: u}],
 clusters: [{name: s, cluster: {server: "http://127.0.0.1:9443"}}], contexts: [{name: c, context: {cluster: s, user: u}}]}`},
 	}
-	k := example("authentication-webhook")[0]
-	p := boot(t, newCluster(t, podrun.Config{}), k, append(render(t, k, karmadagen.Options{}).Host, config), core...)
+	k := ns.own(example("authentication-webhook")[0])
+	p := boot(ns, k, append(render(t, k, karmadagen.Options{}).Host, config), core...)
 	p.admin.withToken(goodToken).is("webhook-user")
 	if err := p.admin.withToken("wrong").do("GET", "/version", nil, nil); !hasStatus(err, http.StatusUnauthorized) {
 		t.Errorf("a wrong token gave %v", err)

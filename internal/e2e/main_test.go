@@ -4,18 +4,12 @@ package e2e
 
 import (
 	"bytes"
-	"encoding/json"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"runtime"
 	"testing"
 	"time"
-
-	authenticationv1 "k8s.io/api/authentication/v1"
-
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 )
 
 const (
@@ -23,19 +17,22 @@ const (
 	goodToken  = "open-sesame"
 )
 
-func TestMain(m *testing.M) {
-	podrun.Main(m, map[string]func(){"token-reviewer": reviewTokens})
+// patience is how long a test waits for one thing. The cores may be oversubscribed, and the kubelet backs off.
+const patience = 4 * time.Minute
+
+// turns limits how many tests run at once. Each mostly waits, but more of them would starve one another's servers.
+var turns = make(chan struct{}, 2*runtime.NumCPU()+1)
+
+// takeTurn runs a test in parallel with others, as far as the cores allow.
+func takeTurn(t *testing.T) {
+	t.Parallel()
+	holdTurn(t)
 }
 
-// reviewTokens plays the sidecar of the authentication-webhook example.
-func reviewTokens() {
-	panic(http.ListenAndServe(strings.TrimPrefix(os.Args[1], "--listen="), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var review authenticationv1.TokenReview
-		if json.NewDecoder(r.Body).Decode(&review) == nil && review.Spec.Token == goodToken {
-			review.Status.Authenticated, review.Status.User.Username = true, "webhook-user"
-		}
-		_ = json.NewEncoder(w).Encode(review)
-	})))
+// holdTurn, before t.Parallel, puts a long test at the front of the queue.
+func holdTurn(t *testing.T) {
+	turns <- struct{}{}
+	t.Cleanup(func() { <-turns })
 }
 
 // binary fails the test when a program is missing: a skip would look like a pass.
@@ -69,18 +66,9 @@ func (o outcome) must(t *testing.T) string {
 	return o.stdout
 }
 
-// buildTool compiles the tool from the checkout.
-func buildTool(t *testing.T) string {
-	t.Helper()
-	tool := filepath.Join(t.TempDir(), "karmadagen")
-	execute(nil, "go", "build", "-C", repository, "-o", tool, "./examples/karmadagen").must(t)
-	return tool
-}
-
-// eventually polls for two minutes, since the cores may be oversubscribed.
 func eventually(t *testing.T, what string, try func() error) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(500 * time.Millisecond) {
 		err := try()
 		if err == nil {
 			return

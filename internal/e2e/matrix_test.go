@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/release"
@@ -27,25 +25,17 @@ const (
 	oldestEtcd         = "3.5.37-0"
 )
 
-// matrixCluster runs each image's tag with the binary of that release.
-func matrixCluster(t *testing.T, kubernetesTags, etcdTags []string) *podrun.Cluster {
+// matrixNamespace is on a cluster where each image's tag holds that release.
+func matrixNamespace(t *testing.T) *namespace {
 	t.Helper()
-	folder := os.Getenv("KARMADAGEN_MATRIX")
-	if folder == "" {
+	if os.Getenv("KARMADAGEN_MATRIX") == "" {
 		t.Skip("skipped: .ci/matrix builds other releases and runs this test")
 	}
-	binaries := map[string]string{}
-	programs := map[string][]string{"kube-apiserver": kubernetesTags, "kube-controller-manager": kubernetesTags, "etcd": etcdTags}
-	for name, tags := range programs {
-		for _, tag := range tags {
-			binaries[name+":"+tag] = filepath.Join(folder, tag, name)
-		}
-	}
-	return newCluster(t, podrun.Config{Binaries: binaries})
+	return newNamespace(t)
 }
 
-func pinnedSpec(kubernetesTag, etcdTag string, members int) *v1alpha1.Karmada {
-	return fixture.Spec(fmt.Sprintf(`kubernetesVersion: %s, components: {etcd: {local: {imageTag: %s, replicas: %d, %s}}}`,
+func (ns *namespace) pinnedSpec(kubernetesTag, etcdTag string, members int) *v1alpha1.Karmada {
+	return ns.spec(fmt.Sprintf(`kubernetesVersion: %s, components: {etcd: {local: {imageTag: %s, replicas: %d, %s}}}`,
 		kubernetesTag, etcdTag, members, claim))
 }
 
@@ -71,29 +61,31 @@ func (p *controlPlane) runs(kubernetesTag, etcdTag string) {
 func TestMatrixBoots(t *testing.T) {
 	for kubernetesTag, etcdTag := range map[string]string{oldestKubernetes: oldestEtcd, release.Kubernetes.Default: release.Etcd.Default} {
 		t.Run(kubernetesTag+" on "+etcdTag, func(t *testing.T) {
-			c, k := matrixCluster(t, []string{kubernetesTag}, []string{etcdTag}), pinnedSpec(kubernetesTag, etcdTag, 1)
+			ns := matrixNamespace(t)
+			k := ns.pinnedSpec(kubernetesTag, etcdTag, 1)
 			m := render(t, k, karmadagen.Options{})
-			p := boot(t, c, k, m.Host, withControllers...)
+			p := boot(ns, k, m.Host, withControllers...)
 			p.runs(kubernetesTag, etcdTag)
 			p.admin.store("first")
 			p.admin.find("first")
 			p.controllersWork()
 			p.admin.kubectl(fixture.Must(karmadagen.Marshal(m.Karmada)), "apply -f -").must(t)
+			p.stopsCleanly(v1alpha1.ComponentAPIServer)
 		})
 	}
 }
 
 // TestMatrixUpgrade raises Kubernetes and then etcd by one minor release, under a running plane of three members.
 func TestMatrixUpgrade(t *testing.T) {
-	c := matrixCluster(t, []string{previousKubernetes, release.Kubernetes.Default}, []string{oldestEtcd, release.Etcd.Default})
-	k := pinnedSpec(previousKubernetes, oldestEtcd, 3)
-	p := boot(t, c, k, render(t, k, karmadagen.Options{}).Host, withControllers...)
+	ns := matrixNamespace(t)
+	k := ns.pinnedSpec(previousKubernetes, oldestEtcd, 3)
+	p := boot(ns, k, render(t, k, karmadagen.Options{}).Host, withControllers...)
 	p.runs(previousKubernetes, oldestEtcd)
 	p.admin.store("before")
 	token := p.admin.newToken()
 
 	for i, etcdTag := range []string{oldestEtcd, release.Etcd.Default} {
-		p.spec = pinnedSpec(release.Kubernetes.Default, etcdTag, 3)
+		p.spec = ns.pinnedSpec(release.Kubernetes.Default, etcdTag, 3)
 		members := p.uids(v1alpha1.ComponentEtcd)
 		m := render(t, p.spec, karmadagen.Options{Existing: p.secrets})
 		if len(m.Changes) != 1 || !strings.Contains(fmt.Sprint(m.Changes), record.Key) {

@@ -6,55 +6,41 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"net"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/apiserver"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
-	"github.com/karmadagen/karmadagen/internal/fixture"
-	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
-// kubernetesComponents run without Karmada's binaries, and make a cluster with no nodes.
-var kubernetesComponents = append(slices.Clone(core), v1alpha1.ComponentKubeControllerManager)
-
-func named(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Name: name} }
-
 // startExposed starts a plane whose outside address is that of its Service, which both the test and the pods can reach.
-func startExposed(
-	t *testing.T, c *podrun.Cluster, k *v1alpha1.Karmada, components ...v1alpha1.Component,
-) (*controlPlane, *karmadagen.Manifests) {
+func startExposed(ns *namespace, k *v1alpha1.Karmada, components ...v1alpha1.Component) (*controlPlane, *karmadagen.Manifests) {
+	t := ns.t
 	t.Helper()
 	spec, _, errs := validation.Accept(k)
 	check(t, errs.ToAggregate())
 	service := apiserver.Services(spec)[0]
-	c.Apply(service)
-	// Connecting a UDP socket looks the name up and sends nothing.
-	connection := fixture.Must(c.DialContext(t.Context(), "udp", naming.Host(k, service.Name)+":5443"))
-	k.Spec.Components.KarmadaAPIServer.ExternalURL = "https://" + connection.RemoteAddr().String()
-	check(t, connection.Close())
-
-	p, m := &controlPlane{t: t, cluster: c, spec: k}, render(t, k, karmadagen.Options{})
-	p.apply(m.Host, components...)
-	return p, m
+	ns.apply(service)
+	check(t, ns.api.do("GET", ns.path("services/"+service.Name), nil, service))
+	k.Spec.Components.KarmadaAPIServer.ExternalURL = "https://" + net.JoinHostPort(service.Spec.ClusterIP, "5443")
+	m := render(t, k, karmadagen.Options{})
+	return boot(ns, k, m.Host, components...), m
 }
 
-func startMember(t *testing.T, c *podrun.Cluster, name string) *controlPlane {
+func startMember(t *testing.T, name string) *controlPlane {
 	t.Helper()
-	k := fixture.Spec(`components: {karmadaAPIServer: {extraArgs: {v: "0"}},
+	ns := newNamespace(t)
+	k := ns.spec(`components: {karmadaAPIServer: {extraArgs: {v: "0"}},
 		kubeControllerManager: {controllers: [namespace, garbagecollector, serviceaccount-token, deployment, replicaset]}}`)
-	k.Namespace = name
-	member, _ := startExposed(t, c, k, kubernetesComponents...)
+	k.Name = name
+	member, _ := startExposed(ns, k, withControllers...)
 	return member
 }
 
@@ -83,8 +69,9 @@ func (p *controlPlane) setPodCondition(namespace, label, condition string) {
 }
 
 // scrape returns a pod's metrics, or what went wrong.
-func scrape(server string, settings *tls.Config) string {
-	scraper := http.Client{Transport: &http.Transport{TLSClientConfig: settings, DisableKeepAlives: true}, Timeout: 15 * time.Second}
+func scrape(t *testing.T, scheme string, pod corev1.Pod, port string, settings *tls.Config) string {
+	transport := &http.Transport{DialContext: theHost(t).dial, TLSClientConfig: settings, DisableKeepAlives: true}
+	scraper, server := http.Client{Transport: transport, Timeout: requestTimeout}, scheme+"://"+net.JoinHostPort(pod.Status.PodIP, port)
 	response, err := scraper.Get(server + "/metrics")
 	if err != nil {
 		return err.Error()
@@ -95,13 +82,13 @@ func scrape(server string, settings *tls.Config) string {
 }
 
 type karmadactl struct {
-	t                  *testing.T
-	binary, kubeconfig string
+	t          *testing.T
+	kubeconfig string
 }
 
 func (ctl karmadactl) run(args ...string) string {
 	ctl.t.Helper()
-	return execute(nil, ctl.binary, append(args, "--kubeconfig", ctl.kubeconfig)...).must(ctl.t)
+	return theHost(ctl.t).execute(nil, karmadactlBinary(), append(args, "--kubeconfig", ctl.kubeconfig)...).must(ctl.t)
 }
 
 // register runs the command that karmadactl prints for a new token, and then the agent that the command deploys.
@@ -111,7 +98,7 @@ func (ctl karmadactl) register(member *controlPlane, name string) {
 	command := strings.Fields(ctl.run("token", "create", "--print-register-command"))
 	args := append(command[1:], "--cluster-name", name, "--kubeconfig", member.kubeconfigFile())
 	finished := make(chan outcome, 1)
-	go func() { finished <- execute(nil, ctl.binary, args...) }()
+	go func() { finished <- theHost(ctl.t).execute(nil, karmadactlBinary(), args...) }()
 
 	var agent appsv1.Deployment
 	eventually(t, "the agent's Deployment", func() error {
@@ -123,15 +110,16 @@ func (ctl karmadactl) register(member *controlPlane, name string) {
 	var credentials corev1.Secret
 	check(t, member.admin.do("GET", "/api/v1/namespaces/karmada-system/secrets/karmada-kubeconfig", nil, &credentials))
 
-	// The runner mounts no service-account token, so the agent reaches its own cluster through a kubeconfig.
+	// The member has no nodes, so its agent runs on the host, and reaches it through a kubeconfig.
 	credentials.Data["member"] = member.admin.file
 	pod := &agent.Spec.Template.Spec
 	container := pod.Containers[0]
 	*pod = corev1.PodSpec{AutomountServiceAccountToken: new(false), Volumes: pod.Volumes, Containers: []corev1.Container{{
-		Name: container.Name, Image: container.Image, VolumeMounts: container.VolumeMounts,
+		Name: container.Name, Image: "docker.io/karmada/karmada-agent:" + karmadaTag(t), VolumeMounts: container.VolumeMounts,
 		Command: append(container.Command, "--kubeconfig=/etc/kubeconfig/member"),
 	}}}
-	member.cluster.Apply(&credentials, &agent)
+	credentials.ObjectMeta, agent.ObjectMeta = named(credentials.Name), named(agent.Name)
+	member.ns.apply(&credentials, &agent)
 	member.setPodCondition("karmada-system", "app=karmada-agent", `{"type":"Ready","status":"True"}`)
 	(<-finished).must(t)
 }

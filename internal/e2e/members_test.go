@@ -11,9 +11,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/yaml"
 
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -22,7 +20,10 @@ const clustersPath = "/apis/cluster.karmada.io/v1alpha1/clusters/"
 
 // TestMembersJoinInBothModes follows docs/members.md, with narrow identities and NetworkPolicies on.
 func TestMembersJoinInBothModes(t *testing.T) {
-	k := fixture.Spec(karmadaVersion(t) + `leastPrivilege: true, networkPolicy: {}, featureGates: {FederatedQuotaEnforcement: true},
+	needKarmada(t)
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.spec(karmadaVersion(t) + `leastPrivilege: true, networkPolicy: {}, featureGates: {FederatedQuotaEnforcement: true},
 		schedulerEstimators: [
 			{cluster: member1, kubeconfigSecretRef: {name: member1-kubeconfig}},
 			{cluster: member2, kubeconfigSecretRef: {name: member2-kubeconfig, key: value}}],
@@ -34,36 +35,23 @@ func TestMembersJoinInBothModes(t *testing.T) {
 				extraArgs: {cluster-api-kubeconfig: /etc/cluster-api/value},
 				extraVolumes: [{name: cluster-api, secret: {secretName: member2-kubeconfig}}],
 				extraVolumeMounts: [{name: cluster-api, mountPath: /etc/cluster-api}]}}`)
-	binaries := karmadaBinaries(t, karmadaFolder(t), k)
-	for _, name := range []string{"karmadactl", "karmada-agent", "karmada-scheduler-estimator"} {
-		binaries[name] = karmadaBinary(karmadaFolder(t), name)
-		if binaries[name] == "" {
-			t.Skipf("skipped: joining members also needs %s in $KARMADA_BIN", name)
-		}
-	}
-	c := newCluster(t, podrun.Config{Binaries: binaries})
-	pushed, pulled := startMember(t, c, "member1"), startMember(t, c, "member2")
-	c.Apply(auditPolicy,
+	pushed, pulled := startMember(t, "member1"), startMember(t, "member2")
+	ns.apply(auditPolicy,
 		new(fixture.Secret("member1-kubeconfig", map[string][]byte{"kubeconfig": pushed.admin.file})),
 		new(fixture.Secret("member2-kubeconfig", map[string][]byte{"value": pulled.admin.file})))
 
-	p, m := startExposed(t, c, k, core...)
-	pushed.wait(kubernetesComponents...)
-	pulled.wait(kubernetesComponents...)
+	p, m := startExposed(ns, k, core...)
 	pulled.admin.kubectl([]byte(clusterAPIDefinition), "apply -f -").must(t)
-	p.wait(core...)
-	p.register(writeFile(t, "spec.yaml", fixture.Must(yaml.Marshal(k))), "--crds", karmadaCRDs())
-	for _, object := range m.Host {
-		c.Apply(object)
-	}
+	p.register(karmadaCRDs)
+	ns.apply(m.Host...)
 	p.wait(k.Enabled()...)
 	eventually(t, "the cluster API", func() error { return p.admin.do("GET", clustersPath, nil, nil) })
 
 	for _, name := range []string{"member1", "member2"} {
-		c.WaitReady(k.Namespace, naming.Estimator(k, name))
+		ns.waitReady("deployments", naming.Estimator(k, name))
 	}
 
-	ctl := karmadactl{t: t, binary: binaries["karmadactl"], kubeconfig: p.kubeconfigFile()}
+	ctl := karmadactl{t: t, kubeconfig: p.kubeconfigFile()}
 	pushed.addNode()
 	ctl.run("join", "member1", "--cluster-kubeconfig", pushed.kubeconfigFile())
 	ctl.register(pulled, "member2")
@@ -117,7 +105,7 @@ func (p *controlPlane) delivers(members ...*controlPlane) {
 	p.propagate("web", 2, `{"clusterAffinity":{"clusterNames":["member1","member2"]}}`)
 
 	for _, member := range members {
-		name := member.spec.Namespace
+		name := member.spec.Name
 		eventually(t, "the Deployment in "+name, func() error { return member.admin.do("GET", deploymentsPath+"web", nil, nil) })
 		member.setPodCondition("default", "app=web", `{"type":"Ready","status":"True"}`)
 		eventually(t, "the proxy to "+name, func() error {
@@ -142,9 +130,9 @@ func (p *controlPlane) delivers(members ...*controlPlane) {
 
 func (p *controlPlane) estimatorReplied(cluster, question string) {
 	p.t.Helper()
-	pod := p.cluster.Pods(p.spec.Namespace, naming.Estimator(p.spec, cluster))[0]
+	pod := p.ns.current("karmadagen/cluster=" + cluster)[0]
 	eventually(p.t, "a reply from the estimator of "+cluster, func() error {
-		return contains(scrape("http://"+pod.IP+":8080", nil), `estimating_request_total{result="success",type="`+question+`"}`)
+		return contains(scrape(p.t, "http", pod, "8080", nil), `estimating_request_total{result="success",type="`+question+`"}`)
 	})
 }
 

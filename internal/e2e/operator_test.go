@@ -5,8 +5,6 @@ package e2e
 import (
 	"bytes"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,43 +12,65 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
-	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
+// TestTheOperator runs it as it is shipped, and then in a script that kills it.
+func TestTheOperator(t *testing.T) {
+	holdTurn(t)
+	holdTurn(t) // It runs several planes.
+	t.Parallel()
+	o := installOperator(t)
+	t.Run("manifest", func(t *testing.T) { operatorRunsAPlane(t, o) })
+	t.Run("all components", func(t *testing.T) { stagesConvergeWithAllComponents(t, o) })
+	t.Run("etcd", func(t *testing.T) {
+		o := o.run(t, killedAfterEachStep)
+		for name, part := range map[string]func(*testing.T){
+			"rotation": operatorRotatesEveryKey,
+			"restore":  operatorRestores,
+			killed:     func(t *testing.T) { operatorIsKilledAtEachStep(t, o) },
+		} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				part(t)
+			})
+		}
+	})
+}
+
 // leader is the operator's pod that holds the lease.
-func (h operatedHost) leader() *podrun.Pod {
-	h.t.Helper()
+func (o operator) leader() corev1.Pod {
+	o.t.Helper()
 	var lease struct {
 		Spec struct{ HolderIdentity string }
 	}
-	check(h.t, h.admin.do("GET", "/apis/coordination.k8s.io/v1/namespaces/"+operatorName+"/leases/"+operatorName, nil, &lease))
-	for _, pod := range h.cluster.Pods(operatorName, operatorName) {
+	check(o.t, o.api.do("GET", "/apis/coordination.k8s.io/v1/namespaces/"+operatorName+"/leases/"+operatorName, nil, &lease))
+	for _, pod := range o.pods("") {
 		if strings.HasPrefix(lease.Spec.HolderIdentity, pod.Name+"_") {
 			return pod
 		}
 	}
-	h.t.Fatalf("the lease is held by %q", lease.Spec.HolderIdentity)
-	return nil
+	o.t.Fatalf("the lease is held by %q", lease.Spec.HolderIdentity)
+	return corev1.Pod{}
 }
 
-func TestTheOperatorsManifestRunsAPlane(t *testing.T) {
-	host := startEditedOperator(t, map[string]string{}, widgetFiles, func(*appsv1.Deployment) {})
-	k := coreOnly(fixture.Spec(`networkPolicy: {apiServerFrom: [{podSelector: {}}]}, components: {etcd: {local: {` + claim + `}}}`))
+func operatorRunsAPlane(t *testing.T, o operator) {
+	o = o.run(t, func(*appsv1.DeploymentSpec, *corev1.Container) {})
+	host := operated{newNamespace(t)}
+	k := host.coreSpec(`networkPolicy: {apiServerFrom: [{podSelector: {}}]}, components: {etcd: {local: {` + claim + `}}}`)
 	host.submit(k)
 	host.await(k, "Ready", "")
 	p := host.plane(k)
 	p.admin.store("kept")
 	eventually(t, "the CRD", func() error { return p.admin.do("GET", "/apis/example.com/v1/widgets", nil, nil) })
 
-	first := host.leader()
-	for _, pod := range host.cluster.Pods(operatorName, operatorName) {
-		if works := strings.Contains(pod.Logs("operator"), "Starting workers"); works != (pod == first) {
+	first := o.leader()
+	for _, pod := range o.pods("") {
+		if works := strings.Contains(o.logs(pod), "Starting workers"); works != (pod.Name == first.Name) {
 			t.Errorf("%s leads, and for %s working is %v", first.Name, pod.Name, works)
 		}
 	}
-	host.cluster.DeletePod(first)
+	o.deletePods(first)
 
 	// The next leader serves a change with which the API server cannot start, while its old pod still answers.
 	server := &v1alpha1.KarmadaAPIServer{}
@@ -61,14 +81,14 @@ func TestTheOperatorsManifestRunsAPlane(t *testing.T) {
 	host.submit(k)
 	host.await(k, "WaitingForAPIServer", "1 of 2 replicas are still old")
 	p.admin.find("kept")
-	host.admin.create("/api/v1/namespaces/"+k.Namespace+"/configmaps", `{"metadata": {"name": "limits"}, "data": {"memory": "2GiB"}}`)
+	host.api.create(host.path("configmaps"), `{"metadata": {"name": "limits"}, "data": {"memory": "2GiB"}}`)
 	host.await(k, "Ready", "")
 	p.admin.find("kept")
 }
 
-func TestTheOperatorRotatesEveryKey(t *testing.T) {
-	host := startOperator(t)
-	k := coreOnly(fixture.Spec(`components: {etcd: {local: {` + claim + `}}}`))
+func operatorRotatesEveryKey(t *testing.T) {
+	host := operated{newNamespace(t)}
+	k := host.coreSpec(`components: {etcd: {local: {` + claim + `}}}`)
 	host.submit(k)
 	host.await(k, "Ready", "")
 	before := host.plane(k)
@@ -93,39 +113,27 @@ func TestTheOperatorRotatesEveryKey(t *testing.T) {
 	}
 	leaked := before.admin.config
 	leaked.CA = after.admin.config.CA
-	if err := connect(t, host.cluster, leaked).do("GET", secretsPath, nil, nil); !isRefusal(err) {
+	if err := connect(t, leaked).do("GET", secretsPath, nil, nil); !isRefusal(err) {
 		t.Errorf("the old administrator gets %v", err)
 	}
 }
 
-// TestStagesConvergeWithAllComponents installs and updates all ten, with narrow identities and NetworkPolicies.
-func TestStagesConvergeWithAllComponents(t *testing.T) {
-	folder := os.Getenv("KARMADA_BIN")
-	if folder == "" {
-		t.Skip("skipped: set KARMADA_BIN to a folder of Karmada's binaries to run all ten components")
-	}
-	crds := map[string][]byte{}
-	for _, file := range fixture.Must(filepath.Glob(karmadaCRDs() + "/*/*.yaml")) {
-		crds[filepath.Base(file)] = fixture.Must(os.ReadFile(file))
-	}
-	const policy = `networkPolicy: {apiServerFrom: [{podSelector: {matchLabels: {app: pipeline}}}]}, `
-	k := fixture.Spec(policy + `components: {karmadaSearch: {}, karmadaDescheduler: {}}`)
-	host := startEditedOperator(t, karmadaBinaries(t, folder, k), crds, func(*appsv1.Deployment) {})
+// stagesConvergeWithAllComponents installs and updates all ten, with narrow identities and NetworkPolicies.
+func stagesConvergeWithAllComponents(t *testing.T, o operator) {
+	policy := karmadaVersion(t) + `networkPolicy: {apiServerFrom: [{podSelector: {matchLabels: {app: pipeline}}}]}, `
+	o.run(t, withKarmadasCRDs)
+	host := operated{newNamespace(t)}
+	k := host.spec(policy + `components: {karmadaSearch: {}, karmadaDescheduler: {}}`)
+	noRestarts := host.forbidRestarts()
 	host.submit(k)
 	host.await(k, "Ready", "")
 	p := host.plane(k)
 	p.aggregatedAPIsAnswer()
 	p.schedules()
-	for _, c := range k.Enabled() {
-		for _, pod := range p.pods(c) {
-			if pod.Restarts() > 0 {
-				t.Errorf("%s started before what it needs: %s", pod.Name, pod.Status())
-			}
-		}
-	}
+	noRestarts()
 
 	// A new validity reissues every leaf, and so rolls every Deployment.
-	k = fixture.Spec(policy + `customCertificate: {leafCertValidityDays: 90}`)
+	k = host.spec(policy + `customCertificate: {leafCertValidityDays: 90}`)
 	host.submit(k)
 	host.await(k, "Ready", "")
 	const search = "/apis/apiregistration.k8s.io/v1/apiservices/v1alpha1.search.karmada.io"
@@ -133,4 +141,8 @@ func TestStagesConvergeWithAllComponents(t *testing.T) {
 		t.Errorf("reading search's APIService gave %v", err)
 	}
 	p.controllersWork()
+}
+
+func withKarmadasCRDs(_ *appsv1.DeploymentSpec, c *corev1.Container) {
+	c.Image = "registry.example.com/karmadagen-operator:karmada"
 }

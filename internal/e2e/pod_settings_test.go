@@ -5,28 +5,30 @@ package e2e
 import (
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/karmadagen/karmadagen"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 )
 
 // TestPodSettingsReachTheProgram boots an API server with a native sidecar, two issuers, and variables in its flags.
 func TestPodSettingsReachTheProgram(t *testing.T) {
-	k := fixture.Spec(`priorityClassName: none, components: {karmadaAPIServer: {}}`)
-	c := newCluster(t, podrun.Config{})
-	p := boot(t, c, k, render(t, k, karmadagen.Options{}).Host, core...)
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.spec(`priorityClassName: none, components: {karmadaAPIServer: {}}`)
+	p := boot(ns, k, render(t, k, karmadagen.Options{}).Host, core...)
 	oldToken := p.admin.newToken()
 
-	k = fixture.Spec(`priorityClassName: none, components: {karmadaAPIServer: {
+	k = ns.spec(`priorityClassName: none, components: {karmadaAPIServer: {
 		serviceAccountName: reviewer,
-		initContainers: [{name: token-reviewer, image: token-reviewer, restartPolicy: Always, args: ["--listen=127.0.0.1:9443"]}],
+		initContainers: [{name: token-reviewer, image: "` + testpodImage + `", restartPolicy: Always, args: ["--listen=127.0.0.1:9443"]}],
 		env: [{name: GOMEMLIMIT, value: 2GiB}, {name: VERSION, value: v1}],
 		envFrom: [{secretRef: {name: settings}}],
 		repeatedArgs: {service-account-issuer: ["$(ISSUER)", "https://kubernetes.default.svc.cluster.local"]},
 		extraArgs: {authentication-token-webhook-config-file: /etc/webhook/config, authentication-token-webhook-version: $(VERSION)},
 		extraVolumes: [{name: webhook, secret: {secretName: settings}}], extraVolumeMounts: [{name: webhook, mountPath: /etc/webhook}]}}`)
 	const issuer = "https://issuer.example.com"
-	c.Apply(new(fixture.Secret("settings", map[string][]byte{
+	ns.apply(new(fixture.Secret("settings", map[string][]byte{
 		"ISSUER": []byte(issuer),
 		"config": []byte(`apiVersion: v1
 kind: Config
@@ -35,7 +37,8 @@ clusters: [{name: s, cluster: {server: "http://127.0.0.1:9443"}}]
 contexts: [{name: c, context: {cluster: s, user: u}}]
 users: [{name: u}]`),
 	})))
-	p = boot(t, c, k, render(t, k, karmadagen.Options{Existing: p.secrets}).Host, core...)
+	ns.apply(&corev1.ServiceAccount{ObjectMeta: named("reviewer")})
+	p = boot(ns, k, render(t, k, karmadagen.Options{Existing: p.secrets}).Host, core...)
 
 	p.admin.withToken(goodToken).is("webhook-user")
 	p.admin.withToken(oldToken).is(robot)

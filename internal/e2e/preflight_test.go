@@ -15,7 +15,7 @@ import (
 )
 
 // startSplitEtcd runs etcd on loopback with its gRPC, HTTP, peer and metrics
-// ports from first on. The tests have a network namespace to themselves.
+// ports from first on.
 func startSplitEtcd(t *testing.T, scheme string, first int) {
 	t.Helper()
 	url := func(scheme string, offset int) string { return fmt.Sprintf("%s://127.0.0.1:%d", scheme, first+offset) }
@@ -24,6 +24,7 @@ func startSplitEtcd(t *testing.T, scheme string, first int) {
 		"--listen-client-http-urls", url(scheme, 1), "--listen-peer-urls", url("http", 2), "--listen-metrics-urls", url("http", 3),
 	}
 	if scheme == "https" {
+		etcdServer := etcdCA.Issue("etcd", nil, fixture.Names("127.0.0.1"))
 		args = append(args, "--client-cert-auth", "--trusted-ca-file", writeFile(t, "ca", etcdCA.CertPEM()),
 			"--cert-file", writeFile(t, "crt", etcdServer.CertPEM()), "--key-file", writeFile(t, "key", etcdServer.KeyPEM()))
 	}
@@ -40,7 +41,7 @@ func startSplitEtcd(t *testing.T, scheme string, first int) {
 }
 
 func TestPreflight(t *testing.T) {
-	tool := buildTool(t)
+	tool := binary(t, "karmadagen")
 	startSplitEtcd(t, "https", 12379)
 	startSplitEtcd(t, "http", 22379)
 	otherCA := fixture.CA("other CA", nil)

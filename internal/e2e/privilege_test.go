@@ -5,7 +5,6 @@ package e2e
 import (
 	"crypto/tls"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/naming"
@@ -47,7 +45,7 @@ type auditEvent struct {
 }
 
 func (p *controlPlane) auditLog() (events []auditEvent) {
-	for line := range strings.Lines(p.pods(v1alpha1.ComponentAPIServer)[0].Logs("kube-apiserver")) {
+	for line := range strings.Lines(p.logs(v1alpha1.ComponentAPIServer)) {
 		var event auditEvent
 		if strings.HasPrefix(line, `{"kind":"Event"`) && json.Unmarshal([]byte(line), &event) == nil {
 			events = append(events, event)
@@ -81,27 +79,26 @@ func (p *controlPlane) nobodyWasDenied(events []auditEvent, components ...v1alph
 }
 
 func TestNarrowIdentitiesSuffice(t *testing.T) {
-	text := karmadaVersion(t) + `leastPrivilege: true, networkPolicy: {},
-		components: {karmadaAPIServer: {` + audited + `}, karmadaSearch: {}, karmadaDescheduler: {}, karmadaMetricsAdapter: {replicas: 1}}`
-	k := fixture.Spec(text)
-	c := newCluster(t, podrun.Config{Binaries: karmadaBinaries(t, karmadaFolder(t), k)})
-	c.Apply(auditPolicy)
+	needKarmada(t)
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.spec(karmadaVersion(t) + `leastPrivilege: true, networkPolicy: {},
+		components: {karmadaAPIServer: {` + audited + `}, karmadaSearch: {}, karmadaDescheduler: {}, karmadaMetricsAdapter: {replicas: 1}}`)
+	ns.apply(auditPolicy)
 
 	// As in a first install by hand, every pod starts before its roles exist.
-	p := &controlPlane{t: t, cluster: c, spec: k}
-	p.apply(render(t, k, karmadagen.Options{}).Host, k.Enabled()...)
-	p.wait(core...)
+	objects := render(t, k, karmadagen.Options{}).Host
+	p := boot(ns, k, objects, core...)
+	p.apply(objects, k.Enabled()...)
 	eventually(t, "a denial for want of a role", func() error {
-		return contains(p.pods(v1alpha1.ComponentAggregatedAPIServer)[0].Logs("karmada-aggregated-apiserver"), "is forbidden")
+		return contains(ns.kubectl(nil, "get pods -o json -l", p.selector(v1alpha1.ComponentAggregatedAPIServer)).stdout, "is forbidden")
 	})
-	p.register(writeFile(t, "spec.yaml", []byte(fixture.Document(text))), "--crds", karmadaCRDs())
+	p.register(karmadaCRDs)
 	p.wait(k.Enabled()...)
 
 	// Restarting them puts all that they ask for at start into the part of the log that counts.
 	before := len(p.auditLog())
-	for _, component := range narrowed {
-		c.DeletePod(p.pods(component)[0])
-	}
+	ns.deletePods(p.pods(narrowed...)...)
 	p.wait(k.Enabled()...)
 	p.aggregatedAPIsAnswer()
 	p.schedules()
@@ -109,7 +106,7 @@ func TestNarrowIdentitiesSuffice(t *testing.T) {
 		"apiVersion":"config.karmada.io/v1alpha1","kind":"ResourceInterpreterCustomization","metadata":{"name":"widgets"},
 		"spec":{"target":{"apiVersion":"example.com/v1","kind":"Widget"},"customizations":{}}}`)
 	eventually(t, "the descheduler's lease", func() error {
-		return contains(p.pods(v1alpha1.ComponentDescheduler)[0].Logs("karmada-descheduler"), "Starting karmada descheduler")
+		return contains(p.logs(v1alpha1.ComponentDescheduler), "Starting karmada descheduler")
 	})
 	p.nobodyWasDenied(p.auditLog()[before:], narrowed...)
 
@@ -117,7 +114,7 @@ func TestNarrowIdentitiesSuffice(t *testing.T) {
 
 	p.admin.store("private")
 	for _, component := range []v1alpha1.Component{v1alpha1.ComponentScheduler, v1alpha1.ComponentDescheduler, v1alpha1.ComponentWebhook} {
-		own := newClient(t, c, p.secret(naming.KubeconfigRole(component))[naming.KubeconfigKey])
+		own := newClient(t, p.secret(naming.KubeconfigRole(component))[naming.KubeconfigKey])
 		if err := own.do("GET", secretsPath+"/private", nil, nil); !hasStatus(err, http.StatusForbidden) {
 			t.Errorf("reading a Secret as %s gave %v", component, err)
 		}
@@ -132,20 +129,21 @@ func (p *controlPlane) monitoringMayScrape() {
 	login := kubeconfig.Parse(fixture.Must(pki.Kubeconfig(spec, pki.Identity{User: "scraper", Groups: []string{"system:monitoring"}}, o)))
 	// Pods are scraped by their addresses, which no certificate names.
 	settings := &tls.Config{InsecureSkipVerify: true, Certificates: []tls.Certificate{fixture.Must(tls.X509KeyPair(login.Cert, login.Key))}}
-	for c, pattern := range map[v1alpha1.Component]string{
-		v1alpha1.ComponentEtcd:                  "http://%s:2381",
-		v1alpha1.ComponentAPIServer:             "https://%s:5443",
-		v1alpha1.ComponentAggregatedAPIServer:   "https://%s:8443",
-		v1alpha1.ComponentSearch:                "https://%s:8443",
-		v1alpha1.ComponentKubeControllerManager: "https://%s:10257",
-		v1alpha1.ComponentControllerManager:     "http://%s:8080",
-		v1alpha1.ComponentScheduler:             "http://%s:8080",
-		v1alpha1.ComponentDescheduler:           "http://%s:8080",
-		v1alpha1.ComponentWebhook:               "http://%s:8080",
-		v1alpha1.ComponentMetricsAdapter:        "http://%s:8080",
+	for c, listener := range map[v1alpha1.Component]string{
+		v1alpha1.ComponentEtcd:                  "http:2381",
+		v1alpha1.ComponentAPIServer:             "https:5443",
+		v1alpha1.ComponentAggregatedAPIServer:   "https:8443",
+		v1alpha1.ComponentSearch:                "https:8443",
+		v1alpha1.ComponentKubeControllerManager: "https:10257",
+		v1alpha1.ComponentControllerManager:     "http:8080",
+		v1alpha1.ComponentScheduler:             "http:8080",
+		v1alpha1.ComponentDescheduler:           "http:8080",
+		v1alpha1.ComponentWebhook:               "http:8080",
+		v1alpha1.ComponentMetricsAdapter:        "http:8080",
 	} {
 		eventually(p.t, "the metrics of "+string(c), func() error {
-			return contains(scrape(fmt.Sprintf(pattern, p.pods(c)[0].IP), settings), "# TYPE")
+			scheme, port, _ := strings.Cut(listener, ":")
+			return contains(scrape(p.t, scheme, p.pods(c)[0], port, settings), "# TYPE")
 		})
 	}
 }

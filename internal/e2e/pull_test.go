@@ -27,7 +27,6 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -99,9 +98,10 @@ func agentRequest(cluster string) certificatesv1.CertificateSigningRequest {
 }
 
 func TestABootstrapTokenCanOnlyRegister(t *testing.T) {
-	k := fixture.Spec(`components: {karmadaAPIServer: {}}`)
-	p, m := startExposed(t, newCluster(t, podrun.Config{}), k, kubernetesComponents...)
-	p.wait(kubernetesComponents...)
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.spec(`components: {karmadaAPIServer: {}}`)
+	p, m := startExposed(ns, k, withControllers...)
 	outside := k.Spec.Components.KarmadaAPIServer.ExternalURL
 	registrations := fixture.Must(karmadagen.Marshal(m.Karmada))
 	p.admin.kubectl(registrations, "apply -f -").must(t)
@@ -145,7 +145,7 @@ func TestABootstrapTokenCanOnlyRegister(t *testing.T) {
 	})
 
 	// With the signer stopped, nothing could put a lost signature back.
-	p.cluster.StopPod(p.pods(v1alpha1.ComponentKubeControllerManager)[0])
+	p.ns.stopPods(p.pods(v1alpha1.ComponentKubeControllerManager)[0])
 	for _, command := range []string{"apply -f -", "apply --server-side -f -"} {
 		p.admin.kubectl(registrations, command).must(t)
 		if _, err := token.signedClusterInfo("member"); err != nil {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/e2e/podrun"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -73,7 +72,8 @@ func operatorsObjects(k *v1alpha1.Karmada) (objects []karmadagen.Object) {
 
 // TestOurObjectsReplaceTheOperators follows docs/migration.md.
 func TestOurObjectsReplaceTheOperators(t *testing.T) {
-	host := hostCluster(t).admin
+	takeTurn(t)
+	host := bareServer(t).admin
 	host.createNamespace(fixture.Namespace)
 	in := " -n " + fixture.Namespace
 	for _, etcd := range []string{"", "replicas: 3, plaintextPeers: true, " + claim} {
@@ -109,7 +109,8 @@ func TestOurObjectsReplaceTheOperators(t *testing.T) {
 
 // TestOlderSelectorsNeedARecreate covers the documented step for planes made before v1.13.1.
 func TestOlderSelectorsNeedARecreate(t *testing.T) {
-	host, k := hostCluster(t).admin, example("local-etcd")[0]
+	takeTurn(t)
+	host, k := bareServer(t).admin, example("local-etcd")[0]
 	host.createNamespace(k.Namespace)
 	objects := render(t, k, karmadagen.Options{OmitSecrets: true}).Host
 	name := naming.Name(k, v1alpha1.ComponentAPIServer)
@@ -130,10 +131,9 @@ func TestOlderSelectorsNeedARecreate(t *testing.T) {
 
 // TestAnAdoptedEtcdStartsWithoutFSGroup has the operator's etcd write, as root, a claim such as kind, k3s and NFS provide.
 func TestAnAdoptedEtcdStartsWithoutFSGroup(t *testing.T) {
-	if !podrun.EnforcesOwnership() {
-		t.Skip("skipped: only root can run containers as different users")
-	}
-	k := fixture.Spec(`components: {etcd: {local: {plaintextPeers: true, ` + claim + `}}}`)
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.spec(`components: {etcd: {local: {plaintextPeers: true, ` + ns.rootOwnedClaim() + `}}}`)
 	objects := render(t, k, karmadagen.Options{OmitSecrets: true}).Host
 	for _, object := range objects {
 		if template := templateOf(object); template != nil {
@@ -143,7 +143,7 @@ func TestAnAdoptedEtcdStartsWithoutFSGroup(t *testing.T) {
 	for _, secret := range fixture.OperatorSecrets(k, time.Now(), "karmada.example.test", rsaKey) {
 		objects = append(objects, &secret)
 	}
-	p := boot(t, newCluster(t, podrun.Config{ClaimsIgnoreFSGroup: true}), k, objects, v1alpha1.ComponentEtcd)
+	p := boot(ns, k, objects, v1alpha1.ComponentEtcd)
 	const key = "aW5oZXJpdGVk" // "inherited"
 	eventually(t, "a write", func() error { return p.etcd().do("POST", "/v3/kv/put", `{"key":"`+key+`","value":"`+key+`"}`, nil) })
 
@@ -163,7 +163,7 @@ func TestAnAdoptedEtcdStartsWithoutFSGroup(t *testing.T) {
 	eventually(t, "etcd's failure as another user", func() error {
 		var logs string
 		for _, pod := range p.pods(v1alpha1.ComponentEtcd) {
-			logs += pod.Logs("etcd")
+			logs += lastExit(pod).Message
 		}
 		return contains(logs, "permission denied")
 	})

@@ -1,0 +1,134 @@
+//go:build linux
+
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+)
+
+// etcdAlone is a spec of which only a local etcd has replicas.
+func (ns *namespace) etcdAlone(local string) *v1alpha1.Karmada {
+	return withReplicasOnly(ns.spec(`components: {etcd: {local: {`+local+`}}}`), v1alpha1.ComponentEtcd)
+}
+
+// stopsAt takes steps until one is refused with the text.
+func (person onCall) stopsAt(text string) {
+	person.t.Helper()
+	if printed, ok := person.paste("settle"); ok || !strings.Contains(printed, text) {
+		person.t.Fatalf("the steps must stop at %q, but gave:\n%s", text, printed)
+	}
+}
+
+// .ci/e2e runs this with MaxUnavailableStatefulSet off and on.
+func TestARevertedTemplateGetsItsPodBack(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
+	person, k := newOnCall(ns), ns.etcdAlone(`replicas: 3, `+claim)
+	p := person.install(k)
+	p.etcdMember(0).etcdStore("/kept")
+	before := p.uids(v1alpha1.ComponentEtcd)
+
+	bad := k.DeepCopy()
+	localEtcd(bad).EnvFrom = []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{
+		Name: "absent",
+	}}}}
+	person.save("spec.yaml", bad)
+	person.must("apply")
+	ns.waitPod(memberName(k, 2), "cannot start", func(pod corev1.Pod) bool {
+		return strings.Contains(fmt.Sprint(pod.Status.ContainerStatuses), "CreateContainerConfigError")
+	})
+
+	person.save("spec.yaml", k)
+	t.Log(person.follow("Undo a change that broke a member"))
+	p.wait(v1alpha1.ComponentEtcd)
+	p.voters(3)
+	if after := p.uids(v1alpha1.ComponentEtcd); after[0] != before[0] || after[1] != before[1] {
+		t.Error("a member that worked was restarted")
+	}
+	if p.etcdMember(2).etcdKeys("/")["/kept"] == nil {
+		t.Error("the member came back without the data")
+	}
+}
+
+// rootOwnedClaim returns the storage of a spec whose one claim is a folder of root's that fsGroup does not reach.
+func (ns *namespace) rootOwnedClaim() string {
+	ns.kubectl(fmt.Appendf(nil, `---
+{apiVersion: v1, kind: PersistentVolume, metadata: {name: %s}, spec: {storageClassName: %[1]s, accessModes: [ReadWriteOnce],
+  capacity: {storage: 1Gi}, hostPath: {path: /var/lib/%[1]s, type: DirectoryOrCreate},
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}]}}}}`,
+		ns.name, ns.someNode()), "create -f -").must(ns.t)
+	ns.t.Cleanup(func() { ns.kubectl(nil, "delete --wait=false pv", ns.name) })
+	return strings.Replace(claim, "accessModes", "storageClassName: "+ns.name+", accessModes", 1)
+}
+
+// someNode names one that runs pods.
+func (ns *namespace) someNode() string {
+	return ns.kubectl(nil, "get pods -o=jsonpath={.items[0].spec.nodeName} -n", gatewayNamespace).must(ns.t)
+}
+
+func TestAClaimThatEtcdCannotWriteIsNamed(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
+	person, k := newOnCall(ns), ns.etcdAlone(ns.rootOwnedClaim())
+	person.save("spec.yaml", k)
+	ns.apply(render(t, k, karmadagen.Options{}).Host...)
+	person.must(person.blocks("Before any of them")[0])
+	person.stopsAt("podSecurityContext: Forbidden: etcd's user cannot write the volume of demo-karmada-etcd-0")
+
+	localEtcd(k).PodSecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(0)), RunAsGroup: new(int64(0))}
+	person.save("spec.yaml", k)
+	person.must("apply && settle")
+	ns.plane(k).etcdMember(0).etcdStore("/written")
+}
+
+func TestARestoreFollowsARestoreAndNeedsEtcdutl(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
+	person, k := newOnCall(ns), ns.etcdAlone(claim+`, `+dailyBackup)
+	p := person.install(k)
+	p.etcdMember(0).etcdStore("/backed-up")
+	person.follow("Back up")
+	restore := func(id string) {
+		localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: id, ClaimName: "snapshots", File: "daily.db"}
+		person.save("spec.yaml", k)
+	}
+	runOn := func(repository string) {
+		localEtcd(k).Restore, localEtcd(k).ImageRepository = nil, repository
+		person.save("spec.yaml", k)
+		person.must("apply && settle")
+		p.wait(v1alpha1.ComponentEtcd)
+	}
+
+	runOn("registry.example.com/etcd-without-etcdutl")
+	member := p.pods(v1alpha1.ComponentEtcd)[0]
+	restore("first")
+	person.stopsAt("needs etcdutl, which the image registry.example.com/etcd-without-etcdutl")
+	if now := p.pods(v1alpha1.ComponentEtcd); len(now) != 1 || now[0].UID != member.UID || restarts(now[0]) > 0 {
+		t.Error("etcd was stopped for a restore that could not go on")
+	}
+	runOn("")
+
+	restore("first")
+	person.follow("Restore")
+	eventually(t, "the end of the restore's pods", func() error {
+		if left := ns.kubectl(nil, "get pods -o name").must(t); strings.Contains(left, "-restore-") || strings.Contains(left, "-check-") {
+			return errors.New(left)
+		}
+		return nil
+	})
+	p.etcdMember(0).etcdStore("/lost")
+	ns.kubectl(nil, "delete --wait=false pvc/etcd-data-"+member.Name+" pod/"+member.Name).must(t)
+	restore("second")
+	person.follow("Restore")
+	if keys := p.etcdMember(0).etcdKeys("/"); len(keys) != 1 || keys["/backed-up"] == nil {
+		t.Errorf("after the second restore etcd holds %q", keys)
+	}
+}
