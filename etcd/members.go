@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
 // changeMembers works from a member list that a quorum agreed on. It removes
@@ -87,11 +89,22 @@ func (c *cluster) remove(leaving seat, why string) Step {
 	return c.ask(ActionRemoveMember, leaving, why+": remove it from the cluster")
 }
 
+// checkLearners refuses a release that cannot take a new member, whether the spec names it or the StatefulSet still runs it.
+func (c *cluster) checkLearners() error {
+	_, server := etcdContainer(&c.set.Spec.Template.Spec)
+	for _, image := range []string{c.program.Reference(), server.Image} {
+		if plane.ExposesLearners(image) {
+			return field.Forbidden(localPath.Child("imageTag"), image+" reports a learner as ready, so clients would be sent to it: "+
+				"upgrade to 3.5.19 or later first, by a render with replicas and restore as they were")
+		}
+	}
+	return nil
+}
+
 // fill adds a learner on an empty volume. A learner has no vote, so one that never starts costs no quorum.
 func (c *cluster) fill(vacant seat) (Step, error) {
-	if v := c.plane.EtcdVersion(); v != nil && !c.plane.EtcdHidesLearners() {
-		return Step{}, field.Forbidden(localPath.Child("imageTag"),
-			fmt.Sprintf("etcd %s reports a learner as ready, so clients would be sent to it: upgrade to 3.5.19 or later first", v))
+	if err := c.checkLearners(); err != nil {
+		return Step{}, err
 	}
 	// A lone member that Karmada's operator made still has an http address on record.
 	if moved := c.first(func(s seat) bool { return s.taken() && s.member.PeerURLs[0] != c.plane.EtcdPeerURL(s.name) }); moved != nil {

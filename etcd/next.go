@@ -46,8 +46,19 @@ func Next(s *validation.Spec, seen Observed) (Step, error) {
 	if at, why := c.unmanaged(); at != nil {
 		return c.leaveAlone(at, why)
 	}
-	if step, stuck, err := c.unstick(); stuck {
-		return step, err
+	step, err := c.plan(seen)
+	if step.Action == ActionWait {
+		if err := c.checkWritable(); err != nil {
+			return Step{}, err
+		}
+	}
+	return step, err
+}
+
+// plan decides for an etcd that the steps may change.
+func (c *cluster) plan(seen Observed) (Step, error) {
+	if step, stuck := c.unstick(); stuck {
+		return step, nil
 	}
 	if step, early, err := c.awaitSettings(); early {
 		return step, err

@@ -41,6 +41,10 @@ func (c *cluster) restore() (Step, error) {
 	if plane.LacksEtcdutl(server.Image) {
 		return Step{}, errNoEtcdutl(server.Image)
 	}
+	// All but the first member will join as learners. Once etcd is stopped, it is too late to ask for an upgrade.
+	if err := c.checkLearners(); err != nil && c.size > 1 && !shapeOf(c.set).held {
+		return Step{}, err
+	}
 	// Another image gets another try, since the image may have been at fault.
 	check := c.restoreJob(checkPurpose, server.Image, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	step, outcome := c.run(check, "try the snapshot in a scratch folder, while etcd runs on")

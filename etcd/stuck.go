@@ -14,22 +14,31 @@ import (
 
 // This file finds what Kubernetes' own controllers would wait on for ever.
 
-// unstick gives a step that frees them, or an error if only a person can.
-func (c *cluster) unstick() (step Step, stuck bool, err error) {
+// unstick gives a step that frees them, if one is needed.
+func (c *cluster) unstick() (step Step, stuck bool) {
 	if broken := c.first(c.brokenByAnOldTemplate); broken != nil {
-		return deletePod(broken.pod, broken.name+" does not work, and was made from a template that has since been replaced"), true, nil
+		return deletePod(broken.pod, broken.name+" does not work, and was made from a template that has since been replaced"), true
 	}
 	if pod := c.spentPod(); pod != nil {
-		return deletePod(pod, "the pod "+pod.Name+" has ended, and no claim that it names can be deleted while it exists"), true, nil
+		return deletePod(pod, "the pod "+pod.Name+" has ended, and no claim that it names can be deleted while it exists"), true
 	}
-	// The pod must be of the present template, or the cure may be on its way. A restore does not need it to start.
-	locked := c.first(func(s seat) bool { return s.cannotWrite() && !c.hasOldTemplate(s) })
-	if locked != nil && !c.restoring() {
-		return Step{}, true, field.Forbidden(localPath.Child("podSecurityContext"), fmt.Sprintf(
-			"etcd's user cannot write the volume of %s, which ignores fsGroup: give the volume's folder to that user, "+
-				"or set this field to {runAsUser: 0, runAsGroup: 0}, and apply a render", locked.name))
+	return Step{}, false
+}
+
+// checkWritable names a volume that etcd cannot write, since waiting will not cure that.
+func (c *cluster) checkWritable() error {
+	// With a newer template the cure may be on its way, and a restore needs no member to start.
+	held := shapeOf(c.set).held
+	locked := c.first(func(s seat) bool { return s.cannotWrite() && (held || !c.hasOldTemplate(s)) })
+	if locked == nil || c.restoring() {
+		return nil
 	}
-	return Step{}, false, nil
+	cure := "set this field to {runAsUser: 0, runAsGroup: 0}, and apply a render"
+	if held {
+		cure = "lower replicas to leave that member out, finish the steps, then " + cure
+	}
+	return field.Forbidden(localPath.Child("podSecurityContext"), fmt.Sprintf(
+		"etcd's user cannot write the volume of %s, which ignores fsGroup: give the volume's folder to that user, or %s", locked.name, cure))
 }
 
 func (c *cluster) restoring() bool { return c.notes.restore() != c.plane.EtcdRestoreID() }
@@ -48,18 +57,23 @@ func (c *cluster) brokenByAnOldTemplate(s seat) bool {
 	if !rolls || !c.hasOldTemplate(s) || s.ready() || s.pod.DeletionTimestamp != nil {
 		return false
 	}
-	// A member that runs on the last template to have rolled out may only lack a quorum, and the new template may be worse.
-	// So may one that is starting, after a drain for example.
-	if s.revision() == c.set.Status.CurrentRevision {
-		return s.cannotStart()
+	current := c.set.Status.CurrentRevision
+	if s.revision() == current {
+		// Kubernetes gives the new template only to the highest of these. Any other would come back as it is.
+		higher := c.first(func(other seat) bool {
+			return other.ordinal > s.ordinal && other.pod != nil && other.revision() == current
+		})
+		return higher == nil && s.cannotStart()
 	}
-	return true
+	// One that runs may only lack a quorum, and a template that has never rolled out may be worse than its own.
+	return s.status().State.Running == nil || c.set.Status.UpdateRevision == current || c.first(seat.ready) != nil
 }
 
-// cannotStart reports whether the kubelet has tried to run etcd, and is waiting to try again.
+// cannotStart reports whether a pod has no node, or the kubelet has tried to run etcd and is waiting to try again.
 func (s seat) cannotStart() bool {
 	waiting := s.status().State.Waiting
-	return waiting != nil && !slices.Contains([]string{"ContainerCreating", "PodInitializing"}, waiting.Reason)
+	return waiting != nil && !slices.Contains([]string{"ContainerCreating", "PodInitializing"}, waiting.Reason) ||
+		slices.ContainsFunc(s.pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable })
 }
 
 // cannotWrite reports whether etcd exited because its folder is closed to it.

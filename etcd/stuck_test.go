@@ -66,6 +66,42 @@ func TestAPodThatAnOldTemplateBrokeIsReplaced(t *testing.T) {
 	}
 }
 
+func TestNoPodIsReplacedInVain(t *testing.T) {
+	const local = "replicas: 3, " + onClaims
+	runs := corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{
+		Name: "etcd", State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}},
+	}}}
+	for name, tc := range map[string]struct {
+		revisions []string
+		unready   map[int]corev1.PodStatus
+		want      string
+	}{
+		"it would come back as it is": {
+			revisions: []string{"first", "first", "first"}, unready: map[int]corev1.PodStatus{0: waiting("CrashLoopBackOff")}, want: "wait: ",
+		},
+		"the highest goes first": {
+			revisions: []string{"first", "first", "first"}, want: "delete: demo-karmada-etcd-2",
+			unready: map[int]corev1.PodStatus{0: waiting("ErrImagePull"), 1: waiting("ErrImagePull"), 2: waiting("ErrImagePull")},
+		},
+		"it only lacks a quorum": {
+			revisions: []string{"first", "second", "third"}, want: "wait: ",
+			unready: map[int]corev1.PodStatus{0: waiting("ContainerCreating"), 1: runs, 2: waiting("CrashLoopBackOff")},
+		},
+	} {
+		seen := running(t, local)
+		seen.StatefulSets[0].Status.CurrentRevision, seen.StatefulSets[0].Status.UpdateRevision = "first", "third"
+		for i, revision := range tc.revisions {
+			seen.Pods[i].Labels = map[string]string{appsv1.StatefulSetRevisionLabel: revision}
+			if status, unready := tc.unready[i]; unready {
+				seen.Pods[i].Status = status
+			}
+		}
+		if got := nextIn(t, local, seen); !strings.HasPrefix(got, tc.want) {
+			t.Errorf("%s: want %q, got %q", name, tc.want, got)
+		}
+	}
+}
+
 // endJob takes the step that creates a Job, and lets the Job end.
 func endJob(t *testing.T, local string, seen *etcd.Observed, outcome batchv1.JobConditionType, lastWords string) {
 	t.Helper()
@@ -133,6 +169,20 @@ func TestAClosedFolderIsNamedUntilTheTemplateChanges(t *testing.T) {
 	}
 	seen.StatefulSets[0].Generation++
 	if got := nextIn(t, onClaims, seen); !strings.HasPrefix(got, "wait: ") {
+		t.Error(got)
+	}
+}
+
+func TestALearnerOnAClosedFolderCanBeGivenUp(t *testing.T) {
+	const three = "replicas: 3, " + onClaims
+	seen := running(t, "replicas: 2, "+onClaims)
+	seen.StatefulSets[0].Annotations = map[string]string{"karmadagen/etcd-in-progress": "1"}
+	seen.Members[1].Name, seen.Members[1].IsLearner = "", true
+	crash(&seen.Pods[1], "cannot access data directory: open /var/lib/etcd/.touch: permission denied")
+	if got := nextIn(t, three, seen); !strings.Contains(got, "lower replicas to leave that member out") {
+		t.Error(got)
+	}
+	if got := nextIn(t, onClaims, seen); !strings.Contains(got, "demo-karmada-etcd-1 is one member too many") {
 		t.Error(got)
 	}
 }

@@ -118,15 +118,18 @@ func TestNoRequestFailsInAResize(t *testing.T) {
 	k.Name, localEtcd(k).Affinity = "demo", nil
 	p, person := bootAll(ns, k, karmadagen.Options{}), newOnCall(ns)
 	person.begin(k)
-	requests, noRestarts := p.startTraffic(p.admin.newToken()), ns.forbidRestarts()
-	for _, size := range []int32{5, 3} {
+	requests := p.startTraffic(p.admin.newToken())
+	resize := func(size int32) {
 		localEtcd(k).Replicas = &size
 		person.save("spec.yaml", k)
 		requests.during(fmt.Sprintf("a resize to %d members", size), func() { person.follow("Resize") })
 		p.voters(int(size))
 	}
-	requests.end()
+	noRestarts := ns.forbidRestarts()
+	resize(5)
 	noRestarts()
+	resize(3)
+	requests.end()
 }
 
 // hold opens a request, and reads nothing of the reply until the function that it returns ends it.

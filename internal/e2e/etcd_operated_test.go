@@ -154,9 +154,11 @@ func operatorRestores(t *testing.T) {
 	p.admin.store("written-later")
 	check(t, p.admin.do("DELETE", secretsPath+"/deleted-later", nil, nil))
 
-	// etcdutl snapshot status does not notice a few changed bytes.
-	host.onClaim("snapshots", `cp daily.db damaged.db && chmod a+r damaged.db &&
-		printf damage | dd of=damaged.db bs=1 conv=notrunc seek=$(expr $(wc -c < daily.db) / 2)`)
+	// etcdutl snapshot status does not notice one flipped bit.
+	host.onClaim("snapshots", `cp daily.db damaged.db; chmod a+r damaged.db
+		middle=$(($(wc -c < daily.db) / 2)); byte=$(od -An -tu1 -N1 -j $middle daily.db)
+		printf "\\$(printf %o $((byte ^ 1)))" | dd of=damaged.db bs=1 conv=notrunc seek=$middle
+		test $(cmp -l daily.db damaged.db | wc -l) = 1`)
 	members, servers := p.uids(v1alpha1.ComponentEtcd), p.uids(v1alpha1.ComponentAPIServer)
 	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "damaged.db"}
 	host.submit(k)

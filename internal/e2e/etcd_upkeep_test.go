@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -59,15 +60,15 @@ func TestBackupsAndDefragmentation(t *testing.T) {
 
 func TestAStoredEtcdKeepsItsDataOnEveryStorage(t *testing.T) {
 	t.Parallel()
-	for _, storage := range []string{"claims", "hostpath", "emptydir"} {
+	for _, storage := range []string{"format1/claims", "format1/hostpath", "format1/emptydir", "format2/claims", "format2/emptydir"} {
 		t.Run(storage, func(t *testing.T) {
 			takeTurn(t)
 			ns := newNamespace(t)
-			stored := fixture.Must(os.ReadFile("testdata/etcd-format1/" + storage + ".yaml"))
+			stored := fixture.Must(os.ReadFile("testdata/etcd-" + storage + ".yaml"))
 			here := strings.NewReplacer("/HOST-PATH", "/var/lib/"+ns.name, fixture.Namespace, ns.name)
 			spec, set, _ := strings.Cut(here.Replace(string(stored)), "---\n")
 			k, objects := fixture.Must(v1alpha1.Decode([]byte(spec)))[0], typed(t, []byte(set))
-			if storage == "hostpath" {
+			if path.Base(storage) == "hostpath" {
 				// The compatibility page asks for this first, since the data stays on its node.
 				node := map[string]string{corev1.LabelHostname: ns.someNode()}
 				localEtcd(k).NodeSelector, templateOf(objects[0]).Spec.NodeSelector = node, node
@@ -87,11 +88,11 @@ func TestAStoredEtcdKeepsItsDataOnEveryStorage(t *testing.T) {
 
 			p.apply(render(t, k, karmadagen.Options{Existing: p.secrets, Live: p.ns.live()}).Host, v1alpha1.ComponentEtcd)
 			p.wait(v1alpha1.ComponentEtcd)
-			if storage == "emptydir" {
+			if path.Base(storage) == "emptydir" {
 				time.Sleep(5 * time.Second) // Long enough for a rollout to begin, if one were to.
 			}
 			for ordinal, uid := range p.uids(v1alpha1.ComponentEtcd) {
-				if restarted := uid != before[ordinal]; restarted == (storage == "emptydir") {
+				if restarted := uid != before[ordinal]; restarted == (path.Base(storage) == "emptydir") {
 					t.Errorf("the member %d restarted: %v", ordinal, restarted)
 				}
 			}

@@ -6,12 +6,12 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/yaml"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -26,7 +26,8 @@ func TestTheToolsOutputBoots(t *testing.T) {
 	takeTurn(t)
 	ns := newNamespace(t)
 	k := ns.own(example("local-etcd")[0])
-	output := execute(fixture.Must(yaml.Marshal(k)), binary(t, "karmadagen"), "render", "--init", "-f", "-").must(t)
+	file := bytes.ReplaceAll(fixture.Must(os.ReadFile(exampleFile("local-etcd"))), []byte(fixture.Namespace), []byte(ns.name))
+	output := execute(file, binary(t, "karmadagen"), "render", "--init", "-f", "-").must(t)
 	p := boot(ns, k, typed(t, []byte(output)), withControllers...)
 	p.admin.is("system:admin")
 	p.admin.store("first")

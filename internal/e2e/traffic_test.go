@@ -94,25 +94,46 @@ func (tr *traffic) send(c *client, method, path string, body any) (ok bool) {
 }
 
 // during fails the test if a request has failed since the last step, or does in this one.
+//
+// It excuses what no manifest can prevent: etcd drops a write that is on its way when the leader changes, or when the member
+// that took it is removed. The client has one request open at a time, so each such event can cost it one.
 func (tr *traffic) during(what string, step func()) {
 	t := tr.plane.t
 	t.Helper()
 	began := time.Now()
+	termBefore, membersBefore := tr.plane.raftState()
 	step()
-	time.Sleep(2 * time.Second) // The last pod to stop may have left a request waiting.
-	tr.mutex.Lock()
+	term, members := tr.plane.raftState()
+	tr.mutex.Lock() // A request that is open ends first.
 	defer tr.mutex.Unlock()
-	t.Logf("%s: %d of %d requests failed, in %s", what, len(tr.failures), tr.sent, time.Since(began).Round(time.Second))
-	if len(tr.failures) > 0 || tr.sent == 0 {
-		t.Errorf("during %s:\n%s", what, strings.Join(tr.failures, "\n"))
+	t.Logf("%s: %d of %d requests failed, in %s and %d elections %q",
+		what, len(tr.failures), tr.sent, time.Since(began).Round(time.Second), term-termBefore, tr.failures)
+	notEtcds := func(failure string) bool { return !strings.Contains(failure, "status 500: etcdserver: ") }
+	if slices.ContainsFunc(tr.failures, notEtcds) || len(tr.failures) > term-termBefore+max(0, membersBefore-members) || tr.sent == 0 {
+		t.Errorf("%s was not without an outage", what)
 	}
 	tr.sent, tr.failures = 0, nil
+}
+
+// raftState gives etcd's term, which counts its elections, and its number of members.
+func (p *controlPlane) raftState() (term, members int) {
+	var list struct {
+		Header struct {
+			Term int `json:"raft_term,string"`
+		}
+		Members []struct{}
+	}
+	eventually(p.t, "etcd's members", func() error {
+		return p.etcdMember(0).do("POST", "/v3/cluster/member/list", `{"linearizable": true}`, &list)
+	})
+	return list.Header.Term, len(list.Members)
 }
 
 // end stops the requests, and checks that every acknowledged write is there.
 func (tr *traffic) end() {
 	t := tr.plane.t
 	t.Helper()
+	tr.during("the time after the last step", func() { time.Sleep(2 * time.Second) })
 	tr.stop()
 	var stored corev1.SecretList
 	eventually(t, "listing the writes", func() error { return tr.admin.do("GET", secretsPath, nil, &stored) })

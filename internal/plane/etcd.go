@@ -33,9 +33,6 @@ func (p *Plane) EtcdVersion() *version.Version {
 // EtcdHasReadyz reports whether a local etcd is known to serve /livez and /readyz.
 func (p *Plane) EtcdHasReadyz() bool { return p.etcdIsAtLeast(3, 5, 11) }
 
-// EtcdHidesLearners reports whether a local etcd is known to fail /readyz on a learner, which keeps clients away from it.
-func (p *Plane) EtcdHidesLearners() bool { return p.etcdIsAtLeast(3, 5, 19) }
-
 func (p *Plane) etcdIsAtLeast(major, minor, patch uint) bool {
 	release := p.EtcdVersion()
 	return release != nil && release.AtLeast(version.MajorMinor(major, minor).WithPatch(patch))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -79,11 +80,23 @@ func EtcdSize(set *appsv1.StatefulSet, members string) int {
 	return size
 }
 
+// releaseIn is the release that an image's tag names, if it names one.
+func releaseIn(image string) (v release.Version, named bool) {
+	image, _, _ = strings.Cut(image, "@")
+	_, tag, _ := strings.Cut(path.Base(image), ":")
+	return release.Parse(tag)
+}
+
+// ExposesLearners reports whether an image is of an etcd on which a learner passes /readyz, and so gets clients that it cannot serve.
+func ExposesLearners(image string) bool {
+	v, named := releaseIn(image)
+	return named && v.Compare(release.Version{Major: 3, Minor: 5, Patch: 19}) < 0
+}
+
 // LacksEtcdutl reports whether an image is one of etcd's in registry.k8s.io that were built without that program.
 func LacksEtcdutl(image string) bool {
-	tag, official := strings.CutPrefix(image, "registry.k8s.io/etcd:")
-	v, named := release.Parse(tag)
-	return official && named &&
+	v, named := releaseIn(image)
+	return named && strings.HasPrefix(image, "registry.k8s.io/etcd:") &&
 		(v.Compare(release.Version{Major: 3, Minor: 5, Patch: 21}) <= 0 || v == release.Version{Major: 3, Minor: 6, Patch: 4})
 }
 

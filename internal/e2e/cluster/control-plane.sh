@@ -23,8 +23,8 @@ make_bridge() {
   ip link add br0 type bridge
   ip address add "$control_address/$prefix_length" dev br0
   ip link set br0 up
-  echo 0 >/proc/sys/net/bridge/bridge-nf-call-iptables
-  echo 0 >/proc/sys/net/bridge/bridge-nf-call-ip6tables
+  # This namespace has no rules, so its bridge need not ask them.
+  [[ ! -d /proc/sys/net/bridge ]] || echo 0 | tee /proc/sys/net/bridge/bridge-nf-call-ip{,6}tables >/dev/null
   # No name is ever asked of the machine's own DNS server.
   echo 'nameserver 127.0.0.1' >resolv.conf
   mount --bind resolv.conf /etc/resolv.conf

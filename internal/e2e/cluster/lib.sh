@@ -5,7 +5,7 @@ scripts=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 cache=$(readlink -f "$scripts/../../..")/.cache
 # state holds one cluster's keys, logs, nodes and volumes. The path is short, since sockets live below it.
 state=/var/tmp/karmadagen-${CLUSTER:=main}
-PATH=$cache/bin:$cache/debian/usr/bin:$cache/debian/usr/sbin:$PATH:/usr/sbin:/sbin
+PATH=$cache/bin:$cache/debian/bin:$cache/debian/usr/bin:$cache/debian/usr/sbin:$PATH:/usr/sbin:/sbin
 
 : "${NODES:=3}" "${FAMILY:=IPv4}" "${DOMAIN:=cluster.local}" "${FEATURE_GATES:=}"
 export CLUSTER NODES FAMILY DOMAIN FEATURE_GATES
@@ -34,7 +34,7 @@ retry() {
   local deadline=$((SECONDS + $1))
   shift
   until "$@" >/dev/null 2>&1; do
-    ((SECONDS < deadline)) || { echo "error: timed out, with logs in $state: $*" >&2; return 1; }
+    ((SECONDS < deadline)) || { echo "error: timed out: $*" >&2; return 1; }
     sleep 0.3
   done
 }

@@ -52,6 +52,7 @@ kind: KubeletConfiguration
 containerRuntimeEndpoint: unix://$folder/containerd.sock
 authentication: {x509: {clientCAFile: $state/ca.crt}}
 cgroupDriver: cgroupfs
+failSwapOn: false
 clusterDNS: ["$dns_address"]
 clusterDomain: $DOMAIN
 resolvConf: ""

@@ -24,7 +24,7 @@ add_program() {
 # add_shell stands in for Alpine, on which Karmada's images are built.
 add_shell() {
   local applet
-  add_program "$cache/debian/bin/busybox" /bin/busybox
+  add_program "$(command -v busybox)" /bin/busybox
   for applet in $("$root/bin/busybox" --list); do [[ -e $root/bin/$applet ]] || ln -s busybox "$root/bin/$applet"; done
 }
 
