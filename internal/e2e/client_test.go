@@ -28,8 +28,8 @@ import (
 
 const (
 	requestTimeout = 15 * time.Second
-	// asApply ends the path of a PATCH, which is always a server-side apply.
-	asApply = "?fieldManager=tests&force=true"
+	// asApply ends the path of a PATCH, which is always a server-side apply, as the manual's are.
+	asApply = "?fieldManager=kubectl&force=true"
 )
 
 // client speaks JSON to a server.
