@@ -1,6 +1,6 @@
 package v1alpha1
 
-// KeyRotation replaces CAs and the token key in three phases, with no outage.
+// KeyRotation replaces CAs and the token key in three phases, while the control plane runs.
 type KeyRotation struct {
 	// ID names this rotation, such as 2027-q1. A new one begins a rotation.
 	// +kubebuilder:validation:MinLength=1
