@@ -72,7 +72,7 @@ func (p *plan) takeSupplied(r *root, given *generation) error {
 }
 
 func (p *plan) replacedError(r *root) error {
-	how := fmt.Sprintf("to move to it while the control plane runs, set spec.keyRotation to {id: A-NEW-ID, phase: Trust, keys: [%s]}", r.RotationKey)
+	how := fmt.Sprintf("to move to it step by step, set spec.keyRotation to {id: A-NEW-ID, phase: Trust, keys: [%s]}", r.RotationKey)
 	if p.phase(r) == v1alpha1.RotationSign {
 		how = "supply the CA that this rotation began with, or step back to the phase Trust with it and then begin again under a new id"
 	} else if r.Credential == credential.EtcdCA && p.plane.Etcd.Local.VolumeData.EmptyDir != nil {

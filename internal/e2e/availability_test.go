@@ -135,16 +135,20 @@ func TestNoRequestFailsInAResize(t *testing.T) {
 // hold opens a request, and reads nothing of the reply until the function that it returns ends it.
 func (c *client) hold(method, path string) (release func()) {
 	c.t.Helper()
-	var response *http.Response
-	eventually(c.t, "opening "+path, func() (err error) {
+	eventually(c.t, "opening "+path, func() error {
 		request := fixture.Must(http.NewRequestWithContext(c.t.Context(), method, c.config.Server+path, nil))
-		if response, err = c.http.Transport.RoundTrip(request); err == nil && response.StatusCode != http.StatusOK {
-			_ = response.Body.Close()
+		response, err := c.http.Transport.RoundTrip(request)
+		if err != nil {
+			return err
+		}
+		release = func() { _ = response.Body.Close() }
+		if response.StatusCode != http.StatusOK {
+			release()
 			return statusError{code: response.StatusCode}
 		}
-		return err
+		return nil
 	})
-	return func() { _ = response.Body.Close() }
+	return release
 }
 
 // stopsCleanly deletes the pods of some servers under open watches, and returns how long the last of them took.

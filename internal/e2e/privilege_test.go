@@ -91,7 +91,7 @@ func TestNarrowIdentitiesSuffice(t *testing.T) {
 	p := boot(ns, k, objects, core...)
 	p.apply(objects, k.Enabled()...)
 	eventually(t, "a denial for want of a role", func() error {
-		return contains(ns.kubectl(nil, "get pods -o json -l", p.selector(v1alpha1.ComponentAggregatedAPIServer)).stdout, "is forbidden")
+		return contains(p.logs(v1alpha1.ComponentAggregatedAPIServer), "is forbidden")
 	})
 	p.register(karmadaCRDs)
 	p.wait(k.Enabled()...)
