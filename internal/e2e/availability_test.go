@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -20,6 +21,9 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
+// wholePlane lets one highly available plane with all ten components run at a time, since it fills two cores.
+var wholePlane sync.Mutex
+
 // highlyAvailable is that example, in a namespace that enforces Pod Security restricted.
 func (ns *namespace) highlyAvailable() *v1alpha1.Karmada {
 	ns.kubectl(nil, "label namespace", ns.name, "pod-security.kubernetes.io/enforce=restricted").must(ns.t)
@@ -30,6 +34,8 @@ func (ns *namespace) highlyAvailable() *v1alpha1.Karmada {
 	if !hasKarmada() {
 		return withReplicasOnly(k, withControllers...)
 	}
+	wholePlane.Lock()
+	ns.t.Cleanup(wholePlane.Unlock)
 	k.Spec.KarmadaVersion = karmadaTag(ns.t)
 	return k
 }
