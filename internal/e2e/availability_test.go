@@ -143,7 +143,7 @@ func (c *client) hold(method, path string) (release func()) {
 	c.t.Helper()
 	eventually(c.t, "opening "+path, func() error {
 		request := fixture.Must(http.NewRequestWithContext(c.t.Context(), method, c.config.Server+path, nil))
-		response, err := c.http.Transport.RoundTrip(request)
+		response, err := c.http.Transport.RoundTrip(request) //nolint:bodyclose // The caller closes it, through release.
 		if err != nil {
 			return err
 		}
