@@ -1,5 +1,7 @@
 # Tokens are reviewed by a sidecar. The ConfigMap token-webhook holds, under the
 # key config.yaml, a kubeconfig whose server is http://127.0.0.1:9443.
+# A stopping pod ends this sidecar first. To review tokens until the API server
+# stops, list it in initContainers with restartPolicy: Always.
 apiVersion: operator.karmada.io/v1alpha1
 kind: Karmada
 metadata:

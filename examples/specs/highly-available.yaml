@@ -16,6 +16,7 @@ spec:
             requiredDuringSchedulingIgnoredDuringExecution:
             - topologyKey: kubernetes.io/hostname
               labelSelector:
+                # The instance is metadata.name: change the two together.
                 matchLabels: {app.kubernetes.io/name: etcd, app.kubernetes.io/instance: prod}
         resources:
           requests: {cpu: 500m, memory: 1Gi}
