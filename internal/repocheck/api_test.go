@@ -2,12 +2,19 @@ package repocheck
 
 import (
 	"go/ast"
+	"go/importer"
 	"go/printer"
 	"go/token"
+	"go/types"
+	"io"
 	"os"
+	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/karmadagen/karmadagen/internal/fixture"
 )
 
 const apiFile = "testdata/api.txt"
@@ -18,79 +25,25 @@ func text(node ast.Node) string {
 	return strings.Join(strings.Fields(out.String()), " ")
 }
 
-// types leaves out the names of parameters, which callers do not depend on.
-func types(list *ast.FieldList) string {
-	var all []string
-	for i := 0; list != nil && i < len(list.List); i++ {
-		all = append(all, slices.Repeat([]string{text(list.List[i].Type)}, max(1, len(list.List[i].Names)))...)
+// compiled reads packages from the compiler's output, which the build cache already holds.
+func compiled(t *testing.T, paths []string) (packages []*types.Package) {
+	t.Helper()
+	list := exec.CommandContext(t.Context(), "go", append([]string{"list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, paths...)...)
+	list.Stderr = t.Output()
+	out, err := list.Output()
+	if err != nil {
+		t.Fatal("go list:", err)
 	}
-	return "(" + strings.Join(all, ", ") + ")"
-}
-
-// exported lists a file's promises, one a line.
-func exported(file *ast.File) (lines []string) {
-	add := func(parts ...string) {
-		lines = append(lines, strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+	archives := map[string]string{}
+	for line := range strings.Lines(string(out)) {
+		name, file, _ := strings.Cut(strings.TrimSpace(line), " ")
+		archives[name] = file
 	}
-	for node := range ast.Preorder(&ast.File{Name: file.Name, Decls: withoutBodies(file.Decls)}) {
-		switch node := node.(type) {
-		case *ast.FuncDecl:
-			if receiver := types(node.Recv); node.Name.IsExported() && (node.Recv == nil || token.IsExported(strings.Trim(receiver, "(*)"))) {
-				add("func", strings.TrimPrefix(receiver, "()"), node.Name.Name+types(node.Type.Params), types(node.Type.Results))
-			}
-		case *ast.GenDecl:
-			for _, spec := range node.Specs {
-				if value, ok := spec.(*ast.ValueSpec); ok && value.Names[0].IsExported() {
-					// Only a constant's value is a promise.
-					promise := &ast.ValueSpec{Names: value.Names, Type: value.Type}
-					if node.Tok == token.CONST {
-						promise.Values = value.Values
-					}
-					add(node.Tok.String(), text(promise))
-				}
-			}
-		case *ast.TypeSpec:
-			if node.Name.IsExported() {
-				for _, line := range typeLines(node) {
-					add("type", node.Name.Name, line)
-				}
-			}
-		}
+	from := importer.ForCompiler(token.NewFileSet(), "gc", func(name string) (io.ReadCloser, error) { return os.Open(archives[name]) })
+	for _, name := range paths {
+		packages = append(packages, fixture.Must(from.Import(name)))
 	}
-	return lines
-}
-
-func withoutBodies(decls []ast.Decl) []ast.Decl {
-	for _, decl := range decls {
-		if function, ok := decl.(*ast.FuncDecl); ok {
-			function.Body = nil
-		}
-	}
-	return decls
-}
-
-// typeLines lets a struct gain fields, but holds any other type to its whole definition.
-func typeLines(spec *ast.TypeSpec) []string {
-	structure, ok := spec.Type.(*ast.StructType)
-	if !ok {
-		return []string{text(spec.Type)}
-	}
-	lines := []string{"struct"}
-	for _, field := range structure.Fields.List {
-		rest := text(field.Type)
-		if field.Tag != nil {
-			rest += " " + field.Tag.Value
-		}
-		if len(field.Names) == 0 {
-			lines = append(lines, "embeds "+rest)
-		}
-		for _, name := range field.Names {
-			if name.IsExported() {
-				lines = append(lines, "has "+name.Name+" "+rest)
-			}
-		}
-	}
-	return lines
+	return packages
 }
 
 // toolFlags lists the flags that a file of the tool declares.
@@ -109,20 +62,21 @@ func toolFlags(file *ast.File) (lines []string) {
 // lines and never removes one. It has a switch of its own, so that refreshing the
 // golden files does not freeze an export that was made by accident.
 func TestTheAPIOnlyGrows(t *testing.T) {
-	var current []string
+	var current, public []string
+	// Reading the sources also tells go test when a cached result is stale.
 	for dir, code := range sources(t) {
-		list := exported
 		if dir == "examples/karmadagen" {
-			list = toolFlags
-		}
-		for _, file := range code {
-			for _, line := range list(file) {
-				if !strings.HasPrefix(dir, "internal/") {
+			for _, file := range code {
+				for _, line := range toolFlags(file) {
 					current = append(current, dir+": "+line)
 				}
 			}
+		} else if name := path.Join(module, dir); !internal(name) && code[0].Name.Name != "main" {
+			public = append(public, name)
 		}
 	}
+	slices.Sort(public)
+	current = append(current, promises(compiled(t, public))...)
 	data, _ := os.ReadFile(apiFile)
 	promised := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })
 	if os.Getenv("UPDATE_API") == "1" {
@@ -139,52 +93,6 @@ func TestTheAPIOnlyGrows(t *testing.T) {
 	for _, line := range current {
 		if !slices.Contains(promised, line) {
 			t.Errorf("a new promise, to record with UPDATE_API=1 if importers need it: %s", line)
-		}
-	}
-}
-
-func TestEveryPublicPackageHasADocCommentAndAnExample(t *testing.T) {
-	tests := files(t, "_test.go")
-	for dir, code := range sources(t) {
-		documented := slices.ContainsFunc(code, func(file *ast.File) bool { return file.Doc != nil })
-		shown := slices.ContainsFunc(tests, func(name string) bool {
-			rest, inside := strings.CutPrefix("./"+name, "./"+strings.TrimPrefix(dir+"/", "./"))
-			return inside && !strings.Contains(rest, "/") && strings.Contains(read(name), "// Output:")
-		})
-		if !documented || !shown && !strings.HasPrefix(dir, "internal/") && !strings.HasPrefix(dir, "examples/") {
-			t.Errorf("%s: a doc comment: %t, a runnable example: %t", dir, documented, shown)
-		}
-	}
-}
-
-// undocumented lists a file's exported fields and constants that have no comment of their own.
-func undocumented(file *ast.File) (names []string) {
-	for node := range ast.Preorder(&ast.File{Name: file.Name, Decls: withoutBodies(file.Decls)}) {
-		if spec, ok := node.(*ast.TypeSpec); ok && spec.Name.IsExported() {
-			structure, _ := spec.Type.(*ast.StructType)
-			for i := 0; structure != nil && i < len(structure.Fields.List); i++ {
-				if field := structure.Fields.List[i]; field.Doc == nil && len(field.Names) > 0 && field.Names[0].IsExported() {
-					names = append(names, spec.Name.Name+"."+field.Names[0].Name)
-				}
-			}
-		}
-		if group, ok := node.(*ast.GenDecl); ok && group.Tok == token.CONST && group.Lparen.IsValid() {
-			for _, spec := range group.Specs {
-				if value := spec.(*ast.ValueSpec); value.Doc == nil && value.Names[0].IsExported() {
-					names = append(names, value.Names[0].Name)
-				}
-			}
-		}
-	}
-	return names
-}
-
-func TestEveryPublicFieldAndConstantIsDocumented(t *testing.T) {
-	for dir, code := range sources(t) {
-		for _, file := range code {
-			if names := undocumented(file); len(names) > 0 && !strings.HasPrefix(dir, "internal/") && !strings.HasPrefix(dir, "examples/") {
-				t.Errorf("%s: no comment on %v", dir, names)
-			}
 		}
 	}
 }
