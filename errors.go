@@ -17,6 +17,14 @@ import (
 // not among the existing ones. The spec may be right: render again when it arrives.
 var ErrSecretMissing = supplied.ErrMissing
 
+// rejection is the error for what validation found. An input that cannot be read is no fault of the spec.
+func rejection(k *v1alpha1.Karmada, errs field.ErrorList) error {
+	if cause, ok := errs[0].BadValue.(error); ok && errs[0].Type == field.ErrorTypeInternal {
+		return cause
+	}
+	return invalid(k, errs)
+}
+
 // refusal gives a fault of one field the form that an invalid spec has.
 func refusal(k *v1alpha1.Karmada, err error) error {
 	fault, ok := errors.AsType[*field.Error](err)

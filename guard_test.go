@@ -258,6 +258,6 @@ func TestBadLiveObjectsAreAnError(t *testing.T) {
 		}
 	}
 	hollow := &appsv1.StatefulSet{}
-	hollow.Name = "demo-karmada-etcd"
+	hollow.Name, hollow.Labels = "demo-karmada-etcd", map[string]string{record.LabelPlane: "demo"}
 	render(t, k, karmadagen.Options{OmitSecrets: true, Live: []karmadagen.Object{hollow}})
 }

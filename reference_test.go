@@ -12,8 +12,8 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/fixture"
-	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/release"
 	"github.com/karmadagen/karmadagen/validation"
 )
@@ -122,7 +122,7 @@ func TestAgreementWithTheOperator(t *testing.T) {
 
 func TestTheProgramsKnowOurFlags(t *testing.T) {
 	spec, _, _ := validation.Accept(operatorCases()["everything"])
-	p := plane.Of(spec)
+	p := accepted.Plane(spec)
 	for i := range p.Programs {
 		program := &p.Programs[i]
 		for _, flag := range program.Flags {

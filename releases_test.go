@@ -136,7 +136,7 @@ func TestCRDsOfAnotherReleaseDrawAWarning(t *testing.T) {
 		{pinned: "v1.18.2", given: "v1.16.0", want: "resourcebindings.work.karmada.io/spec.workloadAffinityGroups, which Karmada 1.18 uses"},
 		{pinned: "v1.13.10", given: "v1.14.0", want: "have clustertaintpolicies.policy.karmada.io, which Karmada 1.13 ignores"},
 	} {
-		got := strings.Join(plane.New(fixture.Spec("karmadaVersion: "+tc.pinned)).CheckCRDs(crdsOf(tc.given)), "\n")
+		got := strings.Join(release.Of("karmada-controller-manager", "", tc.pinned, true).CheckCRDs(crdsOf(tc.given)), "\n")
 		if (got == "") != (tc.want == "") || !strings.Contains(got, tc.want) {
 			t.Errorf("%+v: got %q", tc, got)
 		}

@@ -1,8 +1,6 @@
 package karmadagen
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,9 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/apiserver"
-	"github.com/karmadagen/karmadagen/internal/plane"
-	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/internal/accepted"
+	"github.com/karmadagen/karmadagen/internal/workload"
 	"github.com/karmadagen/karmadagen/pki"
 	"github.com/karmadagen/karmadagen/validation"
 )
@@ -63,6 +60,10 @@ type Options struct {
 	// ManagerPods are the caller's own. Where the spec asks for NetworkPolicies,
 	// those let them reach a local etcd's members and the API server.
 	ManagerPods []networkingv1.NetworkPolicyPeer
+	// Patch, unless it is nil, may change each object of both clusters before the checksums and
+	// the stages are made. A change to a name, a selector, a Secret's data or the place
+	// where a server stores is refused: the spec has fields for those, which are checked.
+	Patch func(Object) error
 }
 
 // Manifests are a control plane.
@@ -90,80 +91,34 @@ type Manifests struct {
 	Changes []pki.Change
 	// RenewAt is when to render again. It is zero with OmitSecrets.
 	RenewAt time.Time
+	// Rendered are Host and Karmada as Render gave them. By these, [Writes] tells an
+	// object that you have replaced from the one that it replaces. Leave the list as it is.
+	Rendered []Object
 }
 
 // Render validates a spec and builds its control plane. It refuses a change that
 // would lose data, as far as Existing, Live and Old show what runs.
 //
 // An invalid spec, a refused change or an invalid referenced Secret gives an error
-// for which apierrors.IsInvalid holds, with one cause for each fault.
+// for which apierrors.IsInvalid holds, with one cause for each fault. Someone else's
+// object under one of the plane's names gives [pki.ErrNotOwned].
 func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
-	o.ManagedBy = cmp.Or(o.ManagedBy, naming.DefaultManagedBy)
-	if err := plane.CheckManagerPods(o.ManagerPods); err != nil {
+	if err := workload.CheckManagerPods(o.ManagerPods); err != nil {
 		return nil, err
 	}
-	if o.EtcdSteps {
-		return renderBetweenSteps(k, o)
+	spec, warnings, errs := validation.AcceptLive(k, validation.Live{
+		Secrets: o.Existing, Objects: o.Live, Old: o.Old, Now: o.Now, Server: o.Server, ManagedBy: o.ManagedBy,
+		OmitSecrets: o.OmitSecrets, Adopt: o.Adopt, EtcdSteps: o.EtcdSteps,
+	})
+	if len(errs) > 0 {
+		return nil, rejection(k, errs)
 	}
-	return render(k, o)
-}
-
-func render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
-	checked, err := admit(k, o)
-	if err != nil {
+	m := &Manifests{Warnings: warnings}
+	if err := m.build(spec, o); err != nil {
 		return nil, refusal(k, err)
 	}
-	spec, p := checked.spec(), checked.plane
-	secrets, err := renderSecrets(spec, o)
-	if err != nil {
-		return nil, refusal(k, err)
-	}
-	known := newKnowledge(p, secrets.Secrets, o.Existing, checked.live)
-	checked.checkSigners(known)
-	if len(checked.Errs) > 0 {
-		return nil, invalid(k, checked.Errs)
-	}
-	m := &Manifests{
-		Host:     host(spec, secrets.Secrets, o.ManagerPods),
-		Warnings: append(checked.Warnings, secrets.Warnings...),
-		Changes:  secrets.Changes,
-		RenewAt:  secrets.RenewAt,
-		NewCA:    !o.OmitSecrets && !checked.hasRoot,
-	}
-	known.stamp(m.Host, o.ManagedBy)
-
-	ca := known.rootCA()
-	m.Karmada, err = apiserver.Registrations(spec, apiserver.Options{CA: ca, CRDs: o.CRDs, ManagedBy: o.ManagedBy})
-	if err != nil {
+	if err := m.finish(accepted.Open(spec), o); err != nil {
 		return nil, err
 	}
-	m.KarmadaWarnings = p.CheckCRDs(o.CRDs)
-	if len(o.CRDs) == 0 {
-		m.KarmadaWarnings = append(m.KarmadaWarnings,
-			"CRDs: Karmada's CRDs are missing, and its controllers do not start without them: pass those of the release")
-	}
-	if ca == nil {
-		m.KarmadaWarnings = append(m.KarmadaWarnings, "caBundle: the CA is not known, so the webhooks and APIServices "+
-			"have no CA bundle and will fail: supply the root Secret, of which ca.crt is enough")
-	}
-	var leftovers []string
-	m.Obsolete, leftovers = findObsolete(p, m, checked.live, o)
-	m.Stages, m.Warnings = stages(p, m, checked.live), slices.Concat(m.Warnings, leftovers, m.KarmadaWarnings)
 	return m, nil
-}
-
-func renderSecrets(spec *validation.Spec, o Options) (*pki.Result, error) {
-	options := pki.Options{Now: o.Now, Seed: o.Seed, Existing: o.Existing, Adopt: o.Adopt, ManagedBy: o.ManagedBy}
-	if !o.OmitSecrets {
-		return pki.Secrets(spec, options)
-	}
-	result := &pki.Result{}
-	if len(o.Existing) > 0 {
-		result.Warnings = pki.Check(spec, options)
-	}
-	err := plane.CheckManagedBy(o.ManagedBy)
-	if err == nil && o.Adopt {
-		err = plane.Of(spec).CheckAdoption()
-	}
-	return result, err
 }

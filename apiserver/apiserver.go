@@ -21,6 +21,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
@@ -36,7 +37,7 @@ var (
 
 // Deployment runs karmada-apiserver.
 func Deployment(s *validation.Spec) *appsv1.Deployment {
-	p := plane.Of(s)
+	p := accepted.Plane(s)
 	if p == nil {
 		return nil
 	}
@@ -52,17 +53,17 @@ func Deployment(s *validation.Spec) *appsv1.Deployment {
 
 // AggregatedDeployments run the aggregated server, the metrics adapter and, if it is on, search.
 func AggregatedDeployments(s *validation.Spec) []*appsv1.Deployment {
-	return workload.Each(plane.Of(s), aggregated, workload.Deployment)
+	return workload.Each(accepted.Plane(s), aggregated, workload.Deployment)
 }
 
 // Services expose the servers, karmada-apiserver first.
 func Services(s *validation.Spec) []*corev1.Service {
-	return workload.Each(plane.Of(s), servers, service)
+	return workload.Each(accepted.Plane(s), servers, service)
 }
 
 // DisruptionBudgets are those that the servers ask for.
 func DisruptionBudgets(s *validation.Spec) []*policyv1.PodDisruptionBudget {
-	return workload.Each(plane.Of(s), servers, workload.Budget)
+	return workload.Each(accepted.Plane(s), servers, workload.Budget)
 }
 
 func service(p *plane.Plane, program *plane.Program) *corev1.Service {

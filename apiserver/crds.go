@@ -1,15 +1,14 @@
 package apiserver
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	kubejson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/record"
 )
 
@@ -57,7 +56,7 @@ func (b builder) appendCRDs(objects []object, crds []*unstructured.Unstructured)
 }
 
 func copySpec(crd *unstructured.Unstructured) (map[string]any, error) {
-	copied, err := copyValue(crd.Object["spec"])
+	copied, err := live.CopyValue(crd.Object["spec"])
 	if err != nil {
 		return nil, fmt.Errorf("is not JSON: %w", err)
 	}
@@ -66,35 +65,4 @@ func copySpec(crd *unstructured.Unstructured) (map[string]any, error) {
 		return nil, fmt.Errorf("has no spec.group or spec.versions: pass the CRD from a release's bases folder, not its patch")
 	}
 	return spec, nil
-}
-
-// copyValue is runtime.DeepCopyJSONValue without its panic on an int or a []string.
-func copyValue(value any) (_ any, err error) {
-	switch value := value.(type) {
-	case nil, string, bool, int64, float64:
-		return value, nil
-	case map[string]any:
-		copied := make(map[string]any, len(value))
-		for key, item := range value {
-			if copied[key], err = copyValue(item); err != nil {
-				return nil, err
-			}
-		}
-		return copied, nil
-	case []any:
-		copied := make([]any, len(value))
-		for i, item := range value {
-			if copied[i], err = copyValue(item); err != nil {
-				return nil, err
-			}
-		}
-		return copied, nil
-	}
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return nil, err
-	}
-	var copied any
-	err = kubejson.Unmarshal(encoded, &copied)
-	return copied, err
 }

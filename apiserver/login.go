@@ -5,8 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
-	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
@@ -24,12 +24,12 @@ type Login struct {
 // and not load that kubeconfig itself: a tenant can edit the file, and so could name
 // an address to dial or a command to run. Admin takes only the certificates from it.
 func Admin(s *validation.Spec, have []corev1.Secret) (Login, error) {
-	p := plane.Of(s)
+	p := accepted.Plane(s)
 	if p == nil {
-		return Login{}, plane.ErrNotAccepted
+		return Login{}, accepted.ErrNotAccepted
 	}
 	slot, _ := p.Secrets.Slot(naming.RoleAdmin)
-	secret, err := supplied.Find(have, p.Namespace, p.Namespace, slot.Name())
+	secret, err := supplied.NewIndex(have, p.Namespace).Find(p.Namespace, slot.Name())
 	if err != nil {
 		return Login{}, err
 	}

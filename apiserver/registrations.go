@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
@@ -51,9 +52,9 @@ func Registrations(s *validation.Spec, o Options) ([]interface {
 	metav1.Object
 	runtime.Object
 }, error) {
-	p := plane.Of(s)
+	p := accepted.Plane(s)
 	if p == nil {
-		return nil, plane.ErrNotAccepted
+		return nil, accepted.ErrNotAccepted
 	}
 	// Only certificates get through, so that a key pasted beside them never reaches Git.
 	ca := pemfile.OnlyCertificates(o.CA)

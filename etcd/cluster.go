@@ -22,8 +22,9 @@ type cluster struct {
 	plane   *plane.Plane
 	program *plane.Program
 	volumes *v1alpha1.VolumeData
-	// size is the number of members that the spec wants.
-	size int
+	// size and restoreID are what the spec wants.
+	size      int
+	restoreID string
 
 	set    *appsv1.StatefulSet
 	stored *corev1.ConfigMap
@@ -56,15 +57,16 @@ func named[T any, P interface {
 
 func observe(p *plane.Plane, program *plane.Program, seen Observed) *cluster {
 	c := &cluster{
-		plane:   p,
-		program: program,
-		volumes: p.Etcd.Local.VolumeData,
-		size:    int(*program.Replicas),
-		set:     named(seen.StatefulSets, p.Namespace, program.Name),
-		stored:  named(seen.ConfigMaps, p.Namespace, p.EtcdStateName()),
-		jobs:    seen.Jobs,
-		pods:    seen.Pods,
-		seats:   make([]seat, plane.MaxMembers),
+		plane:     p,
+		program:   program,
+		volumes:   p.Etcd.Local.VolumeData,
+		size:      int(p.WantedEtcdShape().Members),
+		restoreID: p.WantedEtcdShape().Restore,
+		set:       named(seen.StatefulSets, p.Namespace, program.Name),
+		stored:    named(seen.ConfigMaps, p.Namespace, p.EtcdStateName()),
+		jobs:      seen.Jobs,
+		pods:      seen.Pods,
+		seats:     make([]seat, plane.MaxMembers),
 	}
 	for i := range c.seats {
 		name := p.EtcdMemberName(i)

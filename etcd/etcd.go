@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/workload"
@@ -25,7 +26,7 @@ import (
 )
 
 func member(s *validation.Spec) (*plane.Plane, *plane.Program) {
-	p := plane.Of(s)
+	p := accepted.Plane(s)
 	return p, p.Program(v1alpha1.ComponentEtcd)
 }
 
@@ -53,7 +54,7 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 	container.Env = append(container.Env, workload.FieldVariable(plane.MemberVariable, "metadata.name"))
 	// etcd exits if it gets a setting both as a flag and as a variable.
 	if _, overridden := program.Flags.Get("initial-cluster-state"); !overridden {
-		container.Env = append(container.Env, p.EtcdState(p.EtcdRestoreID()))
+		container.Env = append(container.Env, p.EtcdState(p.EtcdShape().Restore))
 	}
 	container.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.DataVolume, MountPath: program.Data}}, container.VolumeMounts...)
 
@@ -63,6 +64,8 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 	}
 	if claim := data.VolumeClaim; claim != nil {
 		set.Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{{
+			// An API server fills the type in, and without it Argo CD sees a difference for ever.
+			TypeMeta:   claimType,
 			ObjectMeta: metav1.ObjectMeta{Name: plane.DataVolume, Labels: claim.Labels, Annotations: claim.Annotations},
 			Spec:       claim.Spec,
 		}}
@@ -118,7 +121,7 @@ type Wiring struct {
 
 // Client returns the wiring that the three API servers get, for a server of your own.
 func Client(s *validation.Spec) Wiring {
-	p := plane.Of(s)
+	p := accepted.Plane(s)
 	if p == nil {
 		return Wiring{}
 	}

@@ -10,8 +10,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
-	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -32,7 +33,7 @@ type Grant struct {
 // If the spec references its client certificate, that Secret must be in have;
 // the certificate alone is enough.
 func Grants(s *validation.Spec, have []corev1.Secret) (Grant, error) {
-	p := plane.Of(s)
+	p := accepted.Plane(s)
 	if p == nil || p.Etcd.Local != nil {
 		return Grant{}, errNotExternal
 	}
@@ -40,7 +41,7 @@ func Grants(s *validation.Spec, have []corev1.Secret) (Grant, error) {
 	if file == nil {
 		return Grant{}, errors.New(externalPath + ".secretRef: is not set, and etcd knows a user by its client certificate: supply one")
 	}
-	pem, err := file.Read(p.Namespace, have, nil)
+	pem, err := file.Read(p.Namespace, supplied.NewIndex(have, p.Namespace), nil)
 	if err != nil {
 		return Grant{}, err
 	}

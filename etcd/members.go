@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 // changeMembers works from a member list that a quorum agreed on. It removes
@@ -93,7 +93,7 @@ func (c *cluster) remove(leaving seat, why string) Step {
 func (c *cluster) checkLearners() error {
 	_, server := etcdContainer(&c.set.Spec.Template.Spec)
 	for _, image := range []string{c.program.Reference(), server.Image} {
-		if plane.ExposesLearners(image) {
+		if release.ExposesLearners(image) {
 			return field.Forbidden(localPath.Child("imageTag"), image+" reports a learner as ready, so clients would be sent to it: "+
 				"upgrade to 3.5.19 or later first, by a render with replicas and restore as they were")
 		}

@@ -158,7 +158,7 @@ func (c *cluster) unmanaged() (at *field.Path, why string) {
 // run. Steps change only the members and the folder, so a render must bring the rest.
 func (c *cluster) awaitSettings() (step Step, early bool, err error) {
 	live := shapeOf(c.set)
-	if live.held || !c.resizes() && live.restore == c.plane.EtcdRestoreID() {
+	if live.held || !c.resizes() && live.restore == c.restoreID {
 		return Step{}, false, nil
 	}
 	if setting := c.outdated(&c.set.Spec.Template.Spec); setting != "" {
@@ -167,7 +167,7 @@ func (c *cluster) awaitSettings() (step Step, early bool, err error) {
 	}
 	// A restore stops every pod anyway.
 	behind := c.first(func(s seat) bool { return s.pod != nil && c.outdated(&s.pod.Spec) != "" })
-	if behind != nil && live.restore == c.plane.EtcdRestoreID() {
+	if behind != nil && live.restore == c.restoreID {
 		return wait("%s has yet to restart with the spec's %s", behind.name, c.outdated(&behind.pod.Spec)), true, nil
 	}
 	return Step{}, false, nil
@@ -189,7 +189,7 @@ func (c *cluster) outdated(pod *corev1.PodSpec) string {
 }
 
 func (c *cluster) leaveAlone(at *field.Path, why string) (Step, error) {
-	if c.resizes() || shapeOf(c.set).restore != c.plane.EtcdRestoreID() {
+	if c.resizes() || shapeOf(c.set).restore != c.restoreID {
 		return Step{}, field.Forbidden(at, why)
 	}
 	if unready := c.first(func(s seat) bool { return s.ordinal < c.size && !s.ready() }); unready != nil {

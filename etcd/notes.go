@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -104,8 +105,8 @@ func (c *cluster) note(changed notes, reason string) Step {
 			Namespace: c.plane.Namespace,
 			Name:      c.plane.EtcdStateName(),
 			Labels:    map[string]string{naming.LabelName: naming.App(c.program.Component), naming.LabelInstance: c.plane.Name},
-			// Argo CD would otherwise take the instance label to mean that it may prune this.
-			Annotations: map[string]string{"argocd.argoproj.io/sync-options": "Prune=false"},
+			// Argo CD would otherwise take the instance label to mean that it may delete this.
+			Annotations: record.KeepOutOfGit(),
 		},
 		Data: changed.data(),
 	}

@@ -9,8 +9,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
-	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -25,7 +26,7 @@ type Probe struct {
 
 // Probes lists one for each of httpEndpoints, or else endpoints. There are none with a local etcd.
 func Probes(s *validation.Spec) []Probe {
-	p := plane.Of(s)
+	p := accepted.Plane(s)
 	if p == nil || p.Etcd.Local != nil {
 		return nil
 	}
@@ -53,13 +54,14 @@ func TLSConfig(s *validation.Spec, have []corev1.Secret) (*tls.Config, error) {
 
 // TLSConfigWith is [TLSConfig], and also takes the ConfigMap that caRef may name.
 func TLSConfigWith(s *validation.Spec, secrets []corev1.Secret, configMaps []corev1.ConfigMap) (*tls.Config, error) {
-	p := plane.Of(s)
+	p := accepted.Plane(s)
 	if p == nil {
-		return nil, plane.ErrNotAccepted
+		return nil, accepted.ErrNotAccepted
 	}
+	index := supplied.NewIndex(secrets, p.Namespace)
 	config, files := &tls.Config{MinVersion: tls.VersionTLS12}, p.EtcdClientFiles()
 	if files.CA != nil {
-		ca, err := files.CA.Read(p.Namespace, secrets, configMaps)
+		ca, err := files.CA.Read(p.Namespace, index, configMaps)
 		if err != nil {
 			return nil, err
 		}
@@ -71,8 +73,8 @@ func TLSConfigWith(s *validation.Spec, secrets []corev1.Secret, configMaps []cor
 	if files.Cert == nil {
 		return config, nil
 	}
-	cert, certErr := files.Cert.Read(p.Namespace, secrets, nil)
-	key, keyErr := files.Key.Read(p.Namespace, secrets, nil)
+	cert, certErr := files.Cert.Read(p.Namespace, index, nil)
+	key, keyErr := files.Key.Read(p.Namespace, index, nil)
 	if err := cmp.Or(certErr, keyErr); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -27,7 +27,7 @@ type Read struct {
 
 // Reads lists one for each endpoint and prefix. There are none with a local etcd.
 func Reads(s *validation.Spec) []Read {
-	p := plane.Of(s)
+	p := accepted.Plane(s)
 	if p == nil || p.Etcd.Local != nil {
 		return nil
 	}

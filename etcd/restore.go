@@ -15,6 +15,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/release"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -27,7 +28,7 @@ const (
 // restore checks the snapshot, stops etcd, and restores the first member into a
 // fresh folder. The others then join it as learners, as in any growth.
 func (c *cluster) restore() (Step, error) {
-	id, first := c.plane.EtcdRestoreID(), c.seats[0]
+	id, first := c.restoreID, c.seats[0]
 	if id == "" || slices.Contains(c.notes.restores, id) {
 		return Step{}, errRestored(c.notes.restore())
 	}
@@ -38,7 +39,7 @@ func (c *cluster) restore() (Step, error) {
 	}
 
 	_, server := etcdContainer(&c.set.Spec.Template.Spec)
-	if plane.LacksEtcdutl(server.Image) {
+	if release.LacksEtcdutl(server.Image) {
 		return Step{}, errNoEtcdutl(server.Image)
 	}
 	// All but the first member will join as learners. Once etcd is stopped, it is too late to ask for an upgrade.
@@ -99,7 +100,7 @@ func errRestored(id string) error {
 }
 
 func errNoEtcdutl(image string) error {
-	return field.Forbidden(restorePath, "needs etcdutl, which the image "+image+" lacks, and nothing was changed: "+plane.EtcdutlRemedy)
+	return field.Forbidden(restorePath, "needs etcdutl, which the image "+image+" lacks, and nothing was changed: "+release.EtcdutlRemedy)
 }
 
 // foundNoEtcdutl reports whether the container runtime could not start a Job's program. The pod may be nil.
@@ -116,7 +117,7 @@ func (c *cluster) startedWith() []int {
 
 // restored are the notes once the spec's restore has happened.
 func (c *cluster) restored(members []int) notes {
-	after := notes{founded: true, members: members, restores: append(slices.Clone(c.notes.restores), c.plane.EtcdRestoreID())}
+	after := notes{founded: true, members: members, restores: append(slices.Clone(c.notes.restores), c.restoreID)}
 	for _, s := range c.seats {
 		if s.claim != nil {
 			after.kept = append(after.kept, string(s.claim.UID))

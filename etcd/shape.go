@@ -10,14 +10,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
 const (
-	containerName  = "etcd"
-	heldAnnotation = plane.EtcdHeldAnnotation
-	// restoredAnnotation repeats the ID of the last finished restore, in case the notes are lost.
-	restoredAnnotation = "karmadagen/etcd-restored"
+	containerName      = "etcd"
+	heldAnnotation     = plane.EtcdHeldAnnotation
+	restoredAnnotation = plane.EtcdRestoredAnnotation
 )
 
 // shape is the part of the StatefulSet that steps change.
@@ -43,12 +43,8 @@ func etcdContainer(pod *corev1.PodSpec) (int, *corev1.Container) {
 // flagOf is the value of one of etcd's flags in a pod, or empty.
 func flagOf(pod *corev1.PodSpec, name string) string {
 	_, container := etcdContainer(pod)
-	for _, arg := range slices.Backward(container.Command) {
-		if value, found := strings.CutPrefix(arg, "--"+name+"="); found {
-			return value
-		}
-	}
-	return ""
+	value, _ := flags.Parse(container.Command).Get(name)
+	return value
 }
 
 // readsState reports whether a pod takes its cluster state from the notes.

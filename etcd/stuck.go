@@ -41,7 +41,7 @@ func (c *cluster) checkWritable() error {
 		"etcd's user cannot write the volume of %s, which ignores fsGroup: give the volume's folder to that user, or %s", locked.name, cure))
 }
 
-func (c *cluster) restoring() bool { return c.notes.restore() != c.plane.EtcdRestoreID() }
+func (c *cluster) restoring() bool { return c.notes.restore() != c.restoreID }
 
 func (s seat) revision() string { return s.pod.Labels[appsv1.StatefulSetRevisionLabel] }
 
@@ -53,9 +53,12 @@ func (c *cluster) hasOldTemplate(s seat) bool {
 // brokenByAnOldTemplate finds a pod that a rollout will not replace: with MaxUnavailableStatefulSet
 // it touches none while one is unready, and without that gate none but the next in turn.
 func (c *cluster) brokenByAnOldTemplate(s seat) bool {
-	rolls := c.set.Spec.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType && c.set.Status.ObservedGeneration >= c.set.Generation
-	if !rolls || !c.hasOldTemplate(s) || s.ready() || s.pod.DeletionTimestamp != nil {
+	if c.set.Status.ObservedGeneration < c.set.Generation || !c.hasOldTemplate(s) || s.ready() || s.pod.DeletionTimestamp != nil {
 		return false
+	}
+	if c.set.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
+		// A render holds the rollout while this member is down, and the new template may be its cure.
+		return !shapeOf(c.set).held && c.volumes.EmptyDir == nil && s.cannotStart() && !s.exitedWith(slices.Concat(forgotItsLog, cannotJoin)...)
 	}
 	current := c.set.Status.CurrentRevision
 	if s.revision() == current {
@@ -93,7 +96,10 @@ func (c *cluster) spentPod() *corev1.Pod {
 		ours := slices.ContainsFunc([]string{checkPurpose, restorePurpose}, func(purpose string) bool {
 			return strings.HasPrefix(job.Name, c.program.Name+"-"+purpose+"-")
 		})
-		if pod := c.podOf(job); ours && job.Namespace == c.plane.Namespace && outcomeOf(job) != "" && pod != nil {
+		if !ours || job.Namespace != c.plane.Namespace || outcomeOf(job) == "" {
+			continue
+		}
+		if pod := c.podOf(job); pod != nil {
 			return pod
 		}
 	}

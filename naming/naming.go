@@ -80,11 +80,8 @@ func Domain(k *v1alpha1.Karmada) string {
 func suffix(c v1alpha1.Component) string { return component.Find(c).Suffix() }
 
 func prefixed(k *v1alpha1.Karmada, suffix string) string {
-	switch {
-	case k == nil:
+	if k == nil {
 		return ""
-	case strings.Contains(k.Name, "karmada"):
-		return k.Name + "-" + suffix
 	}
-	return k.Name + "-karmada-" + suffix
+	return component.Prefix(k.Name) + suffix
 }

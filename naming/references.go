@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/credential"
 )
 
 // Reference is one place where a spec names a Secret.
@@ -158,4 +159,49 @@ func itemKeys(items []corev1.KeyToPath) (keys []string) {
 		keys = append(keys, item.Key)
 	}
 	return keys
+}
+
+// addAuthorities lists the Secrets that hold the user's own CAs.
+func (l *referenceList) addAuthorities(k *v1alpha1.Karmada) {
+	for _, ca := range credential.Roots {
+		if ref := ca.SuppliedBy(k); ref != nil {
+			l.add(Reference{
+				Namespace: ref.Namespace, Name: ref.Name, Keys: []string{corev1.TLSCertKey, corev1.TLSPrivateKeyKey},
+				Path: ca.SuppliedAt.Child("name"),
+			})
+		}
+	}
+}
+
+// addEtcd lists the Secrets that spec.components.etcd names.
+func (l *referenceList) addEtcd(k *v1alpha1.Karmada) {
+	if external := k.ExternalEtcd(); external != nil {
+		l.addExternalEtcd(external)
+		return
+	}
+	if k.Settings(v1alpha1.ComponentEtcd) == nil {
+		return
+	}
+	for i, backup := range k.Spec.Components.Etcd.Local.Backups {
+		if backup.Uploader != nil {
+			l.addEnvironment(backup.Uploader, v1alpha1.ComponentEtcd.Path().Child("backups").Index(i).Child("uploader"))
+		}
+	}
+}
+
+// addExternalEtcd gives no namespace: a pod mounts from its own, whatever a reference says.
+func (l *referenceList) addExternalEtcd(external *v1alpha1.ExternalEtcd) {
+	at := field.NewPath("spec", "components", "etcd", "external")
+	if ref := external.SecretRef; ref != nil {
+		given := cmp.Or(external.SecretKeys, &v1alpha1.EtcdSecretKeys{})
+		keys := []string{cmp.Or(given.CA, credential.SuppliedCA), cmp.Or(given.Cert, corev1.TLSCertKey),
+			cmp.Or(given.Key, corev1.TLSPrivateKeyKey)}
+		if external.CARef != nil {
+			keys = keys[1:]
+		}
+		l.add(Reference{Name: ref.Name, Keys: keys, Path: at.Child("secretRef", "name")})
+	}
+	if ref := external.CARef; ref != nil && ref.Kind != "ConfigMap" {
+		l.add(Reference{Name: ref.Name, Keys: []string{cmp.Or(ref.Key, credential.SuppliedCA)}, Path: at.Child("caRef", "name")})
+	}
 }

@@ -1,14 +1,17 @@
 package pki
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/credential"
-	"github.com/karmadagen/karmadagen/internal/finding"
-	"github.com/karmadagen/karmadagen/internal/guard"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/internal/plane"
@@ -22,18 +25,13 @@ import (
 // pipeline that renders the workloads alone, and needs no Seed. The existing Secrets
 // may lack their private keys. With a zero Now, dates are not checked.
 func Check(spec *validation.Spec, o Options) (warnings []string) {
-	described := plane.Of(spec)
-	if described == nil {
+	described, changes, err := against(spec, o)
+	if errors.Is(err, accepted.ErrNotAccepted) {
 		return nil
+	} else if err != nil {
+		return []string{"Secrets: " + err.Error()}
 	}
-	var changes finding.List
-	if !described.Informed {
-		var err error
-		if described, changes, err = guard.Inform(described, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
-			return []string{"Secrets: " + err.Error()}
-		}
-	}
-	c := checker{plane: described, now: o.Now, index: supplied.NewIndex(o.Existing, described.Namespace)}
+	c := checker{plane: described.Plane, was: described.Previous, now: o.Now, index: described.Live.Secrets}
 	c.missing()
 	for _, row := range described.Credentials {
 		c.certificate(row)
@@ -55,8 +53,9 @@ func Check(spec *validation.Spec, o Options) (warnings []string) {
 
 type checker struct {
 	plane    *plane.Plane
+	was      *record.Previous
 	now      time.Time
-	index    *supplied.Index
+	index    supplied.Index
 	warnings []string
 }
 
@@ -65,11 +64,7 @@ func (c *checker) warn(format string, args ...any) {
 }
 
 func (c *checker) data(role string) map[string][]byte {
-	slot, _ := c.plane.Secrets.Slot(naming.Role(role))
-	if found, _ := c.index.Find(slot.Namespace(), slot.Name()); found != nil {
-		return found.Data
-	}
-	return nil
+	return c.index.DataOf(c.plane.Namespace, c.plane.SecretName(naming.Role(role)))
 }
 
 func (c *checker) missing() {
@@ -87,7 +82,7 @@ func (c *checker) missing() {
 		c.warn("missing from those given: %s; pods that mount them get no checksum here, and do not start until they are rendered",
 			strings.Join(absent, ", "))
 	}
-	if root := c.data(credential.RootSecret); root != nil && c.plane.Server() == "" && (c.plane.Was == nil || c.plane.Was.Keys == nil) {
+	if _, known := c.was.StoredKeys(); !known && c.data(credential.RootSecret) != nil && c.plane.Server() == "" {
 		c.warn("the root Secret lacks %s, so an outside address that it remembers is not known, and nothing is rendered for pull mode: "+
 			"pass that key too, or set externalURL", record.Key)
 	}
@@ -95,7 +90,7 @@ func (c *checker) missing() {
 }
 
 // missingReferences warns of the user's Secrets that pods will wait for.
-func missingReferences(p *plane.Plane, index *supplied.Index) (warnings []string) {
+func missingReferences(p *plane.Plane, index supplied.Index) (warnings []string) {
 	for _, ref := range p.Secrets.Referenced() {
 		if found, err := index.Find(ref.Namespace, ref.Name); found == nil && err == nil && !ref.Optional {
 			warnings = append(warnings, fmt.Sprintf("%s: the Secret %s is missing from those given", ref.Path, ref))
@@ -126,11 +121,49 @@ func (c *checker) certificate(row *credential.Credential) {
 		c.warn("%s is due for renewal, and expires at %s: %s", name, moment(cert.NotAfter), remedy)
 	}
 	has := names(cert)
-	lacking := slices.DeleteFunc(hostsOf(row, newNamer(c.plane, nil)), func(host string) bool {
+	lacking := slices.DeleteFunc(hostsOf(c.plane, row, outsideHosts(c.plane, nil)), func(host string) bool {
 		_, found := slices.BinarySearch(has, host)
 		return found
 	})
 	if len(lacking) > 0 {
 		c.warn("%s lacks the names %s, which the spec wants: %s", name, strings.Join(lacking, ", "), remedy)
 	}
+}
+
+// Certificate describes a certificate in a Secret.
+type Certificate struct {
+	// Key is where the Secret holds it.
+	Key string
+	// Subject and Issuer are distinguished names, as in RFC 2253.
+	Subject, Issuer string
+	// Names are its host names and addresses.
+	Names []string
+	// NotBefore and NotAfter bound its life.
+	NotBefore, NotAfter time.Time
+	// RenewAt is when two thirds of its life have passed.
+	RenewAt time.Time
+}
+
+// Inspect lists the certificates of any Secret, sorted by key. For a kubeconfig
+// it lists the client certificate.
+func Inspect(secret *corev1.Secret) []Certificate {
+	if secret == nil {
+		return nil
+	}
+	var found []Certificate
+	data := supplied.Data(secret)
+	for _, key := range slices.Sorted(maps.Keys(data)) {
+		file := data[key]
+		if key == naming.KubeconfigKey {
+			file = kubeconfig.Parse(file).Cert
+		}
+		certs, _ := pemfile.Certificates(file)
+		for _, cert := range certs {
+			found = append(found, Certificate{
+				Key: key, Subject: cert.Subject.String(), Issuer: cert.Issuer.String(), Names: names(cert),
+				NotBefore: cert.NotBefore.UTC(), NotAfter: cert.NotAfter.UTC(), RenewAt: renewalTime(cert.NotBefore, cert.NotAfter),
+			})
+		}
+	}
+	return found
 }

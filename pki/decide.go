@@ -20,7 +20,7 @@ const (
 // plan says what becomes of each credential.
 type plan struct {
 	*state
-	namer   namer
+	outside []string
 	roots   []*root
 	leaves  []*leaf
 	renewAt time.Time
@@ -32,11 +32,9 @@ type plan struct {
 
 // decide keeps, issues or refuses each credential. It makes no key, so it needs no seed.
 func decide(s *state) (*plan, error) {
-	p := &plan{state: s, namer: newNamer(s.plane, s.root.data)}
-	if was := s.plane.Was; was != nil && was.Keys != nil {
-		p.keys = *was.Keys
-	}
-	p.rotationBefore, p.keys.Rotation = p.keys.Rotation, s.plane.Rotation()
+	p := &plan{state: s, outside: outsideHosts(s.plane, s.root.data)}
+	before, _ := s.was.StoredKeys()
+	p.rotationBefore, p.keys = before.Rotation, *s.next.Keys
 	for _, row := range credential.Roots {
 		if slices.Contains(s.plane.Credentials, row) {
 			r, err := p.decideRoot(row)
@@ -81,8 +79,8 @@ func (p *plan) renewBy(t time.Time) {
 
 func (p *plan) checkClock(in *secret, key string, cert *x509.Certificate) {
 	if p.now.Before(cert.NotBefore) {
-		p.warn("Now", "%s/%s is not valid before %s: either this clock is behind, "+
-			"or the one that issued it was ahead and the Secrets from before that must be restored", in.slot.Name(), key, moment(cert.NotBefore))
+		p.warn("Now", "%s/%s is not valid before %s: if this clock is behind, do not apply this render. If the one that "+
+			"issued it was ahead, a leaf is issued again, but a CA must be restored from the Secrets of before", in.slot.Name(), key, moment(cert.NotBefore))
 	}
 }
 

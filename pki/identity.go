@@ -13,9 +13,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
-	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
-	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/validation"
 )
@@ -69,18 +67,12 @@ func (who Identity) check() error {
 // of the existing Secrets it needs only the root Secret. It dials the outside
 // address if there is one, or o.Server. Show [Identity.Warnings] to whoever asked.
 func Kubeconfig(spec *validation.Spec, who Identity, o Options) ([]byte, error) {
-	described := plane.Of(spec)
-	if described == nil {
-		return nil, plane.ErrNotAccepted
-	}
-	if err := who.check(); err != nil {
+	// A change to the spec is no reason to refuse a login, and here Server only picks the address to dial.
+	described, _, err := against(spec, Options{Existing: o.Existing})
+	if err = cmp.Or(err, who.check()); err != nil {
 		return nil, err
 	}
-	was, err := live.FromSecrets(described, o.Existing)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
-	}
-	found, err := newState(described.Knowing(was, ""), o)
+	found, err := newState(described, o)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +107,7 @@ func Kubeconfig(spec *validation.Spec, who Identity, o Options) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	trusted := pemfile.OnlyCertificates(found.root.data[ca.CertFile()])
+	trusted := ca.withIssuers(pemfile.OnlyCertificates(found.root.data[ca.CertFile()]))
 	return kubeconfig.Config{Server: server, User: who.User, CA: trusted, Cert: ca.signer.withChain(der), Key: key}.Marshal(), nil
 }
 

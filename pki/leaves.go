@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"crypto/x509"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/naming"
 )
 
 // leaf is a certificate that the spec wants, and what becomes of it.
@@ -34,13 +38,15 @@ type leaf struct {
 
 func (p *plan) decideLeaf(row *credential.Credential) *leaf {
 	l := &leaf{Credential: row, in: p.secret(row.Secret), issuer: p.rootOf(row.Issuer), groups: p.plane.Groups(row)}
-	l.hosts = hostsOf(row, p.namer)
+	l.hosts = hostsOf(p.plane, row, p.outside)
 	l.reason = p.judge(l, l.read())
 
 	start, ca := p.now.Add(-backdate), l.issuer.signer
+	if l.cert != nil {
+		p.checkClock(l.in, l.CertFile(), l.cert)
+	}
 	if l.reason == "" {
 		start, l.end = l.cert.NotBefore, l.cert.NotAfter
-		p.checkClock(l.in, l.CertFile(), l.cert)
 	} else if l.end = p.daysFromNow(p.leafDays()); l.end.After(ca.end) {
 		l.end = ca.end
 	}
@@ -107,8 +113,12 @@ func (p *plan) judge(l *leaf, chained bool) Reason {
 	capped := cert.NotAfter.Equal(ca.end)
 	excess := cert.NotAfter.Unix() - cert.NotBefore.Add(backdate).Unix() - p.leafDays()*day
 	switch {
-	case !l.signed, !chained:
+	// OpenSSL finds a leaf's CA by this identifier, which a renewal of the CA may change.
+	case !l.signed, !chained, len(cert.AuthorityKeyId) > 0 && !bytes.Equal(cert.AuthorityKeyId, ca.chain[0].SubjectKeyId):
 		return ReasonIssuer
+	// A clock that is behind even the CA is more likely wrong than the one that issued the leaf.
+	case p.now.Before(cert.NotBefore) && !p.now.Before(ca.chain[0].NotBefore):
+		return ReasonValidity
 	case !capped && !p.now.Before(renewalTime(cert.NotBefore, cert.NotAfter)):
 		return p.age(cert)
 	case cert.Subject.CommonName != l.CommonName, !slices.Equal(cert.Subject.Organization, l.groups), !slices.Equal(names(cert), l.hosts):
@@ -119,4 +129,34 @@ func (p *plan) judge(l *leaf, chained bool) Reason {
 		return ReasonValidity
 	}
 	return ""
+}
+
+// outsideHosts are the outside address's host, and those that the root Secret keeps from before.
+func outsideHosts(p *plane.Plane, root map[string][]byte) []string {
+	_, host, _ := endpoint.Server(p.Server()) // empty if there is none
+	return append(strings.Fields(string(root[adoptedNames])), host)
+}
+
+// hostsOf lists the hosts that a certificate should have, in the form that names gives.
+func hostsOf(p *plane.Plane, row *credential.Credential, outside []string) (hosts []string) {
+	if row.Hosts == nil {
+		return nil
+	}
+	for _, text := range row.Hosts(p.Karmada, credential.Names{Domain: naming.Domain(p.Karmada), Outside: outside}) {
+		if host, _ := endpoint.SAN(text); host != "" {
+			hosts = append(hosts, host)
+		}
+	}
+	slices.Sort(hosts)
+	return slices.Compact(hosts)
+}
+
+// names lists a certificate's host names and addresses, sorted.
+func names(cert *x509.Certificate) []string {
+	all := slices.Clone(cert.DNSNames)
+	for _, address := range cert.IPAddresses {
+		all = append(all, address.String())
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
@@ -17,9 +20,13 @@ import (
 
 // state is the control plane's Secrets as they were found.
 type state struct {
-	plane     *plane.Plane
+	plane *plane.Plane
+	// was is what the control plane was, and next what it will remember.
+	was  *record.Previous
+	next *record.Record
+
 	now       time.Time
-	existing  *supplied.Index
+	existing  supplied.Index
 	managedBy string
 	adopt     bool
 
@@ -36,7 +43,7 @@ type state struct {
 type secret struct {
 	slot naming.Slot
 	// found is nil if the cluster does not hold it.
-	found *supplied.Secret
+	found *corev1.Secret
 	// data starts with all existing keys, so that none is lost.
 	data map[string][]byte
 	// fromOperator marks one that is being adopted from Karmada's operator.
@@ -47,8 +54,12 @@ type secret struct {
 	clientCert []byte
 }
 
+func (stored *secret) isImmutable() bool {
+	return stored.found != nil && stored.found.Immutable != nil && *stored.found.Immutable
+}
+
 // load finds the existing Secret of each slot, and makes sure that it is ours to write.
-func load(described *plane.Plane, o Options) (*state, error) {
+func load(described *accepted.Spec, o Options) (*state, error) {
 	s, err := newState(described, o)
 	if err != nil {
 		return nil, err
@@ -107,9 +118,9 @@ func (s *state) find() error {
 	return nil
 }
 
-func newState(described *plane.Plane, o Options) (*state, error) {
+func newState(described *accepted.Spec, o Options) (*state, error) {
 	s := &state{
-		plane: described, existing: supplied.NewIndex(o.Existing, described.Namespace),
+		plane: described.Plane, was: described.Previous, next: described.Next, existing: described.Live.Secrets,
 		adopt: o.Adopt, managedBy: cmp.Or(o.ManagedBy, naming.DefaultManagedBy),
 		// Certificates hold whole seconds, and years of four digits.
 		now: o.Now.UTC().Truncate(time.Second),
@@ -117,7 +128,7 @@ func newState(described *plane.Plane, o Options) (*state, error) {
 	if year := s.now.Year(); year < 1970 || year > 9000 {
 		return nil, errors.New("the option Now is unset or out of range: pass the current time")
 	}
-	return s, plane.CheckManagedBy(s.managedBy)
+	return s, record.CheckManager(s.managedBy)
 }
 
 // secret finds a Secret by the end of its name. It is nil if the spec has no such Secret.

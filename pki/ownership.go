@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/guard"
 	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/internal/record"
@@ -27,10 +29,10 @@ func (s *state) claim(stored *secret) error {
 	case owner == s.plane.Name && manager == s.managedBy:
 		return nil
 	case marked && owner == s.plane.Name:
-	case marked, s.plane.SharesNames(owner):
+	case marked, owner != s.plane.Name && live.Plane{Name: s.plane.Name}.SharesNames(owner):
 		return fmt.Errorf("the Secret %s is %w but for %q, whose objects have the same names, and will not be overwritten: "+
 			"put a new control plane in another namespace, and give a live one its old name back", stored.slot, ErrNotOwned, owner)
-	case manager == live.Operator && (owner == "" || owner == s.plane.Name):
+	case manager == record.OperatorManager && (owner == "" || owner == s.plane.Name):
 		stored.fromOperator = true
 	case manager == naming.DefaultManagedBy && owner == s.plane.Name, stored == s.root && s.holdsOnlyRoots():
 	case !s.madeByUs(stored):
@@ -87,6 +89,50 @@ func (s *state) madeByUs(stored *secret) bool {
 // mark labels and annotates a Secret as ours.
 func (s *state) mark(out *corev1.Secret) {
 	out.Labels[record.LabelPlane], out.Labels[record.LabelManager] = s.plane.Name, s.managedBy
-	out.Annotations = record.KeepFromPruning(nil)
-	out.Annotations["argocd.argoproj.io/compare-options"] = "IgnoreExtraneous" // Git never holds it.
+	out.Annotations = record.KeepOutOfGit()
+}
+
+// adoptedNames lists, one to a line, outside addresses that only an
+// earlier serving certificate knew, such as the operator's. Old kubeconfigs dial them.
+const adoptedNames = "apiserver.adopted-names"
+
+// adoptRoot carries over what the operator's tokens and kubeconfigs depend on.
+func (s *state) adoptRoot() error {
+	if err := guard.CheckAdoption(s.plane); err != nil {
+		return err
+	}
+	// The operator signs tokens with the key of the aggregated servers' certificate.
+	from := credential.Aggregated.KeyFile()
+	if _, err := pemfile.Key(s.root.data[from]); err != nil {
+		return s.damaged(fmt.Errorf("%s %w", from, err), from+", which signed every service-account token,")
+	}
+	s.carry(credential.ServiceAccount.KeyFile(), s.root.data[from])
+
+	s.keepOutsideNames()
+	isWildcard := func(name string) bool { return strings.HasPrefix(name, "*.") }
+	if !slices.ContainsFunc(s.plane.Spec.Components.KarmadaAggregatedAPIServer.CertSANs, isWildcard) {
+		s.warn("spec.components.karmadaAggregatedAPIServer.certSANs",
+			"karmada.crt loses the operator's wildcards: if scheduler estimators serve with it, add *.%s.svc.%s",
+			naming.SystemNamespace, naming.Domain(s.plane.Karmada))
+	}
+	return nil
+}
+
+// keepOutsideNames keeps the addresses that only the live serving certificate knows. Old kubeconfigs dial them.
+func (s *state) keepOutsideNames() {
+	if certs, err := pemfile.Certificates(s.root.data[credential.APIServer.CertFile()]); err == nil {
+		wanted := hostsOf(s.plane, credential.APIServer, nil)
+		extra := slices.DeleteFunc(names(certs[0]), func(name string) bool {
+			clusterWide := strings.HasPrefix(name, "*.") && strings.HasSuffix(strings.TrimSuffix(name, ".cluster.local"), ".svc")
+			return clusterWide || slices.Contains(wanted, name)
+		})
+		if len(extra) > 0 {
+			s.carry(adoptedNames, []byte(strings.Join(extra, "\n")+"\n"))
+		}
+	}
+}
+
+func (s *state) carry(key string, value []byte) {
+	s.root.data[key] = value
+	s.carried = append(s.carried, key)
 }

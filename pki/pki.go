@@ -9,22 +9,26 @@
 package pki
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/guard"
-	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
 // Errors that need a person, for [errors.Is].
 var (
 	// ErrNotOwned means that someone else's Secret has a generated name.
-	ErrNotOwned = errors.New("not generated for this control plane")
+	ErrNotOwned = live.ErrNotOwned
 	// ErrDamaged means that a CA or the service-account key must be restored.
 	ErrDamaged = guard.ErrDamaged
 	// ErrCAReplaced means that the custom CA is not the live control plane's, and no rotation moves to it.
@@ -106,16 +110,9 @@ const (
 // Secrets returns every generated Secret of a control plane. The root Secret holds a
 // record of the spec, and a change from it that would lose data gives a *field.Error.
 func Secrets(spec *validation.Spec, o Options) (*Result, error) {
-	described := plane.Of(spec)
-	if described == nil {
-		return nil, plane.ErrNotAccepted
-	}
-	var changes finding.List
-	if !described.Informed {
-		var err error
-		if described, changes, err = guard.Inform(described, guard.Inputs{Secrets: o.Existing, Server: o.Server}); err != nil {
-			return nil, err
-		}
+	described, changes, err := against(spec, o)
+	if err != nil {
+		return nil, err
 	}
 	found, err := load(described, o)
 	if err != nil {
@@ -126,11 +123,33 @@ func Secrets(spec *validation.Spec, o Options) (*Result, error) {
 	}
 	found.warnings = append(changes.Warnings, found.warnings...)
 	if len(o.Existing) > 0 { // With none at all, the caller has not looked.
-		found.warnings = append(found.warnings, missingReferences(described, found.existing)...)
+		found.warnings = append(found.warnings, missingReferences(described.Plane, found.existing)...)
 	}
 	decided, err := decide(found)
 	if err != nil {
 		return nil, err
 	}
 	return write(decided, o.Seed)
+}
+
+// against puts a spec beside the existing Secrets. The guard runs here only if validation.AcceptLive has not seen the same root Secret.
+func against(spec *validation.Spec, o Options) (_ *accepted.Spec, changes finding.List, err error) {
+	described := accepted.Open(spec)
+	if described == nil {
+		return nil, changes, accepted.ErrNotAccepted
+	}
+	whose := live.Plane{Namespace: described.Namespace, Name: described.Name}
+	secrets, _ := live.New(whose, o.Existing, nil) // Only other objects can be refused.
+	rootIn := func(s *live.Snapshot) map[string][]byte {
+		return s.Secrets.DataOf(whose.Namespace, described.SecretName(naming.RoleRoot))
+	}
+	sameServer := o.Server == "" || o.Server == described.Inherited.Server
+	if described.Live != nil && sameServer && maps.EqualFunc(rootIn(described.Live), rootIn(secrets), bytes.Equal) {
+		described = new(*described)
+		described.Live = secrets
+		return described, changes, nil
+	}
+	changes = finding.For(described.Annotations)
+	described, err = guard.Run(&changes, described.Plane, secrets, guard.Options{Server: o.Server})
+	return described, changes, err
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/record"
 )
 
 // root is a CA or the token key.
@@ -83,7 +84,8 @@ func (p *plan) mustExist(r *root) bool {
 	}
 	if r.CopiedTo != "" {
 		// A root Secret that was made for an external etcd never had etcd's CA.
-		ran := p.root.found != nil && !p.seeded && p.plane.Was != nil && p.plane.Was.LocalEtcd != nil
+		external, known := p.was.ExternalEtcd.From(record.Workloads, record.RootSecret)
+		ran := p.root.found != nil && !p.seeded && known && !external
 		return ran || p.secret(r.CopiedTo).found != nil
 	}
 	return p.root.found != nil && !p.seeded

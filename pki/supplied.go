@@ -2,7 +2,6 @@ package pki
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/x509"
 	"fmt"
 	"slices"
@@ -24,14 +23,13 @@ func (p *plan) suppliedAuthority(r *root) (*generation, error) {
 		return nil, nil
 	}
 	refuse := func(why error) error { return field.Invalid(r.SuppliedAt.Child("name"), ref.Name, why.Error()) }
-	namespace := cmp.Or(ref.Namespace, p.plane.Namespace)
-	found, err := p.existing.Find(namespace, ref.Name)
+	found, err := p.existing.Find(ref.Namespace, ref.Name)
 	if err != nil {
 		return nil, refuse(err)
 	}
 	if found == nil {
 		const why = "the Secret %s/%s was not supplied, and no self-signed CA will stand in for it: add it to the existing Secrets"
-		return nil, supplied.Missing(refuse(fmt.Errorf(why, namespace, ref.Name)))
+		return nil, supplied.Missing(refuse(fmt.Errorf(why, ref.Namespace, ref.Name)))
 	}
 	const crt, key = corev1.TLSCertKey, corev1.TLSPrivateKeyKey
 	a, err := pemfile.LoadAuthority(crt, found.Data[crt], key, found.Data[key])
@@ -65,6 +63,10 @@ func (p *plan) takeSupplied(r *root, given *generation) error {
 		if !current.chain[0].Equal(given.chain[0]) {
 			p.announceNewCertificate(r, current.chain[0])
 		}
+		if !bytes.Equal(current.chain[0].SubjectKeyId, given.chain[0].SubjectKeyId) {
+			p.warn(r.SuppliedAt.String(), "has a new key identifier, so its leaves are issued again, and clients that use OpenSSL "+
+				"need the new %s at once", r.CertFile())
+		}
 		current.replaced = !current.foreign || !slices.EqualFunc(current.chain, given.chain, (*x509.Certificate).Equal)
 		current.chain, current.foreign = given.chain, true
 	}
@@ -95,6 +97,10 @@ func isStale(given, stored *x509.Certificate) bool {
 
 func (p *plan) useForeign(r *root, g *generation) error {
 	g.end = earliestEnd(g.chain)
+	if top := g.chain[len(g.chain)-1]; g.replaced && r.Credential == credential.RootCA && !pemfile.SelfIssued(top) {
+		p.warn(r.SuppliedAt.String(), "lacks the root above %q, without which clients that use OpenSSL, such as Python's, refuse the "+
+			"API server: put it in that Secret's ca.crt", top.Subject.CommonName)
+	}
 	switch {
 	case p.now.Before(g.end):
 		p.renewBy(g.end)
@@ -114,6 +120,14 @@ func earliestEnd(chain []*x509.Certificate) time.Time {
 // intermediates follow each leaf of a CA: its chain, short of a root.
 func (g *generation) intermediates() []byte {
 	return pemfile.EncodeCertificates(slices.DeleteFunc(slices.Clone(g.chain), pemfile.SelfIssued))
+}
+
+// withIssuers adds the CAs above the root's own to a bundle for people's clients. OpenSSL, and so Python, trusts no intermediate alone.
+func (r *root) withIssuers(bundle []byte) []byte {
+	for _, g := range r.generations() {
+		bundle = slices.Concat(bundle, pemfile.EncodeCertificates(g.chain[1:]))
+	}
+	return bundle
 }
 
 // withChain is the file of a leaf that this CA signed.

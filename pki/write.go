@@ -68,7 +68,7 @@ func (w *writer) build() (secrets []*corev1.Secret, err error) {
 		}
 		out := stored.slot.Secret(w.managedBy, stored.data)
 		w.mark(out)
-		if stored.found != nil && stored.found.Immutable {
+		if stored.isImmutable() {
 			out.Immutable = new(true)
 		}
 		secrets = append(secrets, out)
@@ -81,7 +81,7 @@ func (w *writer) build() (secrets []*corev1.Secret, err error) {
 func (w *writer) checkImmutable() error {
 	const remedy = "save a copy of it, and create it again from that copy without immutable"
 	for _, stored := range w.secrets {
-		if stored.found == nil || !stored.found.Immutable {
+		if !stored.isImmutable() {
 			continue
 		}
 		if _, recorded := stored.found.Data[record.Key]; stored == w.root && !recorded {
@@ -118,7 +118,7 @@ func (w *writer) set(in *secret, key string, value []byte) {
 
 // writeRecord counts as a change only by itself, so that Changes is empty exactly when no data differs.
 func (w *writer) writeRecord() {
-	next := w.plane.Record()
+	next := *w.next
 	next.Keys = &w.keys
 	if len(w.changes) > 0 {
 		w.root.data[record.Key] = next.Marshal()

@@ -2,6 +2,7 @@ package validation
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/workload"
@@ -26,6 +28,7 @@ func (v *verdict) podAnnotations(at *field.Path, program *plane.Program) {
 	v.PodAnnotations(at, program.Annotations, v.plane.PodSecurity(program), containers)
 	for _, ours := range []string{
 		naming.AnnotationChecksum, record.AnnotationDomain, record.AnnotationServer, record.AnnotationSigners, record.AnnotationNodes,
+		record.AnnotationOutgoing,
 	} {
 		if _, set := program.Annotations[ours]; set {
 			v.Refuse(at.Key(ours), "is set by the render: remove it")
@@ -54,5 +57,33 @@ func (v *verdict) lastApplied(at *field.Path, annotations map[string]string, bui
 	if copied, err := json.Marshal(build()); err == nil && size+len(copied)+later > limit {
 		v.Warn(at, "would overflow the %d KiB that annotations may take once kubectl apply adds its copy of the object: "+
 			"shorten them, or apply with --server-side", limit/1024)
+	}
+}
+
+// Decoding lets {{...}} through where it may be a template for another program.
+// A value that is nothing but one name in braces is more likely left unfilled.
+var lonePlaceholder = regexp.MustCompile(`(^|=)\{\{ *[\w.-]+ *\}\}$`)
+
+func (v *verdict) placeholder(at *field.Path, text string) {
+	if lonePlaceholder.MatchString(text) {
+		v.Warn(at, "looks like an unfilled {{placeholder}}, and is passed on as it is")
+	}
+}
+
+func (v *verdict) annotationPlaceholders(at *field.Path, annotations map[string]string) {
+	for _, key := range kubecheck.SortedKeys(annotations) {
+		v.placeholder(at.Key(key), annotations[key])
+	}
+}
+
+func (v *verdict) containerPlaceholders(at *field.Path, container *corev1.Container) {
+	for i, text := range container.Command {
+		v.placeholder(at.Child("command").Index(i), text)
+	}
+	for i, text := range container.Args {
+		v.placeholder(at.Child("args").Index(i), text)
+	}
+	for i, env := range container.Env {
+		v.placeholder(at.Child("env").Index(i).Child("value"), env.Value)
 	}
 }

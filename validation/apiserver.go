@@ -3,20 +3,24 @@ package validation
 import (
 	"math"
 	"net/netip"
-	"strings"
+	"net/url"
+	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/flagcheck"
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
-	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
-// apiServer checks the API server's Service and its subnet.
+// apiServer checks the API server's Service, its outside address and its subnet.
 func (v *verdict) apiServer() {
 	s := v.plane.Spec.Components.KarmadaAPIServer
 	kubecheck.OneOf(&v.Checker, serverPath.Child("serviceType"), s.ServiceType,
@@ -39,12 +43,15 @@ func (v *verdict) apiServer() {
 		v.Range(at, int64(port), 1, math.MaxUint16)
 		if s.ServiceType == corev1.ServiceTypeClusterIP {
 			v.Refuse(at, "needs serviceType: NodePort or LoadBalancer")
-		} else if !plane.IsUsualNodePort(int(port)) {
+		} else if !isUsualNodePort(int(port)) {
 			v.Warn(at, "%d is outside 30000-32767, so the host cluster refuses it unless its node port range was widened", port)
 		}
 	}
+	if _, _, err := endpoint.Server(s.ExternalURL); err != nil && s.ExternalURL != "" {
+		v.Refuse(serverPath.Child("externalURL"), "%v", err)
+	}
 	v.outsideTraffic(s)
-	v.subnets(serverPath.Child("serviceSubnet"), *s.ServiceSubnet)
+	flagcheck.Subnets(&v.List, serverPath.Child("serviceSubnet"), *s.ServiceSubnet)
 }
 
 func (v *verdict) outsideTraffic(s *v1alpha1.KarmadaAPIServer) {
@@ -65,27 +72,62 @@ func (v *verdict) outsideTraffic(s *v1alpha1.KarmadaAPIServer) {
 	}
 }
 
-func (v *verdict) subnets(at *field.Path, list string) {
-	var hasIPv4, hasIPv6 bool
-	for text := range strings.SplitSeq(list, ",") {
-		subnet, err := netip.ParsePrefix(strings.TrimSpace(text))
-		address, fault := subnet.Addr(), ""
-		switch {
-		case err != nil || address.Is4In6():
-			fault = "must be a CIDR such as 10.96.0.0/12, or an IPv4 and an IPv6 one joined by a comma"
-		case address.Is4() && hasIPv4, address.Is6() && hasIPv6:
-			fault = "takes at most one CIDR of each family"
-		case address.BitLen()-subnet.Bits() < 3:
-			fault = "is too small: kube-apiserver needs at least 8 addresses"
-		case address.Is4() && subnet.Bits() < 2:
-			fault = "is too large for kube-apiserver: use /2 or longer"
-		case address.Is6() && subnet.Bits() < 64:
-			fault = "is too large: kube-apiserver would start, but give no Service an address; use /64 or longer"
+// isUsualNodePort reports whether a port is in the range that a host cluster has unless it was widened.
+func isUsualNodePort(port int) bool { return port >= 30000 && port <= 32767 }
+
+// nodePort warns if the outside address dials a node port that is not the API server's. That address may be inherited.
+func (v *verdict) nodePort() {
+	p := v.plane
+	server := p.Spec.Components.KarmadaAPIServer
+	address, err := url.Parse(p.Server())
+	if err != nil || server.ServiceType != corev1.ServiceTypeNodePort || server.NodePort == nil || *server.NodePort == 0 {
+		return
+	}
+	// Any other port may be that of a proxy in front of the nodes.
+	if port, _ := strconv.Atoi(address.Port()); !isUsualNodePort(port) || port == int(*server.NodePort) {
+		return
+	}
+	v.Warn(serverPath.Child("nodePort"), "is %d, so the outside address %s does not reach the API server: make the two agree",
+		*server.NodePort, p.Server())
+}
+
+func (v *verdict) networkPolicy() {
+	policy, at := v.plane.Spec.NetworkPolicy, specPath.Child("networkPolicy")
+	if policy == nil {
+		return
+	}
+	for i, peer := range policy.APIServerFrom {
+		v.peer(at.Child("apiServerFrom").Index(i), peer)
+	}
+	for i, peer := range policy.MetricsFrom {
+		v.peer(at.Child("metricsFrom").Index(i), peer)
+	}
+
+	server := v.plane.Spec.Components.KarmadaAPIServer
+	exposed := server.ServiceType == corev1.ServiceTypeNodePort || server.ServiceType == corev1.ServiceTypeLoadBalancer
+	switch {
+	case !exposed || len(policy.APIServerFrom) == 0:
+	case !slices.ContainsFunc(policy.APIServerFrom, func(peer networkingv1.NetworkPolicyPeer) bool { return peer.IPBlock != nil }):
+		v.Warn(at.Child("apiServerFrom"),
+			"lists only pods, so it shuts out callers of the %s Service: add an ipBlock for them", server.ServiceType)
+	case server.ExternalTrafficPolicy != corev1.ServiceExternalTrafficPolicyLocal:
+		v.Warn(at.Child("apiServerFrom"),
+			"callers from outside arrive with a node's address, not their own: list the nodes, or set externalTrafficPolicy: Local")
+	}
+}
+
+func (v *verdict) peer(at *field.Path, peer networkingv1.NetworkPolicyPeer) {
+	v.Peer(at, peer)
+	if block := peer.IPBlock; block != nil {
+		v.warnOfHostBits(at.Child("ipBlock", "cidr"), block.CIDR)
+		for i, text := range block.Except {
+			v.warnOfHostBits(at.Child("ipBlock", "except").Index(i), text)
 		}
-		if fault != "" {
-			v.Add(field.Invalid(at, list, fault))
-			return
-		}
-		hasIPv4, hasIPv6 = hasIPv4 || address.Is4(), hasIPv6 || address.Is6()
+	}
+}
+
+func (v *verdict) warnOfHostBits(at *field.Path, text string) {
+	if prefix, err := netip.ParsePrefix(text); err == nil && !prefix.Addr().Is4In6() && prefix != prefix.Masked() {
+		v.Warn(at, "%s stands for all of %s: for one address, end it in /%d", text, prefix.Masked(), prefix.Addr().BitLen())
 	}
 }

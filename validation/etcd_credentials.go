@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -15,7 +16,6 @@ import (
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/internal/plane"
-	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -114,7 +114,7 @@ func (v *verdict) dataKey(at *field.Path, key string) {
 }
 
 // suggestKeys says how the spec could name what a Secret for an external etcd holds. It is empty if it cannot tell.
-func suggestKeys(ref naming.Reference, secret *supplied.Secret, files plane.ExternalFiles) string {
+func suggestKeys(ref naming.Reference, secret *corev1.Secret, files plane.ExternalFiles) string {
 	names := func(file *plane.ExternalFile) bool { return file != nil && file.At.String() == ref.Path.String() }
 	if !names(files.CA) && !names(files.Cert) {
 		return ""
@@ -144,7 +144,7 @@ func suggestKeys(ref naming.Reference, secret *supplied.Secret, files plane.Exte
 type heldKeys struct{ ca, cert, key string }
 
 // sortContents goes by what the files hold. Their names only break ties.
-func sortContents(secret *supplied.Secret) (held heldKeys) {
+func sortContents(secret *corev1.Secret) (held heldKeys) {
 	// A name that no spec could use is not worth quoting.
 	keys := slices.DeleteFunc(kubecheck.SortedKeys(secret.Data), func(key string) bool { return len(validation.IsConfigMapKey(key)) > 0 })
 	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(strings.Count(b, "client"), strings.Count(a, "client")) })

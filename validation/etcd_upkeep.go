@@ -10,12 +10,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 // etcdUpkeep checks a local etcd's backups, defragmentation and restore.
@@ -85,12 +85,12 @@ func (v *verdict) uploader(at *field.Path, uploader *corev1.Container) {
 		v.Add(field.Invalid(at.Child("name"), uploader.Name, "the pod already has a container of this name: choose another"))
 	}
 	pod, _ := v.plane.EtcdJobSecurity()
-	if user, nonRoot := identity(pod, program.SidecarSecurity(uploader)); nonRoot && user != nil && *user == 0 {
+	if user, nonRoot := plane.RunsAs(pod, program.SidecarSecurity(uploader)); nonRoot && user != nil && *user == 0 {
 		v.Refuse(at.Child("securityContext"),
 			"runAsNonRoot is true and runAsUser is 0, so the kubelet would not start the container: change one")
 	}
 	for i, mount := range uploader.VolumeMounts {
-		if within(path.Join("/", mount.MountPath), plane.BackupFolder) {
+		if kubecheck.Within(path.Join("/", mount.MountPath), plane.BackupFolder) {
 			v.Add(field.Invalid(at.Child("volumeMounts").Index(i).Child("mountPath"), mount.MountPath,
 				"the snapshot is mounted at "+plane.BackupFolder+" already: choose another path"))
 		}
@@ -109,7 +109,7 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 	file := restore.File
 	outside := path.IsAbs(file) || slices.Contains(strings.Split(file, "/"), "..") || path.Clean(file) == "." ||
 		strings.HasSuffix(file, "/")
-	garbled := len(file) > maxPath || !utf8.ValidString(file) || strings.ContainsFunc(file, unicode.IsControl)
+	garbled := len(file) > kubecheck.MaxPath || !utf8.ValidString(file) || strings.ContainsFunc(file, unicode.IsControl)
 	if v.Require(at.Child("file"), file) && (outside || garbled) {
 		v.Add(field.Invalid(at.Child("file"), file, "must be a file's path within the claim, such as daily.db"))
 	}
@@ -124,9 +124,9 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 		}
 	}
 	// It is no error, since a restore that is over stays in the spec. etcd.Next refuses to begin one.
-	if plane.LacksEtcdutl(program.Reference()) {
-		v.Warn(at, "cannot be carried out, since the image %s has no etcdutl: %s", program.Reference(), plane.EtcdutlRemedy)
-	} else if release := v.plane.EtcdVersion(); release != nil && release.LessThan(version.MajorMinor(3, 6)) {
+	if release.LacksEtcdutl(program.Reference()) {
+		v.Warn(at, "cannot be carried out, since the image %s has no etcdutl: %s", program.Reference(), release.EtcdutlRemedy)
+	} else if pinned := v.plane.Release(v.plane.Program(v1alpha1.ComponentEtcd)); pinned.Before(3, 6) {
 		v.Warn(at, "runs etcdutl with --bump-revision, which not every image before etcd 3.6 has: if this one lacks it, nothing is changed")
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -231,7 +232,7 @@ func newTerritory() territory {
 
 // claim takes a clean, absolute path for a spec, and returns another spec's that overlaps it.
 func (t territory) claim(space, claimed string, spec int) (other holding, clash bool) {
-	if len(claimed) > maxPath {
+	if len(claimed) > kubecheck.MaxPath {
 		return holding{}, false // Validate refuses it
 	}
 	look := func(in map[place]holding, dir string) {

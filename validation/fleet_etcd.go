@@ -13,6 +13,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
+	"github.com/karmadagen/karmadagen/internal/supplied"
 )
 
 // ValidateFleetSecrets is [ValidateFleet], and also reads the client certificates
@@ -73,7 +74,7 @@ func (f *fleet) shareLogin(i int, p *plane.Plane, endpoints []endpoint.URL) {
 		f.secrets[object{kind: "Secret", namespace: p.Namespace, name: file.Secret}],
 		f.secrets[object{kind: "Secret", name: file.Secret}],
 	)
-	pem, _ := file.Read(p.Namespace, have, nil) // Without the Secret, its name has to do.
+	pem, _ := file.Read(p.Namespace, supplied.NewIndex(have, p.Namespace), nil) // Without the Secret, its name has to do.
 	who := login{secret: p.Namespace + "/" + file.Secret + "/" + file.Key}
 	if chain, err := pemfile.Certificates(pem); err == nil {
 		who = login{user: chain[0].Subject.CommonName}

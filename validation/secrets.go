@@ -31,11 +31,15 @@ func ValidateSecrets(k *v1alpha1.Karmada, have []corev1.Secret, now time.Time) (
 	}
 	var f findings
 	plan, _ := naming.Secrets(k)
+	f.referencedSecrets(k, plan, supplied.NewIndex(have, k.Namespace), now)
+	return f.Warnings, f.Errs
+}
+
+func (f *findings) referencedSecrets(k *v1alpha1.Karmada, plan naming.SecretPlan, index supplied.Index, now time.Time) {
 	var etcdFiles plane.ExternalFiles
 	if external := k.ExternalEtcd(); external != nil {
 		etcdFiles = plane.ExternalFilesOf(external, plan)
 	}
-	index := supplied.NewIndex(have, k.Namespace)
 	for _, ref := range plan.Referenced() {
 		secret, err := index.Find(ref.Namespace, ref.Name)
 		if err != nil {
@@ -44,8 +48,7 @@ func ValidateSecrets(k *v1alpha1.Karmada, have []corev1.Secret, now time.Time) (
 			f.secret(ref, secret, etcdFiles, now)
 		}
 	}
-	f.suppliedEtcdFiles(etcdFiles, k.Namespace, have, now)
-	return f.Warnings, f.Errs
+	f.suppliedEtcdFiles(etcdFiles, k.Namespace, index, now)
 }
 
 // ValidateConfigMaps is [ValidateSecrets] for the ConfigMap that an external etcd's caRef may name.
@@ -53,26 +56,30 @@ func ValidateConfigMaps(k *v1alpha1.Karmada, have []corev1.ConfigMap, now time.T
 	if k == nil {
 		return nil, errNilSpec()
 	}
+	var f findings
+	plan, _ := naming.Secrets(k)
+	f.referencedConfigMap(k, plan, have, now)
+	return f.Warnings, f.Errs
+}
+
+func (f *findings) referencedConfigMap(k *v1alpha1.Karmada, plan naming.SecretPlan, have []corev1.ConfigMap, now time.Time) {
 	external := k.ExternalEtcd()
 	if external == nil {
-		return nil, nil
+		return
 	}
-	plan, _ := naming.Secrets(k)
 	ca := plane.ExternalFilesOf(external, plan).CA
 	if ca == nil || ca.ConfigMap == "" {
-		return nil, nil
+		return
 	}
-	pem, err := ca.Read(k.Namespace, nil, have)
+	pem, err := ca.Read(k.Namespace, supplied.Index{}, have)
 	if err != nil {
-		return nil, nil // It was not supplied.
+		return // It was not supplied.
 	}
-	var f findings
 	if len(pem) == 0 {
 		f.Refuse(ca.At, "the ConfigMap %s/%s has no %s, or it is empty: add it, or name the right one in caRef.key",
 			k.Namespace, ca.ConfigMap, ca.Key)
 	}
 	f.clientCredentials([3]pemField{{at: ca.At, subject: ca.Describe(k.Namespace), pem: pem}}, now)
-	return f.Warnings, f.Errs
 }
 
 // pemField is a file of credentials, and how a finding names it.
@@ -82,7 +89,7 @@ type pemField struct {
 	pem     []byte
 }
 
-func (f *findings) secret(ref naming.Reference, secret *supplied.Secret, etcdFiles plane.ExternalFiles, now time.Time) {
+func (f *findings) secret(ref naming.Reference, secret *corev1.Secret, etcdFiles plane.ExternalFiles, now time.Time) {
 	for _, key := range ref.Keys {
 		if value, has := secret.Data[key]; !ref.Optional && (!has || len(value) == 0 && !ref.PassedThrough) {
 			f.Refuse(ref.Path, "the Secret %s has no %s, or it is empty: %s", ref, key,
@@ -96,7 +103,7 @@ func (f *findings) secret(ref naming.Reference, secret *supplied.Secret, etcdFil
 }
 
 // suppliedEtcdFiles checks an external etcd's credentials, as far as they are at hand.
-func (f *findings) suppliedEtcdFiles(files plane.ExternalFiles, namespace string, have []corev1.Secret, now time.Time) {
+func (f *findings) suppliedEtcdFiles(files plane.ExternalFiles, namespace string, have supplied.Index, now time.Time) {
 	var referenced [3]pemField
 	for i, file := range files.All() {
 		if file == nil {

@@ -6,14 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/guard"
-	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
 // ValidateUpdate is [Validate], and also refuses changes from old that lose
@@ -27,58 +24,18 @@ func ValidateUpdate(k, old *v1alpha1.Karmada) ([]string, field.ErrorList) {
 	if k == nil {
 		return nil, errNilSpec()
 	}
-	v := newVerdict(k)
-	v.applyRules()
+	v := judge(k)
+	v.nodePort()
 	if old == nil {
 		return v.Warnings, v.Errs
 	}
-	before := newVerdict(old)
-	before.applyRules()
+	before := judge(old)
 	v.letUnchangedFaultsStand(before)
-	v.changesFrom(before)
+	guard.Compare(&v.List, v.plane, before.asOld())
 	return v.Warnings, v.Errs
 }
 
-func (v *verdict) changesFrom(before *verdict) {
-	changes := guard.Check(v.plane, before.plane.Record())
-	v.Warnings = append(v.Warnings, changes.Warnings...)
-	for _, refusal := range changes.Errs {
-		// A value that was invalid never reached a pod, so repairing it changes nothing that runs.
-		// A refusal with a token is another matter: it may have been let through.
-		repaired := slices.ContainsFunc(before.Errs, func(fault *field.Error) bool {
-			return fault.Type != field.ErrorTypeForbidden && (under(refusal.Field, fault.Field) || isInvalidStore(fault, refusal))
-		})
-		if !repaired {
-			v.Add(refusal)
-		}
-	}
-	for _, ca := range credential.Roots {
-		if !ca.Rotating(v.plane.Karmada) && !equality.Semantic.DeepEqual(suppliedBy(ca, v.plane), suppliedBy(ca, before.plane)) {
-			v.Warn(ca.SuppliedAt, "changes: a render is refused unless the Secret holds the same CA, or spec.keyRotation moves to it")
-		}
-	}
-}
-
-// isInvalidStore holds for a fault that leaves no place to store in, where the refusal is about that
-// place as a whole: one inside volumeData, or an external etcd with no endpoints.
-func isInvalidStore(fault, refusal *field.Error) bool {
-	noEndpoints := fault.Field == externalPath.Child("endpoints").String() && fault.Type == field.ErrorTypeRequired
-	return (refusal.Field == storagePath.String() || noEndpoints) && under(fault.Field, refusal.Field)
-}
-
-// under reports whether a path is parent, or lies inside it.
-func under(path, parent string) bool {
-	rest, ok := strings.CutPrefix(path, parent)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
-}
-
-func suppliedBy(ca *credential.Credential, p *plane.Plane) *v1alpha1.LocalSecretReference {
-	ref := ca.SuppliedBy(p.Karmada).DeepCopy()
-	if ref != nil && ref.Namespace == "" {
-		ref.Namespace = p.Namespace
-	}
-	return ref
-}
+func (v *verdict) asOld() *guard.Old { return &guard.Old{Plane: v.plane, Faults: v.Errs} }
 
 func (v *verdict) letUnchangedFaultsStand(before *verdict) {
 	if len(v.Errs) == 0 || len(before.Errs) == 0 {

@@ -10,19 +10,21 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/finding"
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-// Spec is a checked, defaulted copy of a spec. Only [Accept] makes one, so an
-// invalid spec cannot reach a builder. It never changes, and goroutines may
-// share it.
-type Spec plane.Sealed
+// Spec is a checked, defaulted copy of a spec. Only [Accept] and [AcceptLive] make
+// one, so an invalid spec cannot reach a builder. It never changes, and goroutines
+// may share it.
+type Spec accepted.Sealed
 
 // Karmada returns a copy of the spec, with its defaults.
 func (s *Spec) Karmada() *v1alpha1.Karmada {
-	if p := plane.Of(s); p != nil {
+	if p := accepted.Plane(s); p != nil {
 		return p.DeepCopy()
 	}
 	return nil
@@ -30,7 +32,7 @@ func (s *Spec) Karmada() *v1alpha1.Karmada {
 
 // Secrets returns the spec's Secret plan.
 func (s *Spec) Secrets() naming.SecretPlan {
-	if p := plane.Of(s); p != nil {
+	if p := accepted.Plane(s); p != nil {
 		return p.Secrets
 	}
 	return naming.SecretPlan{}
@@ -42,45 +44,49 @@ func Validate(k *v1alpha1.Karmada) (warnings []string, errs field.ErrorList) {
 	return warnings, errs
 }
 
-// Accept is [Validate], and also returns the [Spec] if there are no errors.
+// Accept is [Validate], and also returns the [Spec] if there are no errors. The builders
+// then give the objects of a new control plane. For one that runs, use [AcceptLive].
 func Accept(k *v1alpha1.Karmada) (*Spec, []string, field.ErrorList) {
 	if k == nil {
 		return nil, nil, errNilSpec()
 	}
-	v := newVerdict(k)
-	v.applyRules()
+	v := judge(k)
+	v.nodePort()
+	return v.seal(&accepted.Spec{Plane: v.plane})
+}
+
+func (v *verdict) seal(spec *accepted.Spec) (*Spec, []string, field.ErrorList) {
 	if len(v.Errs) > 0 {
 		return nil, v.Warnings, v.Errs
 	}
-	return new(Spec(plane.Seal(v.plane))), v.Warnings, nil
+	return new(Spec(accepted.Seal(spec))), v.Warnings, nil
 }
 
-func (v *verdict) applyRules() {
+// judge applies the rules that need nothing but the spec.
+func judge(k *v1alpha1.Karmada) *verdict {
+	v := &verdict{plane: plane.New(k)}
+	v.List = finding.For(k.Annotations)
 	v.names()
 	v.references()
 	v.planeSettings()
 	v.etcd()
 	v.dataPlace()
 	v.apiServer()
-	v.externalURL()
 	v.authorities()
 	v.keyRotation()
 	v.networkPolicy()
 	v.programSettings()
 	v.programs()
+	return v
 }
 
 // findings are errors and warnings.
-type findings struct{ finding.List }
+type findings struct{ kubecheck.Checker }
 
 // verdict is the findings about one plane.
 type verdict struct {
 	findings
 	plane *plane.Plane
-}
-
-func newVerdict(k *v1alpha1.Karmada) *verdict {
-	return &verdict{findings: findings{List: finding.For(k.Annotations)}, plane: plane.New(k)}
 }
 
 func errNilSpec() field.ErrorList {

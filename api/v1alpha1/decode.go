@@ -18,8 +18,8 @@ var ErrUnknownField = decode.ErrUnknownField
 
 var specType = schema.GroupVersionKind{Group: Group, Version: Version, Kind: Kind}
 
-// Decode reads every Karmada in a YAML or JSON file, in UTF-8 or UTF-16. It
-// opens Lists, and skips empty documents and other kinds.
+// Decode reads every Karmada in a YAML or JSON file, in UTF-8 or in UTF-16 with a byte-order mark.
+// It opens Lists, and skips empty documents and other kinds.
 //
 // Whatever is ambiguous is refused: the error has one line for each fault, with
 // the spec's name, the field's path and the fix. Specs whose only faults, if

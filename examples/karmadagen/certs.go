@@ -48,7 +48,7 @@ type listedCertificate struct {
 
 func (c *certs) declare(flags *flag.FlagSet) {
 	flags.StringVar(&c.format, "o", formatTable, "the format: `table|json`")
-	flags.BoolVar(&c.alert, "check", false, "exit with 1 if a certificate is due or expired")
+	flags.BoolVar(&c.alert, "check", false, "exit with 1 if a certificate is due, expired or not yet valid")
 }
 
 func (c *certs) check(in *invocation) error {
@@ -115,6 +115,8 @@ func alert(in *invocation, held *cluster, specs []*spec, listed []listedCertific
 		switch cert.State {
 		case stateDue:
 			in.error(nil, at+": is due for renewal, and expires on "+end)
+		case stateEarly:
+			in.error(nil, at+": is not valid before "+cert.NotBefore.Format(time.RFC3339)+": one of the two clocks is wrong")
 		case stateExpired:
 			in.error(nil, at+": expired on "+end)
 		}

@@ -12,7 +12,7 @@ import (
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/karmadagen/karmadagen"
-	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -130,7 +130,7 @@ func secretsAmong(objects []*stored) (secrets []corev1.Secret) {
 // near returns what may belong to a plane, by its name or by its label. The
 // library picks from these, so some objects of another plane do no harm.
 func (c *cluster) near(s *spec) []*stored {
-	prefix := strings.TrimSuffix(naming.Name(s.Karmada, v1alpha1.ComponentEtcd), "etcd")
+	prefix := component.Prefix(s.Name)
 	byName := c.from(s.Namespace, prefix, func(name string) bool { return strings.HasPrefix(name, prefix) })
 	return append(byName, c.byInstance[[2]string{s.Namespace, s.Name}]...)
 }

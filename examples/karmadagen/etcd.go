@@ -12,23 +12,6 @@ import (
 	"github.com/karmadagen/karmadagen/validation"
 )
 
-func init() {
-	verbs = append(verbs,
-		verb{
-			name:     "etcd next",
-			summary:  "print the next step of resizing, repairing or restoring a local etcd",
-			examples: []string{"karmadagen etcd next -f spec.yaml --existing live.json --members members.json"},
-			build:    func() command { return &etcdNext{} },
-		},
-		verb{
-			name:     "etcd grants",
-			summary:  "print the user and role that confine a control plane to its prefix",
-			examples: []string{"karmadagen etcd grants -f spec.yaml --existing client-secret.yaml"},
-			build:    func() command { return etcdGrants{} },
-		},
-	)
-}
-
 type etcdGrants struct{}
 
 func (etcdGrants) declare(*flag.FlagSet)      {}

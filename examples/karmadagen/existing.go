@@ -16,7 +16,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kuberuntime "k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/karmadagen/karmadagen/internal/decode"
 	"github.com/karmadagen/karmadagen/internal/suggest"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -69,12 +68,12 @@ func parseExport(content io.Reader) (objects []*stored, err error) {
 	// collect waits for the oldest pieces, which keeps the file's order and bounds the memory.
 	collect := func(leave int) {
 		for ; len(underway) > leave; underway = underway[1:] {
-			if result := <-underway[0]; err == nil && !errors.Is(result.err, decode.ErrEmpty) {
+			if result := <-underway[0]; err == nil && !errors.Is(result.err, errEmptyExport) {
 				objects, err, empty = append(objects, result.objects...), result.err, false
 			}
 		}
 	}
-	for piece, readErr := range decode.Pieces(content) {
+	for piece, readErr := range piecesOf(content) {
 		result := make(chan parsed, 1)
 		underway = append(underway, result)
 		go func() {
@@ -92,13 +91,13 @@ func parseExport(content io.Reader) (objects []*stored, err error) {
 	}
 	collect(0)
 	if empty {
-		return nil, decode.ErrEmpty
+		return nil, errEmptyExport
 	}
 	return objects, err
 }
 
-func storePiece(piece decode.Piece) ([]*stored, error) {
-	objects, err := piece.Objects()
+func storePiece(piece exportPiece) ([]*stored, error) {
+	objects, err := piece.objects()
 	var kept []*stored
 	for _, object := range objects {
 		if next, fault := store(object); fault != nil {

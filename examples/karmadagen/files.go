@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/karmadagen/karmadagen/internal/decode"
 )
 
 // maxFile bounds what is read whole. --existing is read in pieces, and has no such limit.
-const maxFile = 1 << 30
+const maxFile = decode.MaxObjectDocument
 
 const kustomizationFile = "kustomization.yaml"
 

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"slices"
 
+	yaml "sigs.k8s.io/yaml/goyaml.v3"
+
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/record"
 )
 
 // localConfig marks an item that kustomize and kpt keep out of the cluster.
@@ -96,12 +99,15 @@ func specOf(in *invocation, candidate item) (s *spec, isSpec bool) {
 func (f *function) generate(in *invocation, list *resourceList, specs []*spec) {
 	type generated struct {
 		outcome
-		items []item
+		items    []item
+		obsolete []karmadagen.Ref
 	}
+	earlier := lastOutput(in, list)
 	results := eachSpec(in.stderr, specs, func(s *spec) (result generated) {
 		var m *karmadagen.Manifests
-		m, result.outcome = f.plane(s, f.live(s))
+		m, result.outcome = f.plane(s, withFallback(f.live(s), earlier.live(s)))
 		if m != nil {
+			result.obsolete = m.Obsolete
 			result.items, result.err = toItems(f.selected(m))
 		}
 		return result
@@ -116,7 +122,7 @@ func (f *function) generate(in *invocation, list *resourceList, specs []*spec) {
 			switch at, taken := places[fresh.ref()]; {
 			case !taken:
 				list.items = append(list.items, fresh)
-			case list.items[at].Metadata.Labels[naming.LabelManagedBy] == naming.DefaultManagedBy:
+			case list.items[at].isGenerated():
 				// kpt hands back what the last run generated.
 				list.items[at] = fresh
 			default:
@@ -125,4 +131,45 @@ func (f *function) generate(in *invocation, list *resourceList, specs []*spec) {
 			}
 		}
 	}
+	obsolete := map[resourceRef]string{}
+	for i, result := range results {
+		for _, ref := range result.obsolete {
+			if string(ref.Cluster) == f.target {
+				obsolete[resourceRef{APIVersion: ref.APIVersion, Kind: ref.Kind, Name: ref.Name, Namespace: ref.Namespace}] = specs[i].Name
+			}
+		}
+	}
+	list.items = slices.DeleteFunc(list.items, func(old item) bool {
+		plane, _ := record.Owner(old.Metadata.Labels)
+		// fn renders no Secrets, so one among the items is not its own output.
+		return old.isGenerated() && old.Kind != "Secret" && plane != "" && obsolete[old.ref()] == plane
+	})
+}
+
+// lastOutput is the items that an earlier run generated. Without a cluster, they are the best picture of what runs.
+func lastOutput(in *invocation, list *resourceList) *cluster {
+	var objects []*stored
+	for _, candidate := range list.items {
+		if !candidate.isGenerated() || candidate.Kind == "Secret" {
+			continue
+		}
+		text, err := yaml.Marshal(candidate.node)
+		if err == nil {
+			var more []*stored
+			more, err = storePiece(exportPiece{text: text})
+			objects = append(objects, more...)
+		}
+		in.fileError(candidate.file(), err)
+	}
+	return newCluster(objects)
+}
+
+// withFallback adds those of the lesser objects that the cluster does not have.
+func withFallback(objects, lesser []karmadagen.Object) []karmadagen.Object {
+	held := map[[2]string]bool{}
+	for _, object := range objects {
+		held[[2]string{live.KindOf(object), object.GetName()}] = true
+	}
+	isHeld := func(object karmadagen.Object) bool { return held[[2]string{live.KindOf(object), object.GetName()}] }
+	return append(objects, slices.DeleteFunc(lesser, isHeld)...)
 }

@@ -5,7 +5,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
+	"time"
 )
+
+// harmlessLead is as far as certificates are backdated.
+const harmlessLead = 10 * time.Minute
 
 type render struct {
 	renderer
@@ -64,6 +69,10 @@ func (r *render) run(in *invocation) {
 	if in.errors == 0 && r.target == targetHost {
 		for i, result := range results {
 			reportIssued(in, specs[i], result.outcome)
+		}
+		issues := func(result rendered) bool { return result.newCA || len(result.changes) > 0 }
+		if ahead := time.Until(in.now); ahead > harmlessLead && slices.ContainsFunc(results, issues) {
+			in.warning(nil, "--now: is ahead of this machine's clock, so the certificates that were issued are not valid yet: do not apply them")
 		}
 	}
 }

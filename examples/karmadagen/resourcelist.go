@@ -14,6 +14,8 @@ import (
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/decode"
+	"github.com/karmadagen/karmadagen/internal/record"
+	"github.com/karmadagen/karmadagen/naming"
 )
 
 // resourceList is the input and the output of a KRM function.
@@ -51,8 +53,13 @@ type result struct {
 
 func parseResourceList(data []byte) (*resourceList, error) {
 	// Our own decoder goes first, for its limits and for messages that quote no value.
-	documents, err := decode.CountDocuments(data)
-	if err != nil {
+	documents := 0
+	count := func(document any) {
+		documents++
+		fields, _ := document.(map[string]any)
+		clear(fields) // What is wrong inside another's item is not ours to judge.
+	}
+	if _, err := (decode.Reader{Document: count}).Objects(data); err != nil {
 		return nil, err
 	}
 	var given struct {
@@ -97,6 +104,11 @@ func toItems(objects []karmadagen.Object) (items []item, err error) {
 
 func (i item) ref() resourceRef {
 	return resourceRef{APIVersion: i.APIVersion, Kind: i.Kind, Name: i.Metadata.Name, Namespace: i.Metadata.Namespace}
+}
+
+func (i item) isGenerated() bool {
+	_, manager := record.Owner(i.Metadata.Labels)
+	return manager == naming.DefaultManagedBy
 }
 
 func (i item) file() string {

@@ -81,6 +81,18 @@ var verbs = []verb{
 		build:    func() command { return &preflight{} },
 	},
 	{
+		name:     "etcd next",
+		summary:  "print the next step of resizing, repairing or restoring a local etcd",
+		examples: []string{"karmadagen etcd next -f spec.yaml --existing live.json --members members.json"},
+		build:    func() command { return &etcdNext{} },
+	},
+	{
+		name:     "etcd grants",
+		summary:  "print the user and role that confine a control plane to its prefix",
+		examples: []string{"karmadagen etcd grants -f spec.yaml --existing client-secret.yaml"},
+		build:    func() command { return etcdGrants{} },
+	},
+	{
 		name:         "version",
 		summary:      "print the tool's version, and the releases that it supports",
 		examples:     []string{"karmadagen version"},

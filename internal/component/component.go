@@ -134,3 +134,20 @@ func (c Component) Suffix() string { return strings.TrimPrefix(c.App, "karmada-"
 
 // HasKubeconfig reports whether the component logs in to the API server.
 func (c Component) HasKubeconfig() bool { return c.Role == Aggregated || c.Role == Controller }
+
+// Prefix starts the name of each object that a control plane has on the host. Two names can give one prefix, as blue and blue-karmada do.
+func Prefix(plane string) string {
+	if strings.Contains(plane, "karmada") {
+		return plane + "-"
+	}
+	return plane + "-karmada-"
+}
+
+// APIServices names those that an aggregated server registers.
+func (c Component) APIServices() (names []string) {
+	for _, api := range c.Serves.APIs {
+		group, version, _ := strings.Cut(api, "/")
+		names = append(names, version+"."+group)
+	}
+	return names
+}

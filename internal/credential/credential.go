@@ -4,6 +4,7 @@
 package credential
 
 import (
+	"cmp"
 	"crypto/x509"
 
 	corev1 "k8s.io/api/core/v1"
@@ -44,7 +45,7 @@ type Credential struct {
 	Narrow bool
 	Usages []x509.ExtKeyUsage
 	// Hosts lists the names and addresses in a serving certificate.
-	Hosts func(*v1alpha1.Karmada, Namer) []string
+	Hosts func(*v1alpha1.Karmada, Names) []string
 
 	// Component is the one that logs in with a kubeconfig.
 	Component v1alpha1.Component
@@ -58,18 +59,12 @@ type Credential struct {
 	SuppliedAt *field.Path
 }
 
-// Namer gives the names that a certificate may have to carry.
-type Namer interface {
-	// ServiceName is the name of a component's Service.
-	ServiceName(v1alpha1.Component) string
-	// EtcdClientService is the name of the Service in front of a local etcd.
-	EtcdClientService() string
-	// EstimatorService is the name of the Service in front of a member cluster's estimator.
-	EstimatorService(cluster string) string
+// Names are what a certificate's hosts depend on, beside the spec's own fields.
+type Names struct {
 	// Domain is the host cluster's DNS domain.
-	Domain() string
-	// OutsideHosts are those under which the API server is reached from outside the host cluster.
-	OutsideHosts() []string
+	Domain string
+	// Outside are the hosts under which the API server is reached from outside the host cluster.
+	Outside []string
 }
 
 // Of lists the rows that a spec has, in the order of the table. The spec needs no defaults.
@@ -83,12 +78,16 @@ func Of(k *v1alpha1.Karmada) []*Credential {
 	return append(rows, estimators(k)...)
 }
 
-// SuppliedBy is the spec's reference to the user's own CA, or nil.
+// SuppliedBy is a copy of the spec's reference to the user's own CA, with its namespace filled in, or nil.
 func (c *Credential) SuppliedBy(k *v1alpha1.Karmada) *v1alpha1.LocalSecretReference {
 	if c.Supplied == nil || k.Spec.CustomCertificate == nil {
 		return nil
 	}
-	return c.Supplied(k.Spec.CustomCertificate)
+	ref := c.Supplied(k.Spec.CustomCertificate).DeepCopy()
+	if ref != nil {
+		ref.Namespace = cmp.Or(ref.Namespace, k.Namespace)
+	}
+	return ref
 }
 
 // SuppliedCA is the key under which a user's Secret usually holds a CA's certificate.

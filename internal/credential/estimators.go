@@ -1,6 +1,9 @@
 package credential
 
-import "github.com/karmadagen/karmadagen/api/v1alpha1"
+import (
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/component"
+)
 
 // Estimator is the consumer that stands for one member cluster's estimator.
 func Estimator(cluster string) Consumer { return Consumer("estimator-" + cluster) }
@@ -9,16 +12,15 @@ func Estimator(cluster string) Consumer { return Consumer("estimator-" + cluster
 func estimators(k *v1alpha1.Karmada) (rows []*Credential) {
 	seen := map[Consumer]bool{}
 	for i := range k.Spec.SchedulerEstimators {
-		cluster := k.Spec.SchedulerEstimators[i].Cluster
-		who := Estimator(cluster)
+		who := Estimator(k.Spec.SchedulerEstimators[i].Cluster)
 		if seen[who] {
 			continue // validation refuses it
 		}
 		seen[who] = true
 		rows = append(rows, &Credential{
 			Name: "tls", Secret: string(who) + "-cert", Issuer: RootCA, CommonName: "karmada-scheduler-estimator", Usages: serving,
-			Hosts: func(k *v1alpha1.Karmada, n Namer) []string {
-				service := n.EstimatorService(cluster)
+			Hosts: func(k *v1alpha1.Karmada, n Names) []string {
+				service := component.Prefix(k.Name) + string(who)
 				// The scheduler dials these two whatever the cluster's domain is.
 				short := service + "." + k.Namespace + ".svc"
 				return []string{short, short + ".cluster.local", fullName(k, n, service)}

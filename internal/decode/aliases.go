@@ -29,8 +29,8 @@ var (
 	errTooDense = fmt.Errorf("a document with anchors and aliases holds more than %d values: split it, or repeat less", maxAnchoredValues)
 )
 
-// mayDefineAnchor finds an & where a value can start. Text may look the same.
-func mayDefineAnchor(text []byte) bool {
+// MayDefineAnchor finds an & where a value can start. Text may look the same.
+func MayDefineAnchor(text []byte) bool {
 	for {
 		before, after, found := bytes.Cut(text, []byte("&"))
 		if !found {
@@ -52,7 +52,7 @@ func checkDensity(document []byte) error {
 	// In {a, b} each comma brings a key and a null, with no colon to show it.
 	pairs := max(count(": ")+count(":\n")+count("? "), count(","))
 	values := 2*pairs + count("[") + count("{") + count("- ") + count("-\n")
-	if values > max(maxAnchoredValues, len(document)/valueCost) && mayDefineAnchor(document) {
+	if values > max(maxAnchoredValues, len(document)/valueCost) && MayDefineAnchor(document) {
 		return errTooDense
 	}
 	return nil

@@ -26,7 +26,7 @@ func splitJSON(text []byte) (documents []json.RawMessage, ok bool) {
 func parseJSON(documents []json.RawMessage, maxDocument int, visit func(document any)) error {
 	for _, document := range documents {
 		if len(document) > maxDocument {
-			return errTooLarge(maxDocument)
+			return TooLarge(maxDocument)
 		}
 		decoder := json.NewDecoder(bytes.NewReader(document))
 		decoder.UseNumber()

@@ -15,21 +15,6 @@ const flawNumber flaw = "is a number out of range: if it is text, put it in quot
 
 func parseYAML(text []byte, visit func(document any)) error {
 	budget := newAliasBudget(len(text))
-	read := func(document *yaml.Node) error {
-		var reader yamlReader
-		for _, root := range document.Content {
-			if err := budget.spendOnDocument(root); err != nil {
-				return err
-			}
-			if value := reader.value(root, 0); reader.err == nil {
-				visit(value)
-			}
-		}
-		return reader.err
-	}
-	if document := parseAroundLongValues(text); document != nil {
-		return read(document)
-	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -37,8 +22,16 @@ func parseYAML(text []byte, visit func(document any)) error {
 		} else if err != nil {
 			return syntaxError(err, text)
 		}
-		if err := read(&document); err != nil {
-			return err
+		for _, root := range document.Content {
+			if err := budget.spendOnDocument(root); err != nil {
+				return err
+			}
+			var reader yamlReader
+			value := reader.value(root, 0)
+			if reader.err != nil {
+				return reader.err
+			}
+			visit(value)
 		}
 	}
 }

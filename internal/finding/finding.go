@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/karmadagen/karmadagen/internal/kubecheck"
 )
 
 // AllowAnnotation, on the resource, lists tokens joined by commas.
@@ -19,7 +17,7 @@ const AllowAnnotation = "karmadagen/allow"
 
 // List holds errors and warnings.
 type List struct {
-	kubecheck.Checker
+	Errs field.ErrorList
 	// Warnings read "path: text".
 	Warnings []string
 	// Allowed is the value of the resource's AllowAnnotation.
@@ -28,6 +26,23 @@ type List struct {
 
 // For starts a list about a resource that has these annotations.
 func For(annotations map[string]string) List { return List{Allowed: annotations[AllowAnnotation]} }
+
+// Add records errors, leaving out a value that may be a key pasted into the wrong field.
+func (l *List) Add(errs ...*field.Error) {
+	const longestName = 317
+	for _, err := range errs {
+		text, _ := err.BadValue.(string)
+		if len(text) > longestName || strings.Contains(text, "-----BEGIN") || strings.HasPrefix(text, "LS0tLS1CRUdJT") {
+			err.BadValue = field.OmitValueType{}
+		}
+	}
+	l.Errs = append(l.Errs, errs...)
+}
+
+// Refuse records an error without the value, which might be a secret.
+func (l *List) Refuse(at *field.Path, format string, args ...any) {
+	l.Add(field.Invalid(at, field.OmitValueType{}, fmt.Sprintf(format, args...)))
+}
 
 // Warn records something that works, but perhaps not as meant.
 func (l *List) Warn(at *field.Path, format string, args ...any) {

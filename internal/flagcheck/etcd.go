@@ -65,8 +65,8 @@ func areBindURLs(list string) bool {
 	})
 }
 
-// EtcdLogFiles picks the files from etcd's --log-outputs.
-func EtcdLogFiles(outputs string) []string {
+// etcdLogFiles picks the files from etcd's --log-outputs.
+func etcdLogFiles(outputs string) []string {
 	return slices.DeleteFunc(strings.Split(outputs, ","), func(output string) bool {
 		return slices.Contains([]string{"", "default", "stderr", "stdout", "systemd/journal"}, output)
 	})
@@ -90,7 +90,7 @@ func (c *command) checkEtcd() {
 	const outputs, rotation = "log-outputs", "enable-log-rotation"
 	c.refuseIf(len(c.items(outputs)) > 1 && slices.Contains(c.items(outputs), "default"), "cannot list default beside others", outputs)
 	c.refuseIf(slices.Contains(c.items(outputs), "systemd/journal"), "names the journal, which a pod does not have: use stderr", outputs)
-	c.refuseIf(c.boolean(rotation, false) && len(EtcdLogFiles(c.text(outputs))) != 1,
+	c.refuseIf(c.boolean(rotation, false) && len(etcdLogFiles(c.text(outputs))) != 1,
 		"--"+rotation+" needs exactly one file in --"+outputs, rotation, outputs)
 
 	c.checkEtcdExperiments()

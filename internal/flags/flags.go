@@ -2,6 +2,7 @@
 package flags
 
 import (
+	"encoding/csv"
 	"maps"
 	"slices"
 	"strconv"
@@ -105,6 +106,20 @@ func (l List) Command(binary string) []string {
 	return command
 }
 
+// Parse reads the flags of a live container's arguments, in order.
+func Parse(args []string) (l List) {
+	for i, arg := range args {
+		name, value, joined := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		if !joined && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") {
+			value = args[i+1]
+		}
+		if strings.HasPrefix(arg, "-") {
+			l = append(l, Flag{Name: Normal(name), Value: value})
+		}
+	}
+	return l
+}
+
 // Normal is the flag that a key names: Kubernetes' programs read _ as -.
 func Normal(key string) string { return strings.ReplaceAll(key, "_", "-") }
 
@@ -121,4 +136,43 @@ func Gates(shared, own map[string]bool) string {
 		pairs = append(pairs, name+"="+strconv.FormatBool(gates[name]))
 	}
 	return strings.Join(pairs, ",")
+}
+
+// Split reads a list as Kubernetes' programs do: as one line of CSV, in which spaces count.
+func Split(value string) ([]string, error) {
+	if value == "" {
+		return nil, nil
+	}
+	return csv.NewReader(strings.NewReader(value)).Read()
+}
+
+// Literal protects text from the kubelet's $(VAR) expansion.
+func Literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
+
+// Expand does to a value what the kubelet does: $$ becomes $, and $(NAME) becomes
+// what lookup returns. A name that lookup does not know stays as it is written.
+func Expand(value string, lookup func(name string) (string, bool)) string {
+	var expanded strings.Builder
+	for {
+		before, after, found := strings.Cut(value, "$")
+		expanded.WriteString(before)
+		if !found {
+			return expanded.String()
+		}
+		if !strings.HasPrefix(after, "(") {
+			expanded.WriteByte('$')
+			value = strings.TrimPrefix(after, "$")
+			continue
+		}
+		name, rest, closed := strings.Cut(after[1:], ")")
+		if !closed {
+			return expanded.String() + "$" + strings.ReplaceAll(after, "$$", "$")
+		}
+		text, known := lookup(name)
+		if !known {
+			text = "$(" + name + ")"
+		}
+		expanded.WriteString(text)
+		value = rest
+	}
 }

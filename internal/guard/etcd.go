@@ -1,61 +1,111 @@
 package guard
 
 import (
-	"k8s.io/apimachinery/pkg/api/equality"
+	"fmt"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
 )
 
-const thenRender = "after which a render that sees its StatefulSet accepts this"
-
 func (c *change) localEtcd() {
-	now, was := c.now.LocalEtcd, c.was.LocalEtcd
-	if now == nil || was == nil || was.Members == 0 {
+	if c.now.LocalEtcd == nil {
 		return
 	}
-	if now.Members != was.Members {
-		way := "resize etcd with karmadagen etcd next, " + thenRender
+	now, fact := *c.now.LocalEtcd, c.was.LocalEtcd
+
+	at := localPath.Child("replicas")
+	if was, changes := changedPart(c, at, fact, now, func(e record.Etcd) int32 { return e.Members }); changes {
+		way := c.takeSteps(fmt.Sprintf("replicas: %d", was.Members))
 		if was.Storage != nil && was.Storage.EmptyDir != nil {
 			way = "karmadagen etcd next does not resize an emptyDir, so restore a snapshot into a new control plane on claims"
 		}
-		c.guard(localPath.Child("replicas"), "etcd-members", was.Members, now.Members,
+		c.guard(at, "etcd-members", was.Members, now.Members,
 			"cannot change from %d: new members would form a second, empty cluster, and fewer would lose quorum; %s", was.Members, way)
 	}
-	if now.PlaintextPeers != was.PlaintextPeers && was.Members > 1 {
-		c.guard(localPath.Child("plaintextPeers"), "etcd-peers", was.PlaintextPeers, now.PlaintextPeers,
+	at = localPath.Child("plaintextPeers")
+	if was, changes := changedPart(c, at, fact, now, func(e record.Etcd) bool { return e.PlaintextPeers }); changes && was.Members > 1 {
+		c.guard(at, "etcd-peers", was.PlaintextPeers, now.PlaintextPeers,
 			"cannot change with more than one member: they go on dialling the stored addresses, and lose quorum")
 	}
-	if !equality.Semantic.DeepEqual(now.Storage, was.Storage) {
-		c.guard(localPath.Child("volumeData"), "etcd-storage", was.Storage, now.Storage,
+	at = localPath.Child("volumeData")
+	if was, changes := changedPart(c, at, fact, now, func(e record.Etcd) *v1alpha1.VolumeData { return e.Storage }); changes {
+		c.guard(at, "etcd-storage", was.Storage, now.Storage,
 			"cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; "+
 				"to grow a claim, edit the claim itself")
 	}
-	if was.Nodes != "" && now.Storage.HostPath != nil && now.Nodes != was.Nodes {
-		c.guard(localPath.Child("nodeSelector"), "etcd-nodes", was.Nodes, now.Nodes,
+	at = localPath.Child("nodeSelector")
+	if was, changes := changed(c, at, c.was.EtcdNodes, now.Nodes); changes && now.Storage.HostPath != nil {
+		c.guard(at, "etcd-nodes", was, now.Nodes,
 			"cannot change, nor can the required node affinity, while the data is on a hostPath: on another node a member starts empty")
 	}
-	switch now.Restore {
-	case was.Restore:
-		c.etcdFolders(now, was)
-	case "":
-		c.guard(localPath.Child("restore"), "etcd-restore", was.Restore, now.Restore,
+
+	at = localPath.Child("restore")
+	switch was, changes := changedPart(c, at.Child("id"), fact, now, func(e record.Etcd) string { return e.Restore }); {
+	case !changes:
+		c.etcdFolders(now)
+	case now.Restore == "":
+		c.guard(at, "etcd-restore", was.Restore, now.Restore,
 			"must stay, with the id %s: it names the folder that holds the data, and etcd would not start without it", was.Restore)
+	case was.Restore == "":
+		c.guard(at.Child("id"), "etcd-restore", was.Restore, now.Restore,
+			"names a restore that has not happened, so etcd would not start: %s", c.takeSteps("no restore"))
 	default:
-		c.guard(localPath.Child("restore", "id"), "etcd-restore", was.Restore, now.Restore,
-			"names a restore that has not happened, so etcd would not start: carry it out with karmadagen etcd next, %s", thenRender)
+		c.guard(at.Child("id"), "etcd-restore", was.Restore, now.Restore,
+			"is not %s, the restore that etcd runs on, so etcd would not start. An earlier restore cannot be returned to: "+
+				"if this is one, set the id to %[1]s again. If the id is new, %s", was.Restore, c.takeSteps("the id "+was.Restore))
 	}
 }
 
-func (c *change) etcdFolders(now, was *record.Etcd) {
+// takeSteps says how to make a change that only etcd's steps can. They start from a StatefulSet that has the setting as it was.
+func (c *change) takeSteps(asItWas string) string {
+	if _, runs := c.was.LocalEtcd.From(record.Workloads); runs {
+		return "carry the change out with karmadagen etcd next, after which a render that sees etcd's StatefulSet accepts this"
+	}
+	return "karmadagen etcd next carries the change out. If it has done so, pass etcd's StatefulSet. " +
+		"If that does not exist, first apply the spec with " + asItWas
+}
+
+func (c *change) etcdFolders(now record.Etcd) {
 	const lost = "cannot change: etcd would not find its data"
-	if now.DataDir != was.DataDir {
-		c.guard(localPath.Child("extraArgs").Key("data-dir"), "etcd-data-dir", was.DataDir, now.DataDir, lost)
+	refuse := func(at *field.Path, kind string, digest func(record.Etcd) string, why string) {
+		if was, changes := changedPart(c, at, c.was.LocalEtcd, now, digest); changes {
+			c.guard(at, kind, digest(was), digest(now), "%s", why)
+		}
 	}
-	if now.WALDir != was.WALDir {
-		c.guard(localPath.Child("extraArgs").Key("wal-dir"), "etcd-wal-dir", was.WALDir, now.WALDir, lost)
+	refuse(localPath.Child("extraArgs").Key("data-dir"), "etcd-data-dir", func(e record.Etcd) string { return e.DataDir }, lost)
+	refuse(localPath.Child("extraArgs").Key("wal-dir"), "etcd-wal-dir", func(e record.Etcd) string { return e.WALDir }, lost)
+	refuse(localPath.Child("extraVolumeMounts"), "etcd-mounts", func(e record.Etcd) string { return e.Mounts },
+		"cannot change where they lie over etcd's folders: etcd would not find its data")
+}
+
+// etcdUser speaks up when etcd's claim holds data that root wrote: once when the plane is adopted, and when etcd leaves root.
+func (c *change) etcdUser() {
+	switch at := localPath.Child("podSecurityContext"); {
+	case !c.plane.Inherited.EtcdAsRoot:
+	case !c.now.LocalEtcd.AsRoot:
+		c.Warn(at, "etcd ran as root and no longer does: it starts only if the kubelet applies fsGroup to its claim, "+
+			"which it does not on kind, k3s or NFS, or if you have handed the files to the new user")
+	case c.was.Adopted && !c.was.Recorded && c.plane.Etcd.Local.PodSecurityContext == nil:
+		c.Warn(at, "is not set, so etcd goes on running as root, which wrote its data, and fails Pod Security restricted. "+
+			"A render that sees neither plane.json nor the workloads cannot know that: set runAsUser: 0 here")
 	}
-	if now.Mounts != was.Mounts {
-		c.guard(localPath.Child("extraVolumeMounts"), "etcd-mounts", was.Mounts, now.Mounts,
-			"cannot change where they lie over etcd's folders: etcd would not find its data")
+}
+
+// adoption stands in for pki, which asks the same when it finds the operator's Secrets.
+func (c *change) adoption() {
+	if fault := CheckAdoption(c.plane); fault != nil && c.Adopt && c.OmitSecrets {
+		c.Add(fault)
 	}
+}
+
+// CheckAdoption refuses a plane that cannot take over the operator's etcd.
+func CheckAdoption(p *plane.Plane) *field.Error {
+	if local := p.Etcd.Local; local == nil || p.EtcdShape().Members == 1 || local.PlaintextPeers {
+		return nil
+	}
+	return field.Required(localPath.Child("plaintextPeers"),
+		"must be true to adopt more than one etcd member: the operator's members talk http, and changing that loses quorum")
 }

@@ -1,25 +1,31 @@
-// Package guard refuses the changes to a live control plane that lose data or
-// cannot be applied. It compares records, so it gives the same verdict whether
-// the earlier state came from a spec, the root Secret or the workloads.
+// Package guard refuses the changes to a live control plane that lose data, lock
+// someone out or cannot be applied. The from_ files merge what the workloads, the
+// root Secret and the old spec show into one [record.Previous]. The other files
+// hold the rules, which [Run] applies once.
 package guard
 
 import (
-	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
+	"strings"
 
-	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/credential"
-	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/finding"
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
 )
 
+// ErrDamaged is pki's error of that name. A record that cannot be read gives it too.
+var ErrDamaged = errors.New("root material is damaged or lost")
+
 var (
+	namePath     = field.NewPath("metadata", "name")
 	specPath     = field.NewPath("spec")
 	etcdPath     = specPath.Child("components", "etcd")
 	externalPath = etcdPath.Child("external")
@@ -27,22 +33,74 @@ var (
 	serverPath   = v1alpha1.ComponentAPIServer.Path()
 )
 
-// change is one comparison.
-type change struct {
-	finding.List
-	plane    *plane.Plane
-	now, was *record.Record
+// Old is the spec that was rendered last, with what is wrong with it.
+type Old struct {
+	*plane.Plane
+	Faults field.ErrorList
 }
 
-// Check compares a plane with what it was. With a nil was there is nothing to compare.
-func Check(p *plane.Plane, was *record.Record) finding.List {
-	if was == nil {
-		return finding.List{}
+// Options are the caller's, as karmadagen.Options has them.
+type Options struct {
+	// Old may be nil.
+	Old                           *Old
+	Server                        string
+	Adopt, EtcdSteps, OmitSecrets bool
+}
+
+// change is a spec beside what it would replace.
+type change struct {
+	*finding.List
+	Options
+	plane *plane.Plane
+	live  *live.Snapshot
+	was   *record.Previous
+	now   *record.Record
+	// renamed means that the name, the namespace or the domain changes, and so every host name.
+	renamed bool
+	// disputed are the fields that fit the workloads, but not the root Secret.
+	disputed []*field.Path
+}
+
+// Run describes a plane with what it inherits from the one that runs, and adds its findings
+// about the change to a list. An error means that an input cannot be read.
+func Run(findings *finding.List, p *plane.Plane, running *live.Snapshot, o Options) (*accepted.Spec, error) {
+	if err := checkServerOption(p, o.Server); err != nil {
+		return nil, err
 	}
-	c := &change{List: finding.For(p.Annotations), plane: p, now: p.Record(), was: was}
+	was, err := previous(p, running, o)
+	if err != nil {
+		return nil, err
+	}
+	p = p.Inheriting(inheritance(p, was, o))
+	c := &change{List: findings, Options: o, plane: p, live: running, was: was, now: nextRecord(p, was)}
+	c.now.Outgoing = c.outgoing()
+
+	before := len(c.Errs)
+	c.compareSettings()
+	c.etcdUser()
+	c.adoption()
+	c.warnOfGaps()
+	c.newCA()
+	if len(c.Errs) == before {
+		c.warnOfDisputes()
+		c.lastPhaseHasRolledOut()
+		c.secretsAreCurrent()
+	}
+	return &accepted.Spec{Plane: p, Live: running, Previous: was, Next: c.now}, nil
+}
+
+// Compare applies those rules that need only two specs.
+func Compare(findings *finding.List, p *plane.Plane, old *Old) {
+	was := &record.Previous{}
+	addOldSpec(was, old)
+	c := &change{List: findings, Options: Options{Old: old}, plane: p, live: &live.Snapshot{}, was: was, now: recordOf(p)}
+	c.compareSettings()
+}
+
+func (c *change) compareSettings() {
 	c.identity()
-	if (c.now.ExternalEtcd && was.LocalEtcd != nil) || (was.ExternalEtcd && c.now.LocalEtcd != nil) {
-		c.guard(etcdPath, "etcd-kind", was.ExternalEtcd, c.now.ExternalEtcd,
+	if external, changes := changed(c, etcdPath, c.was.ExternalEtcd, c.now.ExternalEtcd); changes {
+		c.guard(etcdPath, "etcd-kind", external, c.now.ExternalEtcd,
 			"cannot change between local and external: the data would stay behind; restore a snapshot into a new control plane")
 	} else {
 		c.localEtcd()
@@ -50,9 +108,44 @@ func Check(p *plane.Plane, was *record.Record) finding.List {
 	}
 	c.versions()
 	c.rotation()
+	c.customCAs()
 	c.service()
 	c.outsideAddress()
-	return c.List
+}
+
+// changed gives the value of a fact, if the spec would change it. at is the field that sets it.
+func changed[T any](c *change, at *field.Path, fact record.Fact[T], now T) (was T, changes bool) {
+	return changedPart(c, at, fact, now, func(whole T) T { return whole })
+}
+
+// changedPart is changed for one part of a fact.
+func changedPart[T, Part any](c *change, at *field.Path, fact record.Fact[T], now T, part func(T) Part) (was T, changes bool) {
+	isWanted := func(value T) bool { return equality.Semantic.DeepEqual(part(value), part(now)) }
+	was, from, changes := fact.Unlike(isWanted)
+	if stored, known := fact.From(record.RootSecret); known && !changes && !isWanted(stored) {
+		c.disputed = append(c.disputed, at)
+	}
+	return was, changes && c.mayHaveRun(from, at)
+}
+
+// mayHaveRun is false for a value that the old spec was refused for, so that correcting it is allowed.
+// A refusal with a token is another matter: it may have been let through.
+func (c *change) mayHaveRun(from record.Source, at *field.Path) bool {
+	if from != record.OldSpec {
+		return true
+	}
+	return !slices.ContainsFunc(c.Old.Faults, func(fault *field.Error) bool {
+		// These faults leave no place to store in, and the rules speak of that place as a whole.
+		noStore := at.String() == localPath.Child("volumeData").String() ||
+			fault.Field == externalPath.Child("endpoints").String() && fault.Type == field.ErrorTypeRequired
+		return fault.Type != field.ErrorTypeForbidden && (under(at.String(), fault.Field) || noStore && under(fault.Field, at.String()))
+	})
+}
+
+// under reports whether a path is parent, or lies inside it.
+func under(path, parent string) bool {
+	rest, ok := strings.CutPrefix(path, parent)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
 // guard refuses a change, with a token that stands for this control plane and these two values.
@@ -65,54 +158,31 @@ func (c *change) token(kind string, from, to any) string {
 	return finding.Token(kind, c.now.Namespace, c.now.Name, string(values))
 }
 
-func (c *change) identity() {
-	now, was := c.now, c.was
-	if now.Name != was.Name {
-		c.guard(field.NewPath("metadata", "name"), "name", was.Name, now.Name,
-			"cannot change from %s: every object and selector carries it, so this would be a new, empty control plane", was.Name)
-	}
-	if now.Namespace != was.Namespace {
-		c.guard(field.NewPath("metadata", "namespace"), "namespace", was.Namespace, now.Namespace,
-			"cannot change from %s: Secrets and claims do not move, so this would be a new, empty control plane", was.Namespace)
-	}
-	if was.DNSDomain != "" && now.DNSDomain != was.DNSDomain {
-		c.guard(specPath.Child("hostCluster", "networking", "dnsDomain"), "dns-domain", was.DNSDomain, now.DNSDomain,
-			"cannot change from %s: etcd's stored member addresses and the kubeconfigs in use end in it", was.DNSDomain)
-	}
-}
-
-func (c *change) service() {
-	now, was := c.now.Service, c.was.Service
-	balanced := was != nil && was.Type == corev1.ServiceTypeLoadBalancer && now.Type == was.Type
-	if balanced && now.LoadBalancerClass != was.LoadBalancerClass {
-		c.guard(serverPath.Child("loadBalancerClass"), "load-balancer-class", was.LoadBalancerClass, now.LoadBalancerClass,
-			"cannot change on a LoadBalancer Service: switch serviceType to ClusterIP first, which gives up the balancer's address")
-	}
-	exposed := was != nil && (was.Type == corev1.ServiceTypeLoadBalancer || was.Type == corev1.ServiceTypeNodePort)
-	if exposed && now.Type != was.Type && now.Type != corev1.ServiceTypeLoadBalancer {
-		c.Warn(serverPath.Child("serviceType"), "changes from %s, which gives up its address or port: %s may stop working for those who dial it",
-			was.Type, cmp.Or(c.was.Server, "that"))
-	}
-	if c.was.ServiceSubnet != "" && c.now.ServiceSubnet != c.was.ServiceSubnet {
-		c.Warn(serverPath.Child("serviceSubnet"),
-			"changes, but stored Services keep their addresses and the stored default ServiceCIDR keeps its range")
+// warnOfGaps says what a live control plane's inputs are too few to check.
+func (c *change) warnOfGaps() {
+	const unnoticed = "so a change to etcd's members, storage or prefix would go unnoticed"
+	_, hasRoot := c.was.StoredKeys()
+	server, hasServer := c.was.Stores[v1alpha1.ComponentAPIServer].From(record.Workloads)
+	_, hasEtcd := c.was.LocalEtcd.Get()
+	switch {
+	case c.was.Recorded:
+	case hasRoot && !hasServer:
+		c.Warn(specPath, "the control plane has no record of its settings yet, and its workloads were not given, %s: "+
+			"pass the live workloads too", unnoticed)
+	case server.Local && !hasEtcd && c.Old == nil:
+		c.Warn(etcdPath, "the API server runs on a local etcd, but neither its StatefulSet nor a record was given, %s: "+
+			"pass the StatefulSet too", unnoticed)
 	}
 }
 
-func (c *change) outsideAddress() {
-	old, host, err := endpoint.Server(c.was.Server)
-	asked := c.now.Server != "" || c.plane.Was != nil
-	if err != nil || !asked || c.now.Server == old {
+// warnOfDisputes tells of what only the workloads let through. They count for more, but may be an old copy.
+func (c *change) warnOfDisputes() {
+	// A controller reads afresh, and its record lags after every resize.
+	if c.EtcdSteps || !c.was.Recorded {
 		return
 	}
-	at, server := serverPath.Child("externalURL"), cmp.Or(c.now.Server, "the Service's name")
-	_, newHost, _ := endpoint.Server(c.now.Server)
-	if host == newHost || slices.Contains(credential.Loopback, host) ||
-		slices.Contains(c.plane.Spec.Components.KarmadaAPIServer.CertSANs, host) {
-		c.Warn(at, "the outside address changes from %s to %s: kubeconfigs and agents that were set up before go on dialling the old one",
-			old, server)
-		return
+	for _, at := range c.disputed {
+		c.Warn(at, "fits the workloads that were given, but not the record in the root Secret: "+
+			"if the workloads are an old export, to apply this would undo a change that has been made since")
 	}
-	c.Warn(at, "the outside address changes to %s, and %s stops working for the kubeconfigs and agents that dial it: "+
-		"to keep it valid, add %s to certSANs", server, old, host)
 }

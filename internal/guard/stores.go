@@ -14,61 +14,92 @@ import (
 
 // stores compares where each server really keeps its objects, extraArgs included.
 func (c *change) stores() {
-	prefixReported := map[string]bool{}
+	sharedPrefixChecked := false
 	for _, component := range c.plane.Enabled() {
-		now, stores := c.now.Stores[component]
-		was, known := c.was.Stores[component]
-		program := c.plane.Program(component)
-		if _, running := program.Flags.Get("etcd-servers"); !running || !stores || !known {
+		program, now := c.plane.Program(component), c.now.Stores[component]
+		was, known := c.was.Store(component)
+		if _, stores := program.Flags.Get("etcd-servers"); !stores || !known {
 			continue
 		}
-		flag := func(name string) *field.Path {
-			return program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(name), name))
-		}
-
-		at := externalPath.Child("prefix")
+		// All servers share the spec's prefix, and one refusal is enough for it.
 		if program.Overrides("etcd-prefix") != "" || c.plane.Etcd.Local != nil {
-			at = flag("etcd-prefix")
+			c.prefix(program, flagPath(program, "etcd-prefix"))
+		} else if !sharedPrefixChecked {
+			sharedPrefixChecked = c.prefix(program, externalPath.Child("prefix"))
 		}
-		if now.Prefix != was.Prefix && !prefixReported[at.String()] {
-			prefixReported[at.String()] = true
-			c.guard(at, "etcd-prefix", was.Prefix, now.Prefix,
-				"cannot change from %s: the stored objects would stay behind, and the control plane would look empty",
-				cmp.Or(was.PrefixText, "the prefix that "+program.Name+" runs with"))
-		}
-		if was.Encrypted && !now.Encrypted {
-			c.guard(flag("encryption-provider-config"), "encryption-off", component, nil,
-				"cannot be removed: what was stored encrypted could no longer be read. "+
-					"First put identity at the top of the providers, and write every encrypted object again")
-		}
-		// No record says which keys a server encrypts with, so the token cannot tell one removal from the next.
-		if spent := c.token("encryption-off", component, nil); now.Encrypted && !was.Encrypted && c.Allows(spent) {
-			c.Forbid(flag("encryption-provider-config"), "is turned on while %s still holds %s, "+
-				"which would let its next removal through: take that token out", finding.AllowAnnotation, spent)
-		}
-		if now.Overrides != was.Overrides {
-			c.guard(flag("etcd-servers-overrides"), "etcd-overrides", was.Overrides, now.Overrides,
-				"cannot change: the objects of those resources would stay behind in the old etcd")
-		}
-		c.endpoints(program, flag("etcd-servers"), now, was)
+		c.encryption(program, was, now)
+		c.overrides(program, now)
+		c.endpoints(program, now)
 	}
 }
 
-func (c *change) endpoints(program *plane.Program, flag *field.Path, now, was record.Store) {
-	shared := slices.ContainsFunc(now.Hosts, func(host string) bool { return slices.Contains(was.Hosts, host) })
-	// A new name or domain gives other hosts, and is refused already.
-	renamed := c.now.Name != c.was.Name || c.now.Namespace != c.was.Namespace || c.now.DNSDomain != cmp.Or(c.was.DNSDomain, c.now.DNSDomain)
-	byFlag, external := program.Overrides("etcd-servers") != "", c.plane.Etcd.Local == nil
+func flagPath(program *plane.Program, name string) *field.Path {
+	return program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(name), name))
+}
+
+func (c *change) prefix(program *plane.Program, at *field.Path) (changes bool) {
+	now := c.now.Stores[program.Component]
+	was, changes := changedPart(c, at, c.was.Stores[program.Component], now, func(s record.Store) string { return s.Prefix })
+	if !changes {
+		return false
+	}
+	if merged, _ := c.was.Store(program.Component); merged.Prefix == was.Prefix {
+		was = merged
+	}
+	c.guard(at, "etcd-prefix", was.Prefix, now.Prefix,
+		"cannot change from %s: the stored objects would stay behind, and the control plane would look empty",
+		cmp.Or(was.PrefixText, "the prefix that "+program.Name+" runs with"))
+	return true
+}
+
+func (c *change) encryption(program *plane.Program, was, now record.Store) {
+	at := flagPath(program, "encryption-provider-config")
+	from := record.OldSpec
+	if _, seen := c.was.Stores[program.Component].From(record.Workloads, record.RootSecret); seen {
+		from = record.Workloads
+	}
+	switch token := c.token("encryption-off", program.Component, nil); {
+	case was.Encrypted && !now.Encrypted && c.mayHaveRun(from, at):
+		c.Guard(at, token, "cannot be removed: what was stored encrypted could no longer be read. "+
+			"First put identity at the top of the providers, and write every encrypted object again")
+	// No record says which keys a server encrypts with, so the token cannot tell one removal from the next.
+	case now.Encrypted && !was.Encrypted && c.Allows(token):
+		c.Forbid(at, "is turned on while %s still holds %s, which would let its next removal through: take that token out",
+			finding.AllowAnnotation, token)
+	}
+}
+
+func (c *change) overrides(program *plane.Program, now record.Store) {
+	const flag = "etcd-servers-overrides"
+	at, fact := flagPath(program, flag), c.was.Stores[program.Component]
+	// Of a repeated flag, an early record of this format holds only the last value.
+	last, _ := program.Flags.Get(flag)
+	if stored, known := fact.From(record.RootSecret); known && stored.Overrides == record.Digest(record.Expand(last, program.Env)) {
+		fact.Set(record.RootSecret, now)
+	}
+	if was, changes := changedPart(c, at, fact, now, func(s record.Store) string { return s.Overrides }); changes {
+		c.guard(at, "etcd-overrides", was.Overrides, now.Overrides,
+			"cannot change: the objects of those resources would stay behind in the old etcd")
+	}
+}
+
+func (c *change) endpoints(program *plane.Program, now record.Store) {
+	was, from, moves := c.was.Stores[program.Component].Unlike(func(was record.Store) bool {
+		return now.Local && was.Local || slices.ContainsFunc(now.Hosts, func(host string) bool { return slices.Contains(was.Hosts, host) })
+	})
+	flag, byFlag := flagPath(program, "etcd-servers"), program.Overrides("etcd-servers") != ""
 	switch {
-	case shared, renamed, now.Local && was.Local:
+	case !moves, c.renamed: // A new name or domain gives other hosts, and is refused already.
 	case now.Local != was.Local:
 		at := etcdPath
-		if byFlag || c.was.LocalEtcd != nil {
+		if external, known := c.was.ExternalEtcd.Get(); byFlag || known && !external {
 			at = flag
 		}
-		c.guard(at, "etcd-servers", was.Local, now.Hosts,
-			"cannot move %s between the local etcd and another: the data would stay behind", program.Container)
-	case byFlag || !external:
+		if c.mayHaveRun(from, at) {
+			c.guard(at, "etcd-servers", was.Local, now.Hosts,
+				"cannot move %s between the local etcd and another: the data would stay behind", program.Container)
+		}
+	case byFlag || c.plane.Etcd.Local != nil:
 		c.Warn(flag, "has no host in common with the old endpoints: make sure that it leads to the same data")
 	case program.Component == v1alpha1.ComponentAPIServer:
 		c.Warn(externalPath.Child("endpoints"), "have no host in common with the old ones: make sure that they lead to the same data")

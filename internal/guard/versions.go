@@ -1,94 +1,178 @@
 package guard
 
 import (
+	"cmp"
+
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 // etcdSteppingStones maps a minor release of etcd to the patch that its upgrade notes ask for before the next.
 var etcdSteppingStones = map[int]int{5: 26, 6: 11}
 
+// stepwise are the programs that must go one minor release at a time, and never back.
+// kube-controller-manager stores nothing, and is held to the API server's release.
+var stepwise = map[v1alpha1.Component]struct{ kind, whyNotSkip, whyNotBack, otherWayBack string }{
+	v1alpha1.ComponentAPIServer: {
+		kind:       "kubernetes-version",
+		whyNotSkip: "an API server is only sure to read what the minor release before it stored",
+		whyNotBack: "may not read what the newer API server stored, and drops the fields that it does not know",
+	},
+	v1alpha1.ComponentEtcd: {
+		kind:         "etcd-version",
+		whyNotSkip:   "etcd upgrades one minor release at a time",
+		whyNotBack:   "does not start on the newer data",
+		otherWayBack: ", or take a snapshot and prepare the cluster with etcdctl downgrade",
+	},
+}
+
+// upgrade is a change of a program's release.
+type upgrade struct {
+	program *plane.Program
+	project *release.Project
+	// from was asked for last, and fromTag is its tag.
+	from, to release.Version
+	fromTag  string
+}
+
 // versions holds each program to its project's upgrade notes. A tag that names no release cannot be judged.
 func (c *change) versions() {
-	c.etcdUser()
 	karmadaWarned := false
 	for i := range c.plane.Programs {
 		program := &c.plane.Programs[i]
-		tag := c.was.Versions[program.Component]
-		if tag == program.ImageTag {
+		_, isStepwise := stepwise[program.Component]
+		fact := c.was.Versions[program.Component]
+		tag, source, changes := fact.Unlike(func(tag string) bool { return tag == program.ImageTag })
+		if stored, known := fact.From(record.RootSecret); known && !changes && isStepwise && minorsAhead(program, stored) > 0 {
+			c.disputed = append(c.disputed, c.plane.TagPath(program))
+		}
+		if !changes || !c.mayHaveRun(source, c.plane.TagPath(program)) {
 			continue
 		}
-		to, from := c.plane.Release(program), release.Of(program.Container, program.ImageRepository, tag, false)
-		if !to.Named || !from.Named {
-			continue
-		}
-		// kube-controller-manager stores nothing, and is held to the API server's release.
+		from, to := releaseOf(program, tag), c.plane.Release(program)
+		u := upgrade{program: program, project: to.Project, from: from.Version, to: to.Version, fromTag: tag}
 		switch {
-		case program.Component == v1alpha1.ComponentAPIServer:
-			c.kubernetesVersion(program, from.Version, to.Version)
-		case to.Project == release.Etcd:
-			c.etcdVersion(program, from.Version, to.Version)
+		case !to.Named || !from.Named:
+		case isStepwise && u.to.Minor >= u.from.Minor:
+			c.forward(u)
+		case isStepwise:
+			c.backward(u)
 		case to.Project == release.Karmada && !karmadaWarned:
-			karmadaWarned = c.karmadaVersion(program, from.Version, to.Version)
+			karmadaWarned = c.karmadaVersion(u)
 		}
 	}
 }
 
-func next(from release.Version) string {
-	return release.Version{Major: from.Major, Minor: from.Minor + 1}.Line()
+func releaseOf(program *plane.Program, tag string) release.Release {
+	return release.Of(program.Container, program.ImageRepository, tag, false)
 }
 
-// leftToDefault explains a jump that the user did not write.
-func leftToDefault(program *plane.Program, project *release.Project) string {
-	if program.ImageTag != project.Default {
-		return ""
+// minorsAhead is how far a tag's release is ahead of the program's own, or 0 if either names none.
+func minorsAhead(program *plane.Program, tag string) int {
+	other, own := releaseOf(program, tag), releaseOf(program, program.ImageTag)
+	if !other.Named || !own.Named {
+		return 0
 	}
-	return " (the default)"
+	return other.Version.Minor - own.Version.Minor
 }
 
-func (c *change) kubernetesVersion(program *plane.Program, from, to release.Version) {
-	at, note := c.plane.TagPath(program), leftToDefault(program, release.Kubernetes)
-	switch {
-	case to.Minor > from.Minor+1:
-		c.guard(at, "kubernetes-version", from.Line(), to.Line(),
-			"goes from Kubernetes %s to %s%s, but an API server is only sure to read what the minor release before it stored: go to %s first",
-			from.Line(), to.Line(), note, next(from))
-	case to.Minor < from.Minor:
-		c.guard(at, "kubernetes-version", from.Line(), to.Line(),
-			"goes back from Kubernetes %s to %s%s, which may not read what the newer API server stored, and drops the fields that it "+
-				"does not know: stay on v%s", from.Line(), to.Line(), note, from)
+// lastRolledOut is the tag that a live workload's status shows to have run. It is not known without
+// a status, nor if the template has not rolled out and nothing remembers the one before.
+func (c *change) lastRolledOut(program *plane.Program) (tag string, known bool) {
+	switch workload := c.live.Workload(program.Name); {
+	case workload == nil || !workload.HasStatus:
+		return "", false
+	case workload.HasRolled:
+		return c.was.Versions[program.Component].From(record.Workloads)
+	}
+	return c.was.Outgoing[program.Component].Get()
+}
+
+// outgoing remembers the releases that run until this render's have rolled out.
+func (c *change) outgoing() (tags map[v1alpha1.Component]string) {
+	tags = map[v1alpha1.Component]string{}
+	for component := range stepwise {
+		program := c.plane.Program(component)
+		if program == nil {
+			continue
+		}
+		tag, known := c.lastRolledOut(program)
+		if workload := c.live.Workload(program.Name); !known && workload != nil && workload.HasStatus {
+			tag, _ = c.was.Versions[component].From(record.Workloads)
+		}
+		if minorsAhead(program, tag) < 0 {
+			tags[component] = tag
+		}
+	}
+	return tags
+}
+
+func (c *change) forward(u upgrade) {
+	at, rule, workload := c.plane.TagPath(u.program), stepwise[u.program.Component], c.live.Workload(u.program.Name)
+	tag, known := c.lastRolledOut(u.program)
+	ran := u.from
+	if older := releaseOf(u.program, tag); older.Named && older.Version.Minor < ran.Minor {
+		ran = older.Version
+	}
+	switch patch := etcdSteppingStones[u.from.Minor]; {
+	case u.to.Minor == u.from.Minor:
+	case u.to.Minor > ran.Minor+1 && ran != u.from:
+		c.guard(at, rule.kind, ran.Line(), u.to.Line(), "goes to %s, but %s has not rolled out, so %s still counts, and %s: "+
+			"first get %s running, or go back to %s", u.target(), u.fromTag, ran.Line(), rule.whyNotSkip, minorAfter(ran), tag)
+	case u.to.Minor > ran.Minor+1:
+		c.guard(at, rule.kind, ran.Line(), u.to.Line(), "goes from %s, but %s: go to %s first", u, rule.whyNotSkip, minorAfter(ran))
+	case workload != nil && !workload.HasStatus:
+		c.Warn(at, "goes from %s. %s was given without its status, so this assumes that %s has rolled out", u, u.program.Name, u.fromTag)
+	case workload != nil && !known:
+		c.Warn(at, "goes from %s, but %s has not rolled out: if pods of an earlier release still run, wait for that first", u, u.program.Name)
+	case u.project == release.Etcd && u.from.Patch < patch:
+		c.Warn(at, "goes from etcd %s to %s, but etcd's upgrade notes ask for %s.%d or later first, which repairs what can block the upgrade",
+			u.from, u.target(), u.from.Line(), patch)
 	}
 }
 
-func (c *change) etcdVersion(program *plane.Program, from, to release.Version) {
-	at, note := c.plane.TagPath(program), leftToDefault(program, release.Etcd)
-	switch patch := etcdSteppingStones[from.Minor]; {
-	case to.Minor > from.Minor+1:
-		c.guard(at, "etcd-version", from.Line(), to.Line(),
-			"goes from etcd %s to %s%s, but etcd upgrades one minor release at a time: go to %s first", from.Line(), to.Line(), note, next(from))
-	case to.Minor < from.Minor:
-		c.guard(at, "etcd-version", from.Line(), to.Line(),
-			"goes back from etcd %s to %s%s, which does not start on the newer data: stay on %s, or take a snapshot and "+
-				"prepare the cluster with etcdctl downgrade", from.Line(), to.Line(), note, from)
-	case to.Minor > from.Minor && from.Patch < patch:
-		c.Warn(at, "goes from etcd %s to %s%s, but etcd's upgrade notes ask for %s.%d or later first, which repairs what can block the upgrade",
-			from, to.Line(), note, from.Line(), patch)
+func (c *change) backward(u upgrade) {
+	at, rule, workload := c.plane.TagPath(u.program), stepwise[u.program.Component], c.live.Workload(u.program.Name)
+	tag, known := c.lastRolledOut(u.program)
+	advice := "stay on " + cmp.Or(tag, u.fromTag) + rule.otherWayBack
+	switch ran := releaseOf(u.program, tag); {
+	case ran.Named && ran.Version.Minor <= u.to.Minor:
+		c.Warn(at, "goes back from %s, which is allowed because %s has not rolled out", u, u.fromTag)
+		return
+	case workload != nil && workload.HasStatus && !known:
+		advice = u.program.Name + " has not rolled out, and nothing shows what it ran before. It is safe to go back to a release that its " +
+			"pods still run, or if none has ever started"
 	}
+	c.guard(at, rule.kind, u.from.Line(), u.to.Line(), "goes back from %s, which %s: %s", u, rule.whyNotBack, advice)
 }
 
 // karmadaVersion only warns: Karmada's notes advise against skipping a release, but do not rule it out.
-func (c *change) karmadaVersion(program *plane.Program, from, to release.Version) (warned bool) {
-	at, note := c.plane.TagPath(program), leftToDefault(program, release.Karmada)
-	switch {
-	case to.Minor > from.Minor+1:
-		c.Warn(at, "goes from Karmada %s to %s%s, and Karmada advises against skipping a minor release: go to %s first",
-			from.Line(), to.Line(), note, next(from))
-	case to.Minor < from.Minor:
-		c.Warn(at, "goes back from Karmada %s to %s%s, for which Karmada has no procedure: the older release ignores newer fields, "+
-			"and its CRDs would drop them", from.Line(), to.Line(), note)
+func (c *change) karmadaVersion(u upgrade) (warned bool) {
+	switch at := c.plane.TagPath(u.program); {
+	case u.to.Minor > u.from.Minor+1:
+		c.Warn(at, "goes from %s, and Karmada advises against skipping a minor release: go to %s first", u, minorAfter(u.from))
+	case u.to.Minor < u.from.Minor:
+		c.Warn(at, "goes back from %s, for which Karmada has no procedure: the older release ignores newer fields, "+
+			"and its CRDs would drop them", u)
 	default:
 		return false
 	}
 	return true
+}
+
+// String reads like "Kubernetes 1.33 to 1.35".
+func (u upgrade) String() string { return u.project.Name + " " + u.from.Line() + " to " + u.target() }
+
+// target explains a release that the user did not write.
+func (u upgrade) target() string {
+	if u.program.ImageTag == u.project.Default {
+		return u.to.Line() + " (the default)"
+	}
+	return u.to.Line()
+}
+
+func minorAfter(v release.Version) string {
+	return release.Version{Major: v.Major, Minor: v.Minor + 1}.Line()
 }

@@ -13,27 +13,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/internal/finding"
 )
 
-// Checker collects errors.
-type Checker struct{ Errs field.ErrorList }
-
-// Add records errors, leaving out a value that may be a key pasted into the wrong field.
-func (c *Checker) Add(errs ...*field.Error) {
-	const longestName = 317
-	for _, err := range errs {
-		text, _ := err.BadValue.(string)
-		if len(text) > longestName || strings.Contains(text, "-----BEGIN") || strings.HasPrefix(text, "LS0tLS1CRUdJT") {
-			err.BadValue = field.OmitValueType{}
-		}
-	}
-	c.Errs = append(c.Errs, errs...)
-}
-
-// Refuse records an error without the value, which might be a secret.
-func (c *Checker) Refuse(at *field.Path, format string, args ...any) {
-	c.Add(field.Invalid(at, field.OmitValueType{}, fmt.Sprintf(format, args...)))
-}
+// Checker adds the checks of this package to a list of findings.
+type Checker struct{ finding.List }
 
 // Require records an error for empty text, and reports whether there is any.
 func (c *Checker) Require(at *field.Path, text string) bool {

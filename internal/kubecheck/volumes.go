@@ -170,3 +170,11 @@ func (c *Checker) projected(at *field.Path, p *corev1.ProjectedVolumeSource) {
 		}
 	}
 }
+
+// Within reports whether a clean path is dir or lies under it.
+func Within(file, dir string) bool {
+	return file == dir || strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// MaxPath is Linux's limit.
+const MaxPath = 4096

@@ -3,10 +3,9 @@
 package kubeconfig
 
 import (
-	"encoding/base64"
 	"encoding/json"
 
-	yaml "sigs.k8s.io/yaml/goyaml.v2"
+	"sigs.k8s.io/yaml"
 
 	"github.com/karmadagen/karmadagen/internal/blockyaml"
 )
@@ -58,41 +57,18 @@ func (c Config) Marshal() []byte {
 	return blockyaml.Append(make([]byte, 0, len(encoded)), encoded)
 }
 
-// Parse reads the server and the credentials, and leaves empty what it cannot find.
+// Parse reads the server and the credentials, and leaves empty what it cannot find. A damaged file gives nothing.
 func Parse(data []byte) Config {
-	// Decoding it directly costs a third less than by way of JSON.
-	var f struct {
-		Clusters []struct {
-			Cluster struct {
-				Server string
-				CA     string `yaml:"certificate-authority-data"`
-			}
-		}
-		Users []struct {
-			Name string
-			User struct {
-				Cert string `yaml:"client-certificate-data"`
-				Key  string `yaml:"client-key-data"`
-			}
-		}
-	}
+	var f file
 	if yaml.Unmarshal(data, &f) != nil {
 		return Config{}
 	}
 	var c Config
 	if len(f.Clusters) > 0 {
-		c.Server, c.CA = f.Clusters[0].Cluster.Server, decode(f.Clusters[0].Cluster.CA)
+		c.Server, c.CA = f.Clusters[0].Cluster.Server, f.Clusters[0].Cluster.CA
 	}
 	if len(f.Users) > 0 {
-		c.User, c.Cert, c.Key = f.Users[0].Name, decode(f.Users[0].User.Cert), decode(f.Users[0].User.Key)
+		c.User, c.Cert, c.Key = f.Users[0].Name, f.Users[0].User.Cert, f.Users[0].User.Key
 	}
 	return c
-}
-
-func decode(text string) []byte {
-	data, err := base64.StdEncoding.DecodeString(text)
-	if err != nil || len(data) == 0 {
-		return nil
-	}
-	return data
 }

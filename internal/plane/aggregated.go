@@ -3,6 +3,8 @@ package plane
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/karmadagen/karmadagen/internal/flags"
 )
 
@@ -32,4 +34,26 @@ func aggregated(rootVolume string, own flags.List) Program {
 		Liveness:   Probe{Port: securePort.Number, Path: livezWithoutEtcd, TLS: true},
 		Readiness:  Probe{Port: securePort.Number, Path: "/readyz", TLS: true},
 	}
+}
+
+func (p *Plane) aggregatedAPIServer() Program {
+	gates := flags.Gates(p.Spec.FeatureGates, p.Spec.Components.KarmadaAggregatedAPIServer.FeatureGates)
+	return p.withEtcd(aggregated("apiserver-cert", pairs("feature-gates", gates)))
+}
+
+func (p *Plane) metricsAdapter() Program {
+	program := aggregated("karmada-cert", pairs("client-ca-file", fromTable, "metrics-bind-address", ":8080"))
+	program.Ports = append(program.Ports, metricsPort)
+	program.TolerateMaster = true
+	program.Requests = map[corev1.ResourceName]string{corev1.ResourceCPU: "100m"}
+	return program
+}
+
+func (p *Plane) search() Program {
+	program := aggregated("k8s-certs", nil)
+	// Search lists its own API through its own Service, and /readyz and /livez fail until that works. One
+	// would keep it out of that Service, and the other would kill it while it waits for its APIService.
+	program.Readiness = Probe{Port: securePort.Number}
+	program.Liveness = program.Readiness
+	return p.withEtcd(program)
 }

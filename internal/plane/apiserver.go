@@ -2,9 +2,12 @@ package plane
 
 import (
 	"net/netip"
+	"strconv"
 	"strings"
 
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/flags"
+	"github.com/karmadagen/karmadagen/naming"
 )
 
 // APIServerPort is the port of karmada-apiserver and of its Service.
@@ -67,4 +70,9 @@ func (p *Plane) ServiceSubnet() string {
 		}
 	}
 	return strings.Join(subnets, ",")
+}
+
+// ServiceURL is the API server's address inside the host cluster.
+func (p *Plane) ServiceURL() string {
+	return "https://" + naming.Host(p.Karmada, naming.Name(p.Karmada, v1alpha1.ComponentAPIServer)) + ":" + strconv.Itoa(APIServerPort)
 }

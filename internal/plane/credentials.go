@@ -3,6 +3,7 @@ package plane
 import (
 	"slices"
 
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/flags"
@@ -55,4 +56,35 @@ func (p *Plane) addCredentials(program *Program, who credential.Consumer) {
 		}
 	}
 	program.Managed = slices.DeleteFunc(managed, func(f flags.Flag) bool { return f.Value == fromTable })
+}
+
+// frontProxyFlags are what a server needs to believe the API server about who is calling.
+var frontProxyFlags = []string{
+	"requestheader-allowed-names", "requestheader-extra-headers-prefix", "requestheader-group-headers", "requestheader-username-headers",
+}
+
+// trustFrontProxy completes the flags of a server that reads the front proxy's CA from a
+// file. Without that file it would read a ConfigMap that keeps every CA it has ever held.
+func (p *Plane) trustFrontProxy(program *Program) {
+	if _, reads := program.Managed.Get("requestheader-client-ca-file"); !reads || program.Component == v1alpha1.ComponentAPIServer {
+		return
+	}
+	for _, name := range frontProxyFlags {
+		value, _ := p.Program(v1alpha1.ComponentAPIServer).Managed.Get(name)
+		program.Managed = append(program.Managed, flags.Flag{Name: name, Value: value})
+	}
+}
+
+// Groups are those of a client certificate.
+func (p *Plane) Groups(row *credential.Credential) []string {
+	if row.Component == v1alpha1.ComponentKubeControllerManager {
+		// Kubernetes' built-in role is enough while each controller has its own account.
+		if p.Program(row.Component).IsOn("use-service-account-credentials") {
+			return nil
+		}
+	}
+	if row.Narrow && p.LeastPrivilege() {
+		return nil
+	}
+	return row.Groups
 }

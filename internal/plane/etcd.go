@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/version"
-
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/flags"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 const (
@@ -24,18 +23,12 @@ const (
 	etcdMetricsPort = 2381
 )
 
-// EtcdVersion is the release that a local etcd's tag names, or nil.
-func (p *Plane) EtcdVersion() *version.Version {
-	v, _ := version.ParseGeneric(p.Etcd.Local.ImageTag)
-	return v
-}
-
 // EtcdHasReadyz reports whether a local etcd is known to serve /livez and /readyz.
 func (p *Plane) EtcdHasReadyz() bool { return p.etcdIsAtLeast(3, 5, 11) }
 
-func (p *Plane) etcdIsAtLeast(major, minor, patch uint) bool {
-	release := p.EtcdVersion()
-	return release != nil && release.AtLeast(version.MajorMinor(major, minor).WithPatch(patch))
+func (p *Plane) etcdIsAtLeast(major, minor, patch int) bool {
+	v, named := release.Parse(p.Etcd.Local.ImageTag)
+	return named && v.Compare(release.Version{Major: major, Minor: minor, Patch: patch}) >= 0
 }
 
 // skipPeerAddressCheck stops members from looking a caller's address up in DNS. A cached answer lacks a pod
@@ -62,7 +55,7 @@ func (p *Plane) skipPeerAddressCheck() flags.List {
 // etcdMember has no --initial-cluster-state. That changes over a cluster's life, so it is a variable: see EtcdState.
 func (p *Plane) etcdMember() Program {
 	local := p.Etcd.Local
-	ordinals := make([]int, max(0, min(*local.Replicas, MaxMembers)))
+	ordinals := make([]int, max(0, min(p.EtcdShape().Members, MaxMembers)))
 	for i := range ordinals {
 		ordinals[i] = i
 	}
@@ -73,7 +66,7 @@ func (p *Plane) etcdMember() Program {
 			"advertise-client-urls", p.Etcd.Endpoints[0].String(),
 			"cert-file", fromTable,
 			"client-cert-auth", "true",
-			"data-dir", EtcdFolder(p.EtcdRestoreID()),
+			"data-dir", EtcdFolder(p.EtcdShape().Restore),
 			"initial-advertise-peer-urls", p.EtcdPeerURL("$("+MemberVariable+")"),
 			"initial-cluster", p.EtcdMembers(ordinals),
 			"key-file", fromTable,

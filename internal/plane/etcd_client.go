@@ -10,13 +10,11 @@ import (
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/flags"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
 const (
-	// DefaultPrefix is where an API server stores its keys without --etcd-prefix.
-	DefaultPrefix = "/registry"
-
 	compactionFlag = "etcd-compaction-interval"
 	// defaultCompaction is that flag's, in all three servers.
 	defaultCompaction = 5 * time.Minute
@@ -96,7 +94,7 @@ func (program *Program) Storage() (endpoints []endpoint.URL, prefix string) {
 	}
 	prefix, set := program.Flags.Get("etcd-prefix")
 	if !set {
-		prefix = DefaultPrefix
+		prefix = record.DefaultPrefix
 	}
 	return endpoint.List(program.Flags.Items("etcd-servers")), CleanPrefix(strings.ReplaceAll(prefix, "$$", "$"))
 }

@@ -101,7 +101,7 @@ func (file *ExternalFile) Describe(namespace string) string {
 }
 
 // Read finds the content, which is empty if the object lacks the key. It is an error if the object is not among those given.
-func (file *ExternalFile) Read(namespace string, secrets []corev1.Secret, configMaps []corev1.ConfigMap) ([]byte, error) {
+func (file *ExternalFile) Read(namespace string, secrets supplied.Index, configMaps []corev1.ConfigMap) ([]byte, error) {
 	if file.Inline != nil {
 		return file.Inline, nil
 	}
@@ -114,7 +114,7 @@ func (file *ExternalFile) Read(namespace string, secrets []corev1.Secret, config
 		return nil, fmt.Errorf("%s: the ConfigMap %s/%s was not supplied: add it to the existing objects", file.At, namespace,
 			file.ConfigMap)
 	}
-	secret, err := supplied.Find(secrets, namespace, namespace, file.Secret)
+	secret, err := secrets.Find(namespace, file.Secret)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.At, err)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"path"
 	"strconv"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
-	"github.com/karmadagen/karmadagen/internal/release"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -68,6 +66,9 @@ func (p *Plane) EtcdMembers(ordinals []int) string {
 // EtcdHeldAnnotation marks a StatefulSet that steps have taken out of its rendered shape. It holds the size from before.
 const EtcdHeldAnnotation = "karmadagen/etcd-in-progress"
 
+// EtcdRestoredAnnotation repeats the ID of the last finished restore, in case the notes are lost.
+const EtcdRestoredAnnotation = "karmadagen/etcd-restored"
+
 // EtcdSize is the size of the cluster that a live StatefulSet runs, given its
 // --initial-cluster. To scale it by hand makes the cluster neither smaller nor larger.
 func EtcdSize(set *appsv1.StatefulSet, members string) int {
@@ -78,38 +79,6 @@ func EtcdSize(set *appsv1.StatefulSet, members string) int {
 		size = max(size, int(*set.Spec.Replicas))
 	}
 	return size
-}
-
-// releaseIn is the release that an image's tag names, if it names one.
-func releaseIn(image string) (v release.Version, named bool) {
-	image, _, _ = strings.Cut(image, "@")
-	_, tag, _ := strings.Cut(path.Base(image), ":")
-	return release.Parse(tag)
-}
-
-// ExposesLearners reports whether an image is of an etcd on which a learner passes /readyz, and so gets clients that it cannot serve.
-func ExposesLearners(image string) bool {
-	v, named := releaseIn(image)
-	return named && v.Compare(release.Version{Major: 3, Minor: 5, Patch: 19}) < 0
-}
-
-// LacksEtcdutl reports whether an image is one of etcd's in registry.k8s.io that were built without that program.
-func LacksEtcdutl(image string) bool {
-	v, named := releaseIn(image)
-	return named && strings.HasPrefix(image, "registry.k8s.io/etcd:") &&
-		(v.Compare(release.Version{Major: 3, Minor: 5, Patch: 21}) <= 0 || v == release.Version{Major: 3, Minor: 6, Patch: 4})
-}
-
-// EtcdutlRemedy is what to do about an image that cannot restore.
-const EtcdutlRemedy = "first apply a render with an image that has it, as those of registry.k8s.io do from 3.6.5-0, " +
-	"and with restore as it was"
-
-// EtcdRestoreID is the spec's restore's, or empty.
-func (p *Plane) EtcdRestoreID() string {
-	if restore := p.Etcd.Local.Restore; restore != nil {
-		return restore.ID
-	}
-	return ""
 }
 
 // EtcdFolder is --data-dir after a restore, or with an empty ID before any.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/release"
 )
@@ -23,7 +24,6 @@ var opposite = map[string]string{
 
 // resolveFlags fits our flags to the release, and applies the user's to them.
 func (p *Plane) resolveFlags(program *Program) {
-	p.keepRoot(program)
 	p.fitRelease(program)
 	if theirs := (flags.List{}).Override(program.ExtraArgs).Repeat(program.RepeatedArgs); len(theirs) > 0 {
 		program.Managed = giveWay(program.Managed, theirs)
@@ -63,4 +63,21 @@ func giveWay(ours, theirs flags.List) (kept flags.List) {
 		kept = append(kept, flag)
 	}
 	return kept
+}
+
+// ListedNames are a component's featureGates and controllers, if it has such fields.
+func (p *Plane) ListedNames(c v1alpha1.Component) (gates map[string]bool, controllers []string) {
+	switch all := p.Spec.Components; c {
+	case v1alpha1.ComponentAPIServer:
+		return all.KarmadaAPIServer.FeatureGates, nil
+	case v1alpha1.ComponentAggregatedAPIServer:
+		return all.KarmadaAggregatedAPIServer.FeatureGates, nil
+	case v1alpha1.ComponentKubeControllerManager:
+		return all.KubeControllerManager.FeatureGates, all.KubeControllerManager.Controllers
+	case v1alpha1.ComponentControllerManager:
+		return all.KarmadaControllerManager.FeatureGates, all.KarmadaControllerManager.Controllers
+	case v1alpha1.ComponentScheduler:
+		return all.KarmadaScheduler.FeatureGates, nil
+	}
+	return nil, nil
 }

@@ -5,13 +5,10 @@
 package plane
 
 import (
-	"errors"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
-	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -26,14 +23,8 @@ type Plane struct {
 	Credentials []*credential.Credential
 	Etcd        Etcd
 	// Programs are the components that run, in apply order.
-	Programs []Program
-
-	// Informed means that the plane comes from Knowing. Was is then what is known
-	// to run, or nil for a new control plane.
-	Informed bool
-	Was      *record.Record
-	// server is the outside address that the caller named.
-	server string
+	Programs  []Program
+	Inherited Inherited
 }
 
 // New describes a spec, which must not be nil but may be invalid.
@@ -56,6 +47,12 @@ func (p *Plane) describe() {
 	p.Programs = append(p.Programs, p.describeEstimators()...)
 }
 
+// SecretName is the name of a generated Secret. It is empty if the spec has none of that role.
+func (p *Plane) SecretName(role naming.Role) string {
+	slot, _ := p.Secrets.Slot(role)
+	return slot.Name()
+}
+
 // Program finds a component. It is nil if the component is off or p is nil.
 func (p *Plane) Program(c v1alpha1.Component) *Program {
 	if p == nil {
@@ -67,29 +64,4 @@ func (p *Plane) Program(c v1alpha1.Component) *Program {
 		}
 	}
 	return nil
-}
-
-// SharesNames holds for another control plane that generates the same names, as blue and blue-karmada do.
-func (p *Plane) SharesNames(name string) bool {
-	other := &v1alpha1.Karmada{}
-	other.Name = name
-	return name != p.Name && naming.EtcdClientService(other) == naming.EtcdClientService(p.Karmada)
-}
-
-// Sealed hides a Plane. validation.Spec is defined as one, so that importers
-// can pass it on but neither forge nor change it.
-type Sealed struct{ plane *Plane }
-
-// Seal hides p.
-func Seal(p *Plane) Sealed { return Sealed{p} }
-
-// ErrNotAccepted is for a spec that Of cannot open.
-var ErrNotAccepted = errors.New("the spec must come from validation.Accept")
-
-// Of opens a *validation.Spec. It is nil unless the spec came from validation.Accept.
-func Of[Spec ~struct{ plane *Plane }](s *Spec) *Plane {
-	if s == nil {
-		return nil
-	}
-	return Sealed(*s).plane
 }

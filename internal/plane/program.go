@@ -3,7 +3,6 @@ package plane
 import (
 	"cmp"
 	"strconv"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -92,15 +91,6 @@ func (program *Program) IsOn(flag string) bool {
 	return on
 }
 
-// Reference is the image as a container names it.
-func (program *Program) Reference() string {
-	tag := strings.TrimPrefix(program.ImageTag, "@")
-	if strings.HasPrefix(tag, "sha256:") || strings.HasPrefix(tag, "sha512:") {
-		return program.ImageRepository + "@" + tag
-	}
-	return program.ImageRepository + ":" + program.ImageTag
-}
-
 func (program *Program) complete(p *Plane, c v1alpha1.Component) {
 	program.Component, program.CommonSettings, program.Name = c, p.Settings(c), naming.Name(p.Karmada, c)
 	program.Path, program.Selector = c.Path(), naming.Selector(p.Karmada, c)
@@ -114,6 +104,8 @@ func (p *Plane) finish(program *Program, who credential.Consumer) {
 	if program.Binary == "" {
 		program.Binary = "/bin/" + program.Container
 	}
+	p.keepRoot(program)
+	p.keepShape(program)
 	p.addCredentials(program, who)
 	p.trustFrontProxy(program)
 	p.resolveFlags(program)
@@ -151,4 +143,19 @@ func pairs(texts ...string) flags.List {
 		}
 	}
 	return list
+}
+
+const (
+	// AddressVariable holds the pod's address. No flag of ours uses it, but users' extraArgs do.
+	AddressVariable = "POD_IP"
+	// noPriorityClass, as a priorityClassName, turns the default off.
+	noPriorityClass = "none"
+)
+
+// PriorityClass is the class of the program's pods. It is empty for none.
+func (program *Program) PriorityClass() string {
+	if program.PriorityClassName == noPriorityClass {
+		return ""
+	}
+	return program.PriorityClassName
 }

@@ -1,6 +1,7 @@
 package plane
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -73,4 +74,17 @@ func (program *Program) containerSecurity(given *corev1.SecurityContext) *corev1
 		context.RunAsNonRoot = new(false)
 	}
 	return context
+}
+
+// RunsAs gives the user that a container is given, if any, and whether that must not be root. Either context may be nil.
+func RunsAs(pod *corev1.PodSecurityContext, container *corev1.SecurityContext) (user *int64, nonRoot bool) {
+	pod, container = cmp.Or(pod, &corev1.PodSecurityContext{}), cmp.Or(container, &corev1.SecurityContext{})
+	must := cmp.Or(container.RunAsNonRoot, pod.RunAsNonRoot)
+	return cmp.Or(container.RunAsUser, pod.RunAsUser), must != nil && *must
+}
+
+// RunsAsRoot reports whether a container does. The images name no user, and under runAsNonRoot the platform assigns one.
+func RunsAsRoot(pod *corev1.PodSecurityContext, container *corev1.SecurityContext) bool {
+	user, nonRoot := RunsAs(pod, container)
+	return user == nil && !nonRoot || user != nil && *user == 0
 }

@@ -3,17 +3,15 @@
 // rotation. It is stored as JSON in the root Secret.
 //
 // A record holds no password and no flag's free text. Where such text matters, it
-// holds a digest. A field that is empty is not known, and so not compared.
+// holds a digest. [Previous] merges a record with the other sources that show what runs.
 package record
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/netip"
 	"strings"
 	"time"
@@ -44,6 +42,8 @@ type Record struct {
 	Stores map[v1alpha1.Component]Store `json:"stores,omitempty"`
 	// Versions are the image tags.
 	Versions map[v1alpha1.Component]string `json:"versions,omitempty"`
+	// Outgoing are the tags of an earlier minor release, until the change from it is seen to have rolled out.
+	Outgoing map[v1alpha1.Component]string `json:"outgoing,omitempty"`
 
 	// Service is the one in front of the API server.
 	Service       *Service `json:"service,omitempty"`
@@ -54,11 +54,8 @@ type Record struct {
 	// Adopted means that Karmada's operator made the control plane.
 	Adopted        bool  `json:"adopted,omitempty"`
 	LeastPrivilege *bool `json:"leastPrivilege,omitempty"`
-	// Keys is nil when the root Secret was not seen.
-	Keys *Keys `json:"keys,omitempty"`
-	// Signers is the live API server's [AnnotationSigners]. It is never stored.
-	Signers string `json:"-"`
-	// Supersedes is what Signers was when a render last dropped keys on purpose. Workloads
+	Keys           *Keys `json:"keys,omitempty"`
+	// Supersedes is what [AnnotationSigners] was when a render last dropped keys on purpose. Workloads
 	// that still show it are older than the root Secret, and not the other way round.
 	Supersedes string `json:"supersedes,omitempty"`
 }
@@ -99,45 +96,6 @@ func Parse(data []byte) (*Record, error) {
 func (r *Record) Marshal() []byte {
 	data, _ := json.Marshal(r) // plain data always encodes
 	return append(data, '\n')
-}
-
-// Over returns what r knows, with the gaps filled from a lesser source. Either may be nil.
-func (r *Record) Over(lesser *Record) *Record {
-	if r == nil || lesser == nil {
-		return cmp.Or(r, lesser)
-	}
-	merged := *lesser
-	merged.DNSDomain = cmp.Or(r.DNSDomain, lesser.DNSDomain)
-	if r.LocalEtcd != nil {
-		merged.ExternalEtcd, merged.LocalEtcd = false, new(*r.LocalEtcd)
-		if lesser.LocalEtcd != nil {
-			merged.LocalEtcd.Nodes = cmp.Or(r.LocalEtcd.Nodes, lesser.LocalEtcd.Nodes)
-		}
-	} else if r.ExternalEtcd {
-		merged.ExternalEtcd, merged.LocalEtcd = true, nil
-	}
-	merged.Stores, merged.Versions = union(lesser.Stores, r.Stores), union(lesser.Versions, r.Versions)
-	for c, store := range merged.Stores {
-		// What was once stored encrypted stays so, whichever of the two is the newer.
-		store.Encrypted = store.Encrypted || lesser.Stores[c].Encrypted
-		merged.Stores[c] = store
-	}
-	if lesser.Format == 0 {
-		// A stored record has the last word on the address, since the Secrets are applied before the workloads.
-		merged.Server = cmp.Or(lesser.Server, r.Server)
-	}
-	merged.Service = cmp.Or(r.Service, lesser.Service)
-	merged.ServiceSubnet = cmp.Or(r.ServiceSubnet, lesser.ServiceSubnet)
-	merged.Signers = r.Signers
-	merged.Adopted = r.Adopted || lesser.Adopted
-	return &merged
-}
-
-func union[V any](under, over map[v1alpha1.Component]V) map[v1alpha1.Component]V {
-	all := map[v1alpha1.Component]V{}
-	maps.Copy(all, under)
-	maps.Copy(all, over)
-	return all
 }
 
 // Digest stands for text that may not be stored. The digest of nothing is empty.

@@ -24,6 +24,9 @@ func (r *Rotation) PhaseOf(key v1alpha1.RotationKey) v1alpha1.RotationPhase {
 	return r.Phase
 }
 
+// IsAt is false if r is nil.
+func (r *Rotation) IsAt(phase v1alpha1.RotationPhase) bool { return r != nil && r.Phase == phase }
+
 // UnderWay reports whether two keys are trusted.
 func (r *Rotation) UnderWay() bool {
 	return r != nil && len(r.Keys) > 0 && r.Phase != v1alpha1.RotationRetire

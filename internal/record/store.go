@@ -13,8 +13,8 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-// defaultPrefix is where an API server stores without --etcd-prefix.
-const defaultPrefix = "/registry"
+// DefaultPrefix is where an API server stores without --etcd-prefix.
+const DefaultPrefix = "/registry"
 
 // Store is where one API server keeps its objects.
 type Store struct {
@@ -37,13 +37,14 @@ func StoreOf(k *v1alpha1.Karmada, command flags.List, env []corev1.EnvVar) (stor
 		value, set := command.Get(name)
 		return Expand(value, env), set
 	}
-	servers, ok := get("etcd-servers")
-	if !ok {
+	// Each time that a list is given adds to it.
+	servers := Expand(strings.Join(command.Values("etcd-servers"), ","), env)
+	if _, stores := command.Get("etcd-servers"); !stores {
 		return Store{}, false
 	}
 	prefix, set := get("etcd-prefix")
 	if !set {
-		prefix = defaultPrefix
+		prefix = DefaultPrefix
 	}
 	store.PrefixText = path.Join("/", prefix)
 	store.Prefix = Digest(store.PrefixText)
@@ -54,7 +55,7 @@ func StoreOf(k *v1alpha1.Karmada, command flags.List, env []corev1.EnvVar) (stor
 		store.Local = store.Local || host == clients || strings.HasSuffix("."+host, "."+members)
 		store.Hosts = append(store.Hosts, Digest(host))
 	}
-	overrides, _ := get("etcd-servers-overrides")
+	overrides := Expand(strings.Join(command.Values("etcd-servers-overrides"), ","), env)
 	config, _ := get("encryption-provider-config")
 	store.Overrides, store.Encrypted = Digest(overrides), config != ""
 	return store, true

@@ -156,3 +156,13 @@ func (r Release) minor() int {
 	}
 	return r.Version.Minor
 }
+
+// SplitImage parts an image's reference. version is what imageTag would hold: a tag, a digest, both, or nothing.
+func SplitImage(image string) (repository, version string) {
+	lastPart := strings.LastIndex(image, "/") + 1
+	end := strings.IndexAny(image[lastPart:], ":@")
+	if end < 0 {
+		return image, ""
+	}
+	return image[:lastPart+end], image[lastPart+end+1:]
+}

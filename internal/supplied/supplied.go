@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
@@ -21,60 +22,61 @@ type missing struct{ error }
 
 func (m missing) Unwrap() []error { return []error{m.error, ErrMissing} }
 
-// Secret is a read-only view of a caller's Secret, with stringData merged in.
-type Secret struct {
-	Labels, Annotations map[string]string
-	Data                map[string][]byte
-	Immutable           bool
-}
-
-// Index finds Secrets by name, so that many look-ups cost no more than one pass.
+// Index finds Secrets by name. Nothing changes it once NewIndex returns.
 type Index struct {
-	copies map[key][]*corev1.Secret
-	found  map[key]*Secret
+	secrets map[key]*corev1.Secret
+	// twice holds the Secrets that were given in copies that disagree.
+	twice map[key]bool
 }
 
 type key struct{ namespace, name string }
 
 // NewIndex takes a Secret without a namespace to be in home: to overlook it might replace a live CA.
-func NewIndex(secrets []corev1.Secret, home string) *Index {
-	index := &Index{copies: map[key][]*corev1.Secret{}, found: map[key]*Secret{}}
+func NewIndex(secrets []corev1.Secret, home string) Index {
+	index := Index{secrets: make(map[key]*corev1.Secret, len(secrets)), twice: map[key]bool{}}
 	for i := range secrets {
-		at := key{namespace: cmp.Or(secrets[i].Namespace, home), name: secrets[i].Name}
-		index.copies[at] = append(index.copies[at], &secrets[i])
+		secret := &secrets[i]
+		if secret.Namespace == "" || len(secret.StringData) > 0 {
+			secret = new(*secret)
+			secret.Namespace, secret.Data, secret.StringData = cmp.Or(secret.Namespace, home), Data(secret), nil
+		}
+		at := key{namespace: secret.Namespace, name: secret.Name}
+		if other := index.secrets[at]; other != nil && !sameContents(other, secret) {
+			index.twice[at] = true
+		}
+		index.secrets[at] = secret
 	}
 	return index
 }
 
-// Find returns a Secret, or nil. Copies that disagree are an error.
-func (index *Index) Find(namespace, name string) (*Secret, error) {
-	at := key{namespace: namespace, name: name}
-	found, seen := index.found[at]
-	if seen {
-		return found, nil
-	}
-	for _, s := range index.copies[at] {
-		view := &Secret{Labels: s.Labels, Annotations: s.Annotations, Data: Data(s), Immutable: s.Immutable != nil && *s.Immutable}
-		if found != nil && (!maps.EqualFunc(found.Data, view.Data, bytes.Equal) || !maps.Equal(found.Labels, view.Labels)) {
-			const why = "the Secret %s/%s is supplied twice, with different contents: keep the one that the cluster holds"
-			return nil, fmt.Errorf(why, namespace, name)
-		}
-		found = view
-	}
-	index.found[at] = found
-	return found, nil
+func sameContents(a, b *corev1.Secret) bool {
+	return maps.EqualFunc(a.Data, b.Data, bytes.Equal) && maps.Equal(a.Labels, b.Labels)
 }
 
-// Find is for a single look-up.
-func Find(secrets []corev1.Secret, home, namespace, name string) (*Secret, error) {
-	var named []corev1.Secret
-	for i := range secrets {
-		if secrets[i].Name == name {
-			named = append(named, secrets[i])
-		}
+// Find returns a Secret as an API server would store it, or nil. It shares memory with the caller's.
+func (index Index) Find(namespace, name string) (*corev1.Secret, error) {
+	at := key{namespace: namespace, name: name}
+	if index.twice[at] {
+		const why = "the Secret %s/%s is supplied twice, with different contents: keep the one that the cluster holds"
+		return nil, fmt.Errorf(why, namespace, name)
 	}
-	return NewIndex(named, home).Find(namespace, name)
+	return index.secrets[at], nil
 }
+
+// DataOf is nil only for a Secret that is not known.
+func (index Index) DataOf(namespace, name string) map[string][]byte {
+	switch secret, _ := index.Find(namespace, name); {
+	case secret == nil:
+		return nil
+	case secret.Data == nil:
+		return map[string][]byte{}
+	default:
+		return secret.Data
+	}
+}
+
+// All yields every Secret, in no fixed order.
+func (index Index) All() iter.Seq[*corev1.Secret] { return maps.Values(index.secrets) }
 
 // Data is what an API server would store for s. It may share memory with s.
 func Data(s *corev1.Secret) map[string][]byte {

@@ -1,13 +1,16 @@
 package workload
 
 import (
+	"fmt"
 	"net/netip"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
@@ -54,4 +57,16 @@ func dropHostBits(block *networkingv1.IPBlock) {
 	for i, except := range block.Except {
 		block.Except[i] = netip.MustParsePrefix(except).Masked().String()
 	}
+}
+
+// CheckManagerPods checks the option of that name.
+func CheckManagerPods(peers []networkingv1.NetworkPolicyPeer) error {
+	var checker kubecheck.Checker
+	for i, peer := range peers {
+		checker.Peer(field.NewPath("ManagerPods").Index(i), peer)
+	}
+	if len(checker.Errs) > 0 {
+		return fmt.Errorf("the option %w", checker.Errs.ToAggregate())
+	}
+	return nil
 }

@@ -797,6 +797,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      serviceAccount: kms
       serviceAccountName: kms
       terminationGracePeriodSeconds: 75
       volumes:

@@ -640,7 +640,9 @@ spec:
   updateStrategy:
     type: RollingUpdate
   volumeClaimTemplates:
-  - metadata:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
       name: etcd-data
     spec:
       accessModes:

@@ -1,0 +1,205 @@
+package diff
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// fieldSet is one manager's fields, as managedFields writes them. A value that is replaced whole has no children.
+type fieldSet = map[string]any
+
+// manager is an entry of managedFields.
+type manager struct {
+	fields  fieldSet
+	applies bool
+}
+
+// managers say who wrote a live object's fields.
+type managers struct {
+	all []manager
+	// ours is the place of the one that applied our label, or -1.
+	ours int
+	// lastApplied is kubectl's copy of what it applied on the client's side. It counts only if none is ours.
+	lastApplied map[string]any
+	// fromCluster is false for a rendered file, which nobody has applied yet.
+	fromCluster bool
+}
+
+func managersOf(object map[string]any, kind string) *managers {
+	m := &managers{ours: -1}
+	if kind == "Secret" {
+		return m // Secrets are written whole.
+	}
+	metadata, _ := object["metadata"].(map[string]any)
+	entries, _ := metadata["managedFields"].([]any)
+	m.fromCluster = metadata["uid"] != nil
+	for i, entry := range entries {
+		entry, _ := entry.(map[string]any)
+		fields, _ := entry["fieldsV1"].(fieldSet)
+		m.all = append(m.all, manager{fields: fields, applies: entry["operation"] == string(metav1.ManagedFieldsOperationApply)})
+		if keys, _ := follow(fields, ourLabel); m.ours < 0 && m.all[i].applies && len(keys) == len(ourLabel) {
+			m.ours = i
+		}
+	}
+	if copied, _, _ := unstructured.NestedString(metadata, "annotations", corev1.LastAppliedConfigAnnotation); m.ours < 0 && copied != "" {
+		_ = kubejson.Unmarshal([]byte(copied), &m.lastApplied) // A damaged one is as good as none.
+	}
+	return m
+}
+
+var ourLabel = fieldPath{{name: "metadata"}, {name: "labels"}, {name: naming.LabelManagedBy}}
+
+func (m *managers) neverApplied() bool { return len(m.all) > 0 && m.ours < 0 }
+
+// cannotTell holds for an object in a cluster that does not show what we applied.
+func (m *managers) cannotTell() bool { return m.fromCluster && m.ours < 0 && m.lastApplied == nil }
+
+// weApplied reports whether a field that only the live object has is from an earlier render, and not someone else's.
+func (m *managers) weApplied(at fieldPath, rendered int) bool {
+	parent, name := at.lastNames()
+	switch {
+	case m.lastApplied != nil:
+		return wasApplied(m.lastApplied, at)
+	case m.ours < 0:
+		// Controllers and tools add labels and annotations of their own.
+		return parent != "labels" && parent != "annotations" || strings.HasPrefix(name, "karmadagen/")
+	}
+	inOurs, inOthers, inWholeValue := false, false, false
+	for i, manager := range m.all {
+		keys, inner := follow(manager.fields, at)
+		has := len(keys) == len(at)
+		inOurs, inOthers = inOurs || has && i == m.ours, inOthers || has && i != m.ours
+		// If someone has taken a value whole that we render, the next apply takes it back whole.
+		inWholeValue = inWholeValue || len(keys) > 0 && len(inner) == 0 && (i == m.ours || len(keys) <= rendered)
+	}
+	return inOurs || !inOthers && (inWholeValue || m.isOrphanedAccount(at))
+}
+
+// isOrphanedAccount holds for a pod's account that nobody manages. An API server copies each of
+// the two fields into the other, so one that was applied alone comes back when it is dropped.
+func (m *managers) isOrphanedAccount(at fieldPath) bool {
+	if _, name := at.lastNames(); name != "serviceAccountName" && name != "serviceAccount" {
+		return false
+	}
+	named := append(slices.Clone(at[:len(at)-1]), step{name: "serviceAccountName"})
+	for i, manager := range m.all {
+		if keys, _ := follow(manager.fields, named); i != m.ours && len(keys) == len(named) {
+			return false
+		}
+	}
+	return true
+}
+
+// outlivesAnApply reports whether a dropped field would stay: because a tool that once wrote the whole object holds it too, or nobody does.
+func (m *managers) outlivesAnApply(at fieldPath) bool {
+	if m.ours < 0 {
+		return false
+	}
+	keys, _ := follow(m.all[m.ours].fields, at)
+	if len(keys) < len(at) {
+		return m.isOrphanedAccount(at)
+	}
+	return slices.ContainsFunc(m.all, func(other manager) bool { return m.shares(other, at) })
+}
+
+// shares leaves out another applier, who means to keep the field.
+func (m *managers) shares(other manager, at fieldPath) bool {
+	ourKeys, ours := follow(m.all[m.ours].fields, at)
+	keys, theirs := follow(other.fields, at)
+	return !other.applies && len(keys) == len(at) && len(ourKeys) == len(at) && overlap(ours, theirs)
+}
+
+func overlap(a, b fieldSet) bool {
+	for key, inner := range a {
+		innerA, _ := inner.(fieldSet)
+		if innerB, has := b[key].(fieldSet); has && key != "." && overlap(innerA, innerB) {
+			return true
+		}
+	}
+	return len(a)+len(b) == 0
+}
+
+// Release edits the managedFields of a copy of the live object, so that the next apply
+// removes all that the render has dropped. It reports whether there was anything to do.
+func (r Result) Release(copied *unstructured.Unstructured) bool {
+	edited := managersOf(copied.Object, copied.GetKind())
+	for _, at := range r.shared {
+		last := len(at) - 1
+		for i, other := range r.managers.all {
+			if r.managers.shares(other, at) {
+				keys, _ := follow(other.fields, at)
+				if parents, parent := follow(edited.all[i].fields, at[:last]); len(parents) == last {
+					delete(parent, keys[last])
+				}
+			}
+		}
+		if parents, parent := follow(edited.all[edited.ours].fields, at[:last]); len(parents) == last && r.managers.isOrphanedAccount(at) {
+			parent["f:"+at[last].name] = fieldSet{}
+		}
+	}
+	return len(r.shared) > 0
+}
+
+// follow goes along a path as far as a set has it, and returns the keys that it took.
+func follow(set fieldSet, at fieldPath) (keys []string, inner fieldSet) {
+	for _, s := range at {
+		key := "f:" + s.name
+		if s.isItem {
+			key = itemKey(set, s.item)
+		}
+		next, has := set[key].(fieldSet)
+		if !has {
+			break
+		}
+		keys, set = append(keys, key), next
+	}
+	return keys, set
+}
+
+// itemKey finds a list's item in a set, where it stands as some of its fields, as in k:{"name":"etcd"}.
+func itemKey(set fieldSet, item any) string {
+	fields, _ := item.(map[string]any)
+	if byName, _ := json.Marshal(map[string]any{"name": fields["name"]}); set["k:"+string(byName)] != nil {
+		return "k:" + string(byName)
+	}
+	for key := range set {
+		var identity map[string]any
+		matches := strings.HasPrefix(key, "k:") && json.Unmarshal([]byte(key[len("k:"):]), &identity) == nil
+		for name, value := range identity {
+			matches = matches && sameValue(value, fields[name])
+		}
+		if matches {
+			return key
+		}
+	}
+	return ""
+}
+
+// mergedLists are those in which a client-side apply leaves other people's items.
+var mergedLists = []string{"containers", "initContainers", "env", "volumes", "volumeMounts", "ports", "imagePullSecrets", "webhooks"}
+
+// wasApplied looks a path up in kubectl's copy.
+func wasApplied(value any, at fieldPath) bool {
+	for i, s := range at {
+		fields, _ := value.(map[string]any)
+		items, _ := value.([]any)
+		if !s.isItem {
+			value = fields[s.name]
+		} else if !slices.Contains(mergedLists, at[i-1].name) {
+			return true
+		} else if place := slices.Index(at[:i].itemSteps(items), step{name: s.name, isItem: true, repeat: s.repeat}); place >= 0 {
+			value = items[place]
+		} else {
+			return false
+		}
+	}
+	return value != nil
+}

@@ -1,0 +1,98 @@
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
+)
+
+func (c *change) identity() {
+	refuse := func(at *field.Path, kind string, fact record.Fact[string], now, why string) {
+		if was, changes := changed(c, at, fact, now); changes {
+			c.guard(at, kind, was, now, "cannot change from %s: %s", was, why)
+		}
+		_, _, differs := fact.Unlike(func(was string) bool { return was == now })
+		c.renamed = c.renamed || differs
+	}
+	refuse(namePath, "name", c.was.Name, c.now.Name,
+		"every object and selector carries it, so this would be a new, empty control plane")
+	refuse(field.NewPath("metadata", "namespace"), "namespace", c.was.Namespace, c.now.Namespace,
+		"Secrets and claims do not move, so this would be a new, empty control plane")
+	refuse(specPath.Child("hostCluster", "networking", "dnsDomain"), "dns-domain", c.was.DNSDomain, c.now.DNSDomain,
+		"etcd's stored member addresses and the kubeconfigs in use end in it")
+}
+
+func (c *change) service() {
+	now, at := *c.now.Service, serverPath.Child("loadBalancerClass")
+	// Only a Service that stays a LoadBalancer must keep its class.
+	classIfBalanced := func(service record.Service) string {
+		if service.Type != corev1.ServiceTypeLoadBalancer || now.Type != service.Type {
+			return now.LoadBalancerClass
+		}
+		return service.LoadBalancerClass
+	}
+	if was, changes := changedPart(c, at, c.was.Service, now, classIfBalanced); changes {
+		c.guard(at, "load-balancer-class", was.LoadBalancerClass, now.LoadBalancerClass,
+			"cannot change on a LoadBalancer Service: switch serviceType to ClusterIP first, which gives up the balancer's address")
+	}
+	was, _ := c.was.Service.Get()
+	exposed := was.Type == corev1.ServiceTypeLoadBalancer || was.Type == corev1.ServiceTypeNodePort
+	if exposed && now.Type != was.Type && now.Type != corev1.ServiceTypeLoadBalancer {
+		c.Warn(serverPath.Child("serviceType"), "changes from %s, which gives up its address or port: %s may stop working for those who dial it",
+			was.Type, cmp.Or(c.was.Address(), "that"))
+	}
+	if subnet, known := c.was.ServiceSubnet.Get(); known && c.now.ServiceSubnet != subnet {
+		c.Warn(serverPath.Child("serviceSubnet"),
+			"changes, but stored Services keep their addresses and the stored default ServiceCIDR keeps its range")
+	}
+}
+
+func (c *change) outsideAddress() {
+	at := serverPath.Child("externalURL")
+	old, host, err := endpoint.Server(c.was.Address())
+	if err != nil {
+		return
+	}
+	if c.Server == "" && c.plane.Spec.Components.KarmadaAPIServer.ExternalURL == "" {
+		if _, remembered := c.was.Server.From(record.RootSecret, record.Workloads); !remembered && c.now.Server != "" {
+			c.Warn(at, "is gone, and only the old spec still shows %s: keep it in the spec, "+
+				"or a later render that sees neither the root Secret nor the workloads leaves out all that pull mode needs", old)
+		}
+		return
+	}
+	if c.now.Server == old {
+		return
+	}
+	server := cmp.Or(c.now.Server, "the Service's name")
+	_, newHost, _ := endpoint.Server(c.now.Server)
+	if host == newHost || slices.Contains(credential.Loopback, host) ||
+		slices.Contains(c.plane.Spec.Components.KarmadaAPIServer.CertSANs, host) {
+		c.Warn(at, "the outside address changes from %s to %s: kubeconfigs and agents that were set up before go on dialling the old one",
+			old, server)
+		return
+	}
+	c.Warn(at, "the outside address changes to %s, and %s stops working for the kubeconfigs and agents that dial it: "+
+		"to keep it valid, add %s to certSANs", server, old, host)
+}
+
+func checkServerOption(p *plane.Plane, option string) error {
+	if option == "" {
+		return nil
+	}
+	server, _, err := endpoint.Server(option)
+	if err != nil {
+		return fmt.Errorf("the option Server %w", err)
+	}
+	if inSpec, _, _ := endpoint.Server(p.Spec.Components.KarmadaAPIServer.ExternalURL); inSpec != "" && inSpec != server {
+		return field.Invalid(serverPath.Child("externalURL"), inSpec, "disagrees with the option Server, which is "+server+": keep one")
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package guard
+
+import (
+	"cmp"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// previous merges the sources. The workloads come last, since they are read against the others.
+func previous(p *plane.Plane, running *live.Snapshot, o Options) (*record.Previous, error) {
+	was := &record.Previous{}
+	addOldSpec(was, o.Old)
+	if err := addRootSecret(was, p, running); err != nil {
+		return nil, err
+	}
+	addWorkloads(was, p, running)
+	// A render that is given nothing to look at must believe the option.
+	if _, hasRoot := was.StoredKeys(); o.Adopt && o.OmitSecrets && !hasRoot && !was.HasWorkloads {
+		was.Adopted = true
+	}
+	return was, nil
+}
+
+func addOldSpec(was *record.Previous, old *Old) {
+	if old != nil {
+		was.Add(record.OldSpec, recordOf(old.Plane))
+	}
+}
+
+// inheritance is the part of what runs that reaches the rendered objects.
+func inheritance(p *plane.Plane, was *record.Previous, o Options) plane.Inherited {
+	narrow, known := was.LeastPrivilege.Get()
+	inherited := plane.Inherited{Server: cmp.Or(o.Server, was.Address()), KeepsMasters: known && !narrow}
+	if p.Etcd.Local == nil {
+		return inherited
+	}
+	if p.Etcd.Local.VolumeData.VolumeClaim != nil {
+		etcd, seen := was.LocalEtcd.From(record.Workloads, record.RootSecret)
+		inherited.EtcdAsRoot = etcd.AsRoot || !seen && was.Adopted
+	}
+	if etcd, runs := was.LocalEtcd.From(record.Workloads); runs && o.EtcdSteps && etcd.Members <= plane.MaxMembers {
+		if shape := (plane.EtcdShape{Members: etcd.Members, Restore: etcd.Restore}); shape != p.WantedEtcdShape() {
+			inherited.EtcdShape = &shape
+		}
+	}
+	return inherited
+}
+
+// recordOf is what a plane's own description says.
+func recordOf(p *plane.Plane) *record.Record {
+	server := p.Spec.Components.KarmadaAPIServer
+	subnet, _ := p.Program(v1alpha1.ComponentAPIServer).Flags.Get("service-cluster-ip-range")
+	r := &record.Record{
+		Format: record.Format, Name: p.Name, Namespace: p.Namespace, DNSDomain: naming.Domain(p.Karmada),
+		ExternalEtcd: p.Etcd.Local == nil, LocalEtcd: etcdRecordOf(p),
+		Stores: map[v1alpha1.Component]record.Store{}, Versions: map[v1alpha1.Component]string{},
+		Service: &record.Service{Type: server.ServiceType}, ServiceSubnet: record.Subnet(subnet), Server: p.Server(),
+		LeastPrivilege: new(p.LeastPrivilege()), Keys: &record.Keys{Rotation: wantedRotation(p)},
+	}
+	if server.LoadBalancerClass != nil {
+		r.Service.LoadBalancerClass = *server.LoadBalancerClass
+	}
+	for _, c := range p.Enabled() {
+		program := p.Program(c)
+		r.Versions[c] = program.ImageTag
+		if store, ok := record.StoreOf(p.Karmada, program.Flags, program.Env); ok {
+			if program.Overrides("etcd-prefix") != "" {
+				store.PrefixText = ""
+			}
+			r.Stores[c] = store
+		}
+	}
+	return r
+}
+
+func etcdRecordOf(p *plane.Plane) *record.Etcd {
+	local, program := p.Etcd.Local, p.Program(v1alpha1.ComponentEtcd)
+	if local == nil {
+		return nil
+	}
+	return &record.Etcd{
+		Members: p.EtcdShape().Members, PlaintextPeers: local.PlaintextPeers, Storage: record.Storage(local.VolumeData),
+		DataDir: record.Folder(program.Flags, "data-dir"), WALDir: record.Folder(program.Flags, "wal-dir"),
+		Restore: p.EtcdShape().Restore, AsRoot: plane.RunsAsRoot(p.PodSecurity(program), program.Security()),
+		Mounts: record.Mounts(program.Flags, program.Data, program.ExtraVolumeMounts, program.ExtraVolumes),
+		Nodes:  record.Nodes(local.VolumeData, program.NodeSelector, program.Affinity),
+	}
+}
+
+func wantedRotation(p *plane.Plane) *record.Rotation {
+	want := p.Spec.KeyRotation
+	if want == nil {
+		return nil
+	}
+	rotation := &record.Rotation{ID: want.ID, Phase: want.Phase, Signed: want.Phase != v1alpha1.RotationTrust}
+	for _, row := range credential.Roots {
+		if row.Rotating(p.Karmada) {
+			rotation.Keys = append(rotation.Keys, row.RotationKey)
+		}
+	}
+	return rotation
+}
+
+// nextRecord is what the control plane will remember. pki adds what it finds out about the keys.
+func nextRecord(p *plane.Plane, was *record.Previous) *record.Record {
+	r := recordOf(p)
+	r.Adopted, r.Supersedes = was.Adopted, was.Supersedes
+	for c := range was.Stores {
+		// The objects of a server that is turned off stay in etcd.
+		if _, on := r.Stores[c]; !on {
+			r.Stores[c], _ = was.Store(c)
+		}
+	}
+	keys, hasRoot := was.StoredKeys()
+	if retires := keys.Rotation.UnderWay() && r.Keys.Rotation.IsAt(v1alpha1.RotationRetire); retires || !hasRoot {
+		r.Supersedes = cmp.Or(was.Signers, was.Supersedes)
+	}
+	keys.Rotation = nextRotation(r.Keys.Rotation, keys.Rotation, hasRoot)
+	// Members that run must restart to trust a new CA.
+	if _, runs := was.LocalEtcd.From(record.Workloads); runs && !hasRoot {
+		keys.EtcdTrustChanged = true
+	}
+	r.Keys = &keys
+	return r
+}
+
+// nextRotation is the wanted one, or the last one if that is finished.
+func nextRotation(wanted, last *record.Rotation, hasRoot bool) *record.Rotation {
+	if wanted == nil {
+		if last.UnderWay() {
+			return nil
+		}
+		return last
+	}
+	next, same := *wanted, last != nil && last.ID == wanted.ID
+	next.Signed = next.Signed || same && last.Signed
+	// A control plane that is born under an id has no old keys.
+	if !hasRoot || same && len(last.Keys) == 0 {
+		next.Keys = nil
+	}
+	return &next
+}

@@ -1,0 +1,147 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/accepted"
+	"github.com/karmadagen/karmadagen/internal/checksum"
+	"github.com/karmadagen/karmadagen/internal/diff"
+	"github.com/karmadagen/karmadagen/internal/finding"
+	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/record"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// stamper finishes a plane's objects.
+type stamper struct {
+	*accepted.Spec
+	contents checksum.Contents
+	warnings finding.List
+}
+
+// Stamp sets the ownership labels, the pods' checksums and the notes that a later render reads,
+// on objects that are typed or unstructured. p.Live must be set.
+func Stamp(p *accepted.Spec, objects []live.Object) (warnings []string, err error) {
+	var secrets []*corev1.Secret
+	for i, object := range objects {
+		if live.IsNil(object) {
+			return nil, fmt.Errorf("object %d is nil", i)
+		} else if live.KindOf(object) != "Secret" {
+			continue
+		}
+		secret, err := live.As[corev1.Secret](object)
+		if err != nil {
+			return nil, err
+		}
+		secrets = append(secrets, secret)
+	}
+	s := stamper{Spec: p, contents: checksum.After(p.Plane, p.Live, secrets...)}
+	for _, object := range objects {
+		if err := s.stamp(object); err != nil {
+			return nil, err
+		}
+	}
+	return s.warnings.Warnings, nil
+}
+
+func (s *stamper) stamp(object live.Object) error {
+	if labels := object.GetLabels(); labels[naming.LabelManagedBy] != "" {
+		labels[naming.LabelManagedBy] = s.Live.Manager
+		if live.KindOf(object) != "Secret" { // Whose a Secret is, only pki decides.
+			labels[record.LabelPlane], labels[record.LabelManager] = s.Name, s.Live.Manager
+		}
+		object.SetLabels(labels)
+	}
+	if job, ok := object.(*batchv1.CronJob); ok {
+		nameAccountTwice(&job.Spec.JobTemplate.Spec.Template.Spec)
+	}
+	workload, err := live.AsWorkload(object)
+	if workload == nil {
+		return err
+	}
+	nameAccountTwice(&workload.Pods.Spec)
+	s.contents.Stamp(workload)
+	if server := s.Program(v1alpha1.ComponentAPIServer); object.GetName() == server.Name {
+		s.noteOutgoing(workload, server.Component)
+		s.noteSigners(workload)
+	} else if etcd := s.Program(v1alpha1.ComponentEtcd); etcd != nil && object.GetName() == etcd.Name && workload.StatefulSet() != nil {
+		s.noteOutgoing(workload, etcd.Component)
+		s.keepQuorum(workload.StatefulSet())
+	}
+	if loose, ok := object.(*unstructured.Unstructured); ok {
+		return copyStamps(workload.Object, loose)
+	}
+	return nil
+}
+
+// nameAccountTwice makes us the manager of the deprecated field too. Otherwise that would bring a dropped account back.
+func nameAccountTwice(pod *corev1.PodSpec) { pod.DeprecatedServiceAccount = pod.ServiceAccountName }
+
+// copyStamps copies only what stamp may change, so that fields which our types do not know stay.
+func copyStamps(from live.Object, to *unstructured.Unstructured) error {
+	fields := live.Fields(from)
+	for _, text := range []string{
+		"metadata.annotations", "spec.template.metadata.annotations", "spec.template.spec.serviceAccount", "spec.updateStrategy.type",
+	} {
+		at := strings.Split(text, ".")
+		if value, found, _ := unstructured.NestedFieldNoCopy(fields, at...); !found {
+			unstructured.RemoveNestedField(to.Object, at...)
+		} else if unstructured.SetNestedField(to.Object, value, at...) != nil {
+			return fmt.Errorf("the %s is malformed", live.RefOf(to))
+		}
+	}
+	return nil
+}
+
+func (s *stamper) noteOutgoing(workload *live.Workload, c v1alpha1.Component) {
+	if s.Next != nil {
+		record.Annotate(workload.Object, record.AnnotationOutgoing, s.Next.Outgoing[c])
+	}
+}
+
+// noteSigners says on the API server's Deployment which keys it is given to sign with.
+func (s *stamper) noteSigners(server *live.Workload) {
+	note := record.Signers(s.contents.Root())
+	// Without the keys, the live note stays. But one that outlived its keys would refuse the right Secrets.
+	keysMayChange := s.Karmada.Spec.KeyRotation != nil || s.Annotations[finding.AllowAnnotation] != ""
+	if running := s.Live.Workload(server.Object.GetName()); note == "" && running != nil && !keysMayChange {
+		note = running.Object.GetAnnotations()[record.AnnotationSigners]
+	}
+	record.Annotate(server.Object, record.AnnotationSigners, note)
+}
+
+// keepQuorum holds etcd's rollout while it cannot spare a member. Kubernetes would stop
+// the highest one for a new template, whichever of the others is down.
+func (s *stamper) keepQuorum(wanted *appsv1.StatefulSet) {
+	running := s.Live.Workload(wanted.Name)
+	set := running.StatefulSet()
+	if set == nil || !running.HasStatus || wanted.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
+		return
+	}
+	// With fewer than a quorum there is nothing to keep, and a rollout may be the cure.
+	if running.Ready == running.Wanted || running.Ready != running.Wanted/2+1 {
+		return
+	}
+	onDelete := set.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
+	// A rollout that stopped at its first member has broken the highest, which is also the next to be replaced.
+	if !onDelete && !running.Stale && set.Status.CurrentRevision != set.Status.UpdateRevision && running.Updated <= 1 {
+		return
+	}
+	changed := diff.Compare(wanted, s.Live.Get(live.RefOf(wanted))).Fields
+	isNew := slices.ContainsFunc(changed, func(field string) bool { return strings.HasPrefix(field, "spec.template.") })
+	if !isNew && (!onDelete || !running.Stale && running.Updated >= running.Wanted) {
+		return
+	}
+	wanted.Spec.UpdateStrategy = appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
+	s.warnings.Warn(v1alpha1.ComponentEtcd.Path(), "only %d of %d members are ready, and to restart another would lose the quorum, so the "+
+		"rollout is held: apply this, repair the member with karmadagen etcd next, and render again to restart the others",
+		running.Ready, running.Wanted)
+}
