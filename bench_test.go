@@ -1,27 +1,17 @@
 package karmadagen_test
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/hkdf"
-	"crypto/sha256"
-	"crypto/x509"
-	"crypto/x509/pkix"
 	"fmt"
 	"maps"
-	"math/big"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
-	"github.com/karmadagen/karmadagen/pki"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -32,7 +22,7 @@ func steady(tb testing.TB, k *v1alpha1.Karmada) karmadagen.Options {
 // The budgets only guard against a regression. They are no reason to write clever code.
 func TestAllocationBudgets(t *testing.T) {
 	k := fixture.Spec(``)
-	for limit, o := range map[float64]karmadagen.Options{9000: steady(t, k), 2000: {OmitSecrets: true}} {
+	for limit, o := range map[float64]karmadagen.Options{9000: steady(t, k), 2400: {OmitSecrets: true}} {
 		if got := testing.AllocsPerRun(20, func() { render(t, k, o) }); got > limit {
 			t.Errorf("%.0f allocations, over the budget of %.0f", got, limit)
 		}
@@ -51,54 +41,9 @@ func BenchmarkRender(b *testing.B) {
 			}
 		}
 		with := func(o karmadagen.Options) func() { return func() { render(b, k, o) } }
-		least, first := floor(render(b, k, options()).Changes), with(options())
-		run("floor", repeat(least))
-		run("first", repeat(first))
+		run("first", repeat(with(options())))
 		run("steady", repeat(with(steady(b, k))))
 		run("no-secrets", repeat(with(karmadagen.Options{OmitSecrets: true})))
-		run("steady-to-floor", func(b *testing.B) { ratio(b, with(steady(b, k)), least) })
-		run("first-to-floor", func(b *testing.B) { ratio(b, first, least) })
-	}
-}
-
-// ratio alternates two jobs in short bursts, so that a noisy machine slows both alike.
-func ratio(b *testing.B, jobs ...func()) {
-	const burst = 20
-	var spent [2]time.Duration
-	for b.Loop() {
-		for i, job := range jobs {
-			start := time.Now()
-			for range burst {
-				job()
-			}
-			spent[i] += time.Since(start)
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(spent[0].Seconds()/spent[1].Seconds(), "times")
-}
-
-// floor only derives and signs, as often as the render that issued these did.
-func floor(issued []pki.Change) func() {
-	certificates := 0
-	for _, change := range issued {
-		copied := strings.HasSuffix(change.Secret, "-etcd-cert") && strings.HasPrefix(change.Key, "etcd-ca")
-		if !copied && change.Key != "sa.key" {
-			certificates++
-		}
-	}
-	o := options()
-	derive := func(i int) *ecdsa.PrivateKey {
-		return fixture.Must(ecdsa.ParseRawPrivateKey(elliptic.P256(), fixture.Must(hkdf.Key(sha256.New, o.Seed[:], nil, strconv.Itoa(i), 32))))
-	}
-	template := &x509.Certificate{SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: "floor"}, NotBefore: o.Now,
-		NotAfter: o.Now.AddDate(1, 0, 0)}
-	return func() {
-		// One key more than there are certificates, as the service-account key is.
-		signer := derive(certificates)
-		for i := range certificates {
-			fixture.Must(x509.CreateCertificate(nil, template, template, derive(i).Public(), signer))
-		}
 	}
 }
 

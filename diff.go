@@ -72,7 +72,7 @@ func Diff(m *Manifests, objects []Object) []Difference {
 		return nil
 	}
 	var differences []Difference
-	held, _ := snapshotFor(m, "", nil, objects) // What cannot be read differs, or is none of the plane's.
+	held := snapshotFor(m, "", nil, objects)
 	for _, wanted := range slices.Concat(m.Host, m.Karmada) {
 		if live.IsNil(wanted) {
 			continue

@@ -217,7 +217,7 @@ func TestNoNewCABesideLiveWorkloads(t *testing.T) {
 	}
 
 	// Pods with no checksum take a new CA up only by a restart, which spends the token too.
-	o.Live = rolledOut(render(t, k, karmadagen.Options{OmitSecrets: true}).Host)
+	o.Live = fixture.RolledOut(render(t, k, karmadagen.Options{OmitSecrets: true}).Host)
 	_, err = karmadagen.Render(k, o)
 	k.Annotations[finding.AllowAnnotation] = fixture.Tokens(err)
 	render(t, k, o)

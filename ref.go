@@ -53,7 +53,7 @@ func exported(ref live.Ref) Ref {
 func refOf(object Object) Ref { return exported(live.RefOf(object)) }
 
 // snapshotFor indexes what runs for a finished render, whose labels say which control plane it is. manager may be empty.
-func snapshotFor(m *Manifests, manager string, secrets []corev1.Secret, objects []Object) (*live.Snapshot, error) {
+func snapshotFor(m *Manifests, manager string, secrets []corev1.Secret, objects []Object) *live.Snapshot {
 	whose := live.Plane{Manager: cmp.Or(manager, naming.DefaultManagedBy)}
 	for _, object := range slices.Concat(m.Host, m.Rendered) {
 		if !live.IsNil(object) && object.GetLabels()[record.LabelPlane] != "" {
@@ -61,5 +61,5 @@ func snapshotFor(m *Manifests, manager string, secrets []corev1.Secret, objects 
 			break
 		}
 	}
-	return live.New(whose, secrets, objects)
+	return live.Index(whose, secrets, objects)
 }

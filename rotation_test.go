@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -16,23 +15,6 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 )
-
-// rolledOut gives workloads the status of a finished rollout.
-func rolledOut(objects []karmadagen.Object) (live []karmadagen.Object) {
-	for _, object := range withoutSecrets(objects) {
-		object = object.DeepCopyObject().(karmadagen.Object)
-		switch w := object.(type) {
-		case *appsv1.Deployment:
-			n := *w.Spec.Replicas
-			w.Status = appsv1.DeploymentStatus{ObservedGeneration: 1, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
-		case *appsv1.StatefulSet:
-			n := *w.Spec.Replicas
-			w.Status = appsv1.StatefulSetStatus{ObservedGeneration: 1, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
-		}
-		live = append(live, object)
-	}
-	return live
-}
 
 func rotating(phase, keys string) *v1alpha1.Karmada {
 	return fixture.Spec(localEtcd(onClaim) + `, keyRotation: {id: a, phase: ` + phase + `, keys: [` + keys + `]}`)
@@ -50,13 +32,13 @@ func TestAPhaseWaitsForTheOneBeforeToRollOut(t *testing.T) {
 			if warnings := fmt.Sprint(render(t, k, o).Warnings); !strings.Contains(warnings, "apply this only once") {
 				t.Errorf("[%s] %s without the workloads gives %s", keys, phase, warnings)
 			}
-			for state, live := range map[string][]karmadagen.Object{"not applied": rolledOut(before.Host), "rolling": withoutSecrets(now.Host)} {
+			for state, live := range map[string][]karmadagen.Object{"not applied": fixture.RolledOut(before.Host), "rolling": withoutSecrets(now.Host)} {
 				o.Live = live
 				if _, err := karmadagen.Render(k, o); !apierrors.IsInvalid(err) || !strings.Contains(err.Error(), laggard) {
 					t.Errorf("[%s] %s while the phase before is %s gives %v", keys, phase, state, err)
 				}
 			}
-			o.Live = append(rolledOut(now.Host), now.Karmada...)
+			o.Live = append(fixture.RolledOut(now.Host), now.Karmada...)
 			before, now = now, render(t, k, o)
 		}
 	}
@@ -82,7 +64,7 @@ func TestBundlesReachTheRegistrationsAndSignWaitsForThem(t *testing.T) {
 		t.Errorf("got %v", holders)
 	}
 
-	o.Live = append(rolledOut(trust.Host), first.Karmada...)
+	o.Live = append(fixture.RolledOut(trust.Host), first.Karmada...)
 	if _, err := karmadagen.Render(rotating("Sign", ""), o); err == nil || !strings.Contains(err.Error(), "mutating-config") {
 		t.Errorf("old registrations give %v", err)
 	}
@@ -98,7 +80,7 @@ func TestToStepBackNeedsNoRollout(t *testing.T) {
 	back := render(t, rotating("Trust", ""), o)
 
 	// But pods may still show what the new keys signed, so to call it off does.
-	o.Existing, o.Live = fixture.Secrets(back.Host), rolledOut(m.Host)
+	o.Existing, o.Live = fixture.Secrets(back.Host), fixture.RolledOut(m.Host)
 	if _, err := karmadagen.Render(fixture.Spec(localEtcd(onClaim)), o); err == nil {
 		t.Error("the new keys are dropped while pods run on them")
 	}
@@ -110,7 +92,7 @@ func TestAReferencedSecretThatComesAndGoesDoesNotStallARotation(t *testing.T) {
 	for _, given := range [][2][]corev1.Secret{{mine, nil}, {nil, mine}} {
 		o := steady(t, fixture.Spec(externalEtcd(`secretRef: {name: mine}`)))
 		trust := render(t, fixture.Spec(spec+`Trust}`), options(append(o.Existing, given[0]...)...))
-		o.Existing, o.Live = append(fixture.Secrets(trust.Host), given[1]...), rolledOut(trust.Host)
+		o.Existing, o.Live = append(fixture.Secrets(trust.Host), given[1]...), fixture.RolledOut(trust.Host)
 		render(t, fixture.Spec(spec+`Sign}`), o)
 	}
 }

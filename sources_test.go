@@ -32,7 +32,7 @@ func rotated(t *testing.T, k *v1alpha1.Karmada, host []karmadagen.Object, keys .
 			k.Spec.KeyRotation = nil
 		}
 		o := options(fixture.Secrets(host)...)
-		o.Live = rolledOut(host)
+		o.Live = fixture.RolledOut(host)
 		host = render(t, k, o).Host
 	}
 	return host
@@ -46,7 +46,7 @@ func TestSecretsFromBeforeARotationAreRefused(t *testing.T) {
 		v1alpha1.RotateEtcdCA: "etcd-ca.key", v1alpha1.RotateServiceAccount: "sa.key",
 	} {
 		o := options(fixture.Secrets(born)...)
-		o.Live = rolledOut(rotated(t, k, born, key))
+		o.Live = fixture.RolledOut(rotated(t, k, born, key))
 		for _, o.OmitSecrets = range []bool{false, true} {
 			if _, err := karmadagen.Render(k, o); err == nil || !strings.Contains(err.Error(), "would not hold the "+file+" that") {
 				t.Errorf("after a rotation of %s: %v", key, err)
@@ -67,7 +67,7 @@ func TestKeysThatATokenDroppedNeedNoSecondOne(t *testing.T) {
 		"an early Retire": {k: rotating("Retire", ""), secrets: sign},
 	} {
 		o := options(fixture.Secrets(tc.secrets)...)
-		o.Live, o.Seed = rolledOut(trust), pki.Seed{2}
+		o.Live, o.Seed = fixture.RolledOut(trust), pki.Seed{2}
 		_, err := karmadagen.Render(tc.k, o)
 		if err == nil {
 			t.Fatalf("%s is accepted", about)

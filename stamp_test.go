@@ -1,6 +1,7 @@
 package karmadagen_test
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"slices"
@@ -90,6 +91,45 @@ func TestEtcdsNotesRestartNoMember(t *testing.T) {
 		if cmp.Equal(first, templates(render(t, k, o).Host)["etcd"]) == restarts {
 			t.Errorf("%s: restarts: %t", name, !restarts)
 		}
+	}
+}
+
+func TestThePartsGiveWhatRenderGives(t *testing.T) {
+	const address = `components: {karmadaAPIServer: {externalURL: "https://a.test"}, etcd: {local: {` + onClaim + `}}}`
+	first := options()
+	first.ManagedBy = "my-operator"
+	before := render(t, fixture.Spec(`leastPrivilege: false, kubernetesVersion: v1.34.1, `+address), first)
+	k, o := fixture.Spec(localEtcd(`replicas: 3, defragSchedule: "0 3 * * 0", `+onClaim)), first
+	o.Existing, o.Live, o.EtcdSteps = fixture.Secrets(before.Host), fixture.RolledOut(before.Host), true
+
+	spec, _, errs := validation.AcceptLive(k, validation.Live{Secrets: o.Existing, Objects: o.Live, ManagedBy: o.ManagedBy, EtcdSteps: true})
+	if len(errs) > 0 {
+		t.Fatal(errs)
+	}
+	secrets := fixture.Must(pki.Secrets(spec, pki.Options{Now: o.Now, Seed: o.Seed, Existing: o.Existing, ManagedBy: o.ManagedBy})).Secrets
+	parts := []karmadagen.Object{apiserver.Deployment(spec), etcd.StatefulSet(spec), etcd.CronJobs(spec)[0], apiserver.Services(spec)[0]}
+	for _, secret := range secrets {
+		parts = append(parts, secret)
+	}
+	unstructuredParts := exported(&karmadagen.Manifests{Host: parts})
+	m := render(t, k, o)
+	for _, objects := range [][]karmadagen.Object{parts, unstructuredParts} {
+		if err := karmadagen.Stamp(spec, objects, o); err != nil {
+			t.Fatal(err)
+		}
+		for _, object := range objects {
+			if !bytes.Contains(asYAML(m), fixture.Must(karmadagen.Marshal([]karmadagen.Object{object}))) {
+				t.Errorf("the %T %s is not as Render gives it", object, object.GetName())
+			}
+		}
+	}
+	registrations := fixture.Must(apiserver.Registrations(spec, apiserver.Options{CA: secrets[0].Data["ca.crt"], ManagedBy: o.ManagedBy}))
+	if diff := cmp.Diff(m.Karmada, registrations); diff != "" {
+		t.Error(diff)
+	}
+	// The steps still work towards the spec.
+	if *spec.Karmada().Spec.Components.Etcd.Local.Replicas != 3 {
+		t.Error("the spec has lost its wanted size")
 	}
 }
 

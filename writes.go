@@ -55,7 +55,7 @@ func Writes(m *Manifests, o Options, owner *metav1.OwnerReference) (stages [][]W
 	case o.Adopt:
 		return nil, nil, errors.New("an apply would leave the last manager's fields behind: adopt by replacing the objects, then call Writes")
 	}
-	held, _ := snapshotFor(m, cmp.Or(o.ManagedBy, naming.DefaultManagedBy), o.Existing, o.Live) // Render has reported the faults.
+	held := snapshotFor(m, cmp.Or(o.ManagedBy, naming.DefaultManagedBy), o.Existing, o.Live)
 	writer := rollout.Writer{Live: held, Owner: owner, NewCA: m.NewCA}
 	staged, err := m.staged()
 	if err != nil {

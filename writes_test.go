@@ -16,8 +16,10 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/pki"
 )
@@ -246,5 +248,87 @@ func TestAChangeOfEtcdIsLeftToTheSteps(t *testing.T) {
 	o.EtcdSteps, o.Old = false, nil
 	if got := sent(writesOf(t, localEtcd(onClaim+`, priorityClassName: high`), o, owner)); len(got) > 0 {
 		t.Errorf("while the steps hold it, the writes are %q", got)
+	}
+}
+
+func TestWritesFollowAReplacedObject(t *testing.T) {
+	for _, tc := range []struct {
+		inHost, inStage int32
+		want            string
+	}{
+		{inHost: 2, want: "2"}, {inStage: 3, want: "3"}, {inHost: 2, inStage: 2, want: "2"}, {inHost: 2, inStage: 3, want: "not the same"},
+	} {
+		m := render(t, fixture.Spec(``), options())
+		server := m.Stages[1].Objects[0].(*appsv1.Deployment)
+		replace := func(objects []karmadagen.Object, replicas int32) {
+			if copied := server.DeepCopy(); replicas > 0 {
+				copied.Spec.Replicas, objects[slices.Index(objects, karmadagen.Object(server))] = &replicas, copied
+			}
+		}
+		replace(m.Host, tc.inHost)
+		replace(m.Stages[1].Objects, tc.inStage)
+		stages, _, err := karmadagen.Writes(m, options(), nil)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(dig(stages[1][0].Object.Object, "spec.replicas"))
+		}
+		if !strings.Contains(got, tc.want) {
+			t.Errorf("%+v gives %s", tc, got)
+		}
+	}
+}
+
+func TestObjectsWithoutANamespaceAreThePlanes(t *testing.T) {
+	o := installed(t, ``, owner)
+	for i := range o.Existing {
+		o.Existing[i].Namespace = ""
+	}
+	liveObject(o, "Deployment scheduler").SetNamespace("")
+	if got := sent(writesOf(t, ``, o, owner)); len(got) > 0 {
+		t.Errorf("the writes are %q", got)
+	}
+	o.Now = o.Now.AddDate(1, 0, 0)
+	if root := writesOf(t, ``, o, owner)[0]; root.Action != karmadagen.ActionUpdate || root.Object.GetNamespace() != fixture.Namespace {
+		t.Errorf("a renewal gives %s in %q", root.Action, root.Object.GetNamespace())
+	}
+}
+
+func TestEveryWayInLeavesAForeignObjectAlone(t *testing.T) {
+	const search = `components: {karmadaSearch: {}}`
+	for about, tc := range map[string]struct {
+		labels, selector map[string]string
+		foreign          bool
+	}{
+		"Helm's":               {labels: map[string]string{naming.LabelManagedBy: "Helm"}, foreign: true},
+		"unlabelled":           {selector: naming.Selector(fixture.Spec(``), v1alpha1.ComponentSearch), foreign: true},
+		"another plane's":      {labels: map[string]string{record.LabelPlane: "other", record.LabelManager: "karmadagen"}, foreign: true},
+		"format 1, relabelled": {labels: map[string]string{naming.LabelManagedBy: "Helm"}, selector: map[string]string{naming.LabelInstance: "demo"}},
+	} {
+		theirs := &corev1.Service{Spec: corev1.ServiceSpec{Selector: tc.selector}}
+		theirs.Namespace, theirs.Name, theirs.Labels = fixture.Namespace, "demo-karmada-search", tc.labels
+		blind, seeing := options(), options()
+		seeing.Live = []karmadagen.Object{theirs}
+		m, err := karmadagen.Render(fixture.Spec(search), karmadagen.Options{OmitSecrets: true, Live: seeing.Live})
+		if errors.Is(err, pki.ErrNotOwned) != tc.foreign || !tc.foreign && !strings.Contains(fmt.Sprint(m.Warnings), "Helm manages the live") {
+			t.Errorf("%s: Render gives %v", about, err)
+		}
+		if _, _, err := karmadagen.Writes(render(t, fixture.Spec(search), blind), seeing, nil); !errors.Is(err, pki.ErrNotOwned) {
+			t.Errorf("%s: Writes gives %v", about, err)
+		}
+		without := render(t, fixture.Spec(``), blind)
+		_, prune, _ := karmadagen.Writes(without, seeing, nil)
+		if lines := strings.Join(differences(without, seeing.Live), "\n"); strings.Contains(lines, "delete") || len(prune) > 0 {
+			t.Errorf("%s is to be deleted", about)
+		}
+	}
+}
+
+func TestAnotherPlanesServerUnderOurNameIsNoOldRelease(t *testing.T) {
+	first, second := fixture.Spec(``), fixture.Spec(``)
+	first.Name, second.Name = "karmada", "karmada-aggregated"
+	o := options()
+	o.Live = withoutSecrets(render(t, first, o).Host)
+	if _, err := karmadagen.Render(second, o); !errors.Is(err, pki.ErrNotOwned) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -66,6 +66,19 @@ func TestAPodThatAnOldTemplateBrokeIsReplaced(t *testing.T) {
 	}
 }
 
+func TestAMemberThatHoldsTheRolloutUpGetsTheNewTemplate(t *testing.T) {
+	const local = "replicas: 3, " + onClaims
+	for reason, want := range map[string]string{"CrashLoopBackOff": "delete: demo-karmada-etcd-0", "ContainerCreating": "wait: "} {
+		seen := running(t, local)
+		set := &seen.StatefulSets[0]
+		set.Spec.UpdateStrategy.Type, set.Status.UpdateRevision = appsv1.OnDeleteStatefulSetStrategyType, "cure"
+		seen.Pods[0].Status = waiting(reason)
+		if got := nextIn(t, local, seen); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: want %q, got %q", reason, want, got)
+		}
+	}
+}
+
 func TestNoPodIsReplacedInVain(t *testing.T) {
 	const local = "replicas: 3, " + onClaims
 	runs := corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{

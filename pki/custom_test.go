@@ -21,6 +21,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/pki"
+	"github.com/karmadagen/karmadagen/validation"
 )
 
 const custom = `customCertificate: {apiServerCACert: {name: ca}}`
@@ -141,4 +142,29 @@ func TestAdoption(t *testing.T) {
 	if !bytes.Equal(resumed.data("cert")["sa.key"], theirs[0].Data["karmada.key"]) {
 		t.Error("the resumed adoption lost the service-account key")
 	}
+}
+
+func TestClientsThatUseOpenSSLGetARootAndAMatchingKeyIdentifier(t *testing.T) {
+	root, key := fixture.CA("corporate", nil), fixture.Key("team")
+	ca := root.Issue("team", key, fixture.AsCA)
+	if warnings := fmt.Sprint(newCluster(t, custom, caSecret(ca.KeyPEM(), ca.CertPEM())).apply().Warnings); !strings.Contains(warnings, "lacks the root") {
+		t.Errorf("an intermediate alone gives %s", warnings)
+	}
+
+	c := installed(t, custom, caSecret(ca.KeyPEM(), ca.CertPEM(), root.CertPEM()))
+	spec, _, _ := validation.Accept(c.spec)
+	issued := fixture.Must(pki.Kubeconfig(spec, pki.Identity{User: "ada"}, c.Options))
+	for _, file := range [][]byte{issued, c.data("admin-config")[naming.KubeconfigKey]} {
+		if !bytes.Equal(kubeconfig.Parse(file).CA, slices.Concat(ca.CertPEM(), root.CertPEM())) {
+			t.Error("a person's kubeconfig lacks the root")
+		}
+	}
+
+	renewed := root.Issue("team", key, fixture.AsCA, func(cert *x509.Certificate) { cert.SubjectKeyId = []byte("another identifier") })
+	c.Existing[0] = caSecret(ca.KeyPEM(), renewed.CertPEM(), root.CertPEM())
+	warnings := fmt.Sprint(c.apply().Warnings)
+	if string(c.rootCert("apiserver.crt").AuthorityKeyId) != "another identifier" || !strings.Contains(warnings, "new key identifier") {
+		t.Errorf("the leaves stay, or nobody is told: %s", warnings)
+	}
+	c.isSteady()
 }

@@ -139,7 +139,7 @@ func against(spec *validation.Spec, o Options) (_ *accepted.Spec, changes findin
 		return nil, changes, accepted.ErrNotAccepted
 	}
 	whose := live.Plane{Namespace: described.Namespace, Name: described.Name}
-	secrets, _ := live.New(whose, o.Existing, nil) // Only other objects can be refused.
+	secrets := live.Index(whose, o.Existing, nil)
 	rootIn := func(s *live.Snapshot) map[string][]byte {
 		return s.Secrets.DataOf(whose.Namespace, described.SecretName(naming.RoleRoot))
 	}

@@ -204,3 +204,14 @@ func damageLeaf(random *rand.Rand, c *cluster) {
 		}
 	}
 }
+
+func TestLeavesFromAClockThatWasAheadAreIssuedAgain(t *testing.T) {
+	c := installed(t, ``)
+	c.Now = start.AddDate(1, 0, 0)
+	c.apply()
+	c.Now = start.Add(day)
+	if warnings := fmt.Sprint(c.apply().Warnings); c.rootCert("apiserver.crt").NotBefore.After(c.Now) || !strings.Contains(warnings, "Now: ") {
+		t.Errorf("the leaf is not valid yet, or nobody is told: %s", warnings)
+	}
+	c.isSteady()
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestCerts(t *testing.T) {
@@ -21,6 +22,7 @@ func TestCertsForAlerts(t *testing.T) {
 		now, state, says string
 		code             int
 	}{
+		{now: "2029-12-01T00:00:00Z", state: "early", says: "karmada.config: is not valid before 2029-12-31", code: 1},
 		{now: "2030-08-01T00:00:00Z", state: "ok"},
 		{now: "2030-10-01T00:00:00Z", state: "due", says: "karmada.config: is due for renewal, and expires on 2031-01-01", code: 1},
 		{now: "2031-02-01T00:00:00Z", state: "expired", says: "karmada.config: expired on 2031-01-01", code: 1},
@@ -38,4 +40,13 @@ func TestCertsForAlerts(t *testing.T) {
 	}
 	_, stderr := tool(t, 1, secrets, "certs", "--check", "--existing", "-", someTime, "-f", localSpec, file(t, named("other", "")))
 	contains(t, stderr, "tenant-a/other: the Secret tenant-a/other-karmada-cert is not in --existing")
+}
+
+func TestATimeAheadOfTheClockDrawsAWarning(t *testing.T) {
+	for years, want := range map[int]bool{-1: false, 1: true} {
+		_, stderr := tool(t, 0, "", "render", "--init", "-f", localSpec, "--now", time.Now().AddDate(years, 0, 0).Format(time.RFC3339))
+		if strings.Contains(stderr, "--now: is ahead") != want {
+			t.Errorf("%d years: %s", years, stderr)
+		}
+	}
 }

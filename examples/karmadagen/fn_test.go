@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/base64"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -65,6 +66,22 @@ func TestFnKeepsALocalSpecAndRepeats(t *testing.T) {
 	if diff := cmp.Diff(first, second); diff != "" || first.Items[0]["kind"] != "Karmada" || len(first.Items) < 10 {
 		t.Errorf("the spec is gone, or a second run differs:\n%s", diff)
 	}
+}
+
+func TestFnComparesWithItsLastOutput(t *testing.T) {
+	spec := named("demo", `components: {karmadaSearch: {}, etcd: {local: {replicas: 1}}}`)
+	_, last := callFunction(t, 0, listOf(strings.Replace(spec, "name: demo", `name: demo, annotations: {`+localConfig+`: "true"}`, 1)))
+	output, _ := callFunction(t, 0, strings.Replace(last, "karmadaSearch: {}, ", "", 1))
+	if strings.Contains(fmt.Sprint(output.Items), "name:demo-karmada-search") || !strings.Contains(fmt.Sprint(output.Results), "so prune") {
+		t.Errorf("search stays, or goes in silence: %v", output.Results)
+	}
+	grown := strings.Replace(last, "local: {replicas: 1}", "local: {replicas: 3}", 1)
+	output, _ = callFunction(t, 1, grown)
+	contains(t, fmt.Sprint(output.Results), "cannot change from 1")
+
+	// After a resize, what the cluster holds counts for more.
+	resized, _ := tool(t, 0, strings.Replace(spec, "replicas: 1", "replicas: 3", 1), "render", "--no-secrets", "-f", "-")
+	tool(t, 0, grown, "fn", "--existing", file(t, resized))
 }
 
 func TestFnReportsFaultsAsResults(t *testing.T) {

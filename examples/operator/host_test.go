@@ -151,7 +151,7 @@ func TestOtherPeoplesObjectsAreNotTaken(t *testing.T) {
 		{about: "a workload", kind: deploymentKind, name: "demo-karmada-scheduler", fields: `{spec: {selector: {matchLabels: {a: b}},
 			template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}}`,
 			reason: "RefusedUpdate", text: "workloads exist"},
-		{about: "a generated name", kind: secretKind, name: rootSecret, fields: `{}`, reason: "CannotRender"},
+		{about: "a generated name", kind: secretKind, name: rootSecret, fields: `{}`, reason: "NotOwned"},
 		{about: "the record's name", kind: secretKind, name: recordSecret, fields: `{}`, reason: "NotOwned"},
 	} {
 		t.Run(c.about, func(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/pki"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -70,6 +71,8 @@ func (run *rollout) render(ctx context.Context, k, last *v1alpha1.Karmada) (err 
 	switch run.m, err = karmadagen.Render(k, run.options); {
 	case errors.Is(err, karmadagen.ErrSecretMissing):
 		return refuse("WaitingForSecret", "%w", err)
+	case errors.Is(err, pki.ErrNotOwned):
+		return refuse("NotOwned", "%w", err)
 	case apierrors.IsInvalid(err):
 		return refuse("RefusedUpdate", "%w", err)
 	case err != nil:

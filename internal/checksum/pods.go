@@ -180,7 +180,7 @@ func (c Contents) Compare(workload *live.Workload) Match {
 		return Current
 	case has == "" && !isEtcd: // etcd has none until its CA changes.
 		return Unstamped
-	case !known:
+	case !known, read.incomplete && has != want:
 		return Unknown
 	case has == want:
 		return Current

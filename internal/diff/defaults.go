@@ -51,8 +51,10 @@ var serverDefaults = map[string]string{
 
 	".type": "Opaque",
 
-	// Not defaults, but left by etcd's steps, and by no render.
-	"annotations." + plane.EtcdHeldAnnotation: anyValue, "annotations." + plane.EtcdRestoredAnnotation: anyValue,
+	// Not defaults, but added by etcd's steps, or by the GitOps tool that applies a render.
+	"labels.kustomize.toolkit.fluxcd.io/name": anyValue, "labels.kustomize.toolkit.fluxcd.io/namespace": anyValue,
+	"annotations.argocd.argoproj.io/tracking-id": anyValue,
+	"annotations." + plane.EtcdHeldAnnotation:    anyValue, "annotations." + plane.EtcdRestoredAnnotation: anyValue,
 }
 
 // isServerDefault reports whether a field that was left out would get this value anyway.

@@ -3,6 +3,7 @@
 package diff
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -88,7 +89,9 @@ func (c *comparison) compare(wanted, held any) {
 		c.compareMaps(wanted, heldFields)
 	case []any:
 		heldItems, _ := held.([]any)
-		c.compareLists(wanted, heldItems)
+		if !identical(wanted, held) {
+			c.compareLists(wanted, heldItems)
+		}
 	default:
 		dropped := held == nil && c.handWritten && wanted != nil && reflect.ValueOf(wanted).IsZero()
 		if !dropped && !sameValue(wanted, held) && !isRounded(c.at, wanted, held) {
@@ -181,6 +184,19 @@ func (c *comparison) dropped(rendered int) {
 	if isShared || c.managers.cannotTell() && !c.at.isFlags() {
 		c.Lingering = append(c.Lingering, c.at.String())
 	}
+}
+
+// identical is the quick answer for most lists, such as the one that holds a CRD's schemas.
+func identical(a, b any) bool {
+	switch a := a.(type) {
+	case map[string]any:
+		b, isMap := b.(map[string]any)
+		return isMap && maps.EqualFunc(a, b, identical)
+	case []any:
+		b, isList := b.([]any)
+		return isList && slices.EqualFunc(a, b, identical)
+	}
+	return sameValue(a, b)
 }
 
 // sameValue compares scalars. Decoders differ in the types that they give numbers.

@@ -5,11 +5,15 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -107,5 +111,65 @@ func TestDiffKnowsTheServersDefaults(t *testing.T) {
 	}
 	if len(seen) < 100 {
 		t.Errorf("only %d objects were compared", len(seen))
+	}
+}
+
+// reconcile sends the writes for the host as a controller does, and returns those that reached the server.
+func (ns *namespace) reconcile(k *v1alpha1.Karmada) (sent []string) {
+	ns.t.Helper()
+	o := karmadagen.Options{Now: time.Now(), OmitSecrets: true, Live: ns.live()}
+	stages, _, err := karmadagen.Writes(render(ns.t, k, o), o, nil)
+	check(ns.t, err)
+	for _, write := range slices.Concat(stages...) {
+		at := ns.collection(write.Object.GroupVersionKind()) + "/" + write.Name
+		switch write.Action {
+		case karmadagen.ActionUpdate:
+			err = ns.api.do("PUT", at, write.Object, nil)
+		case karmadagen.ActionApply:
+			err = ns.api.do("PATCH", at+asApply, write.Object, nil)
+		default:
+			continue
+		}
+		if sent = append(sent, string(write.Action)+" "+write.Name); hasStatus(err, http.StatusConflict) {
+			return ns.reconcile(k) // A controller has written the status meanwhile.
+		}
+		check(ns.t, err)
+	}
+	return sent
+}
+
+func TestWritesRemoveWhatTheSpecHasDropped(t *testing.T) {
+	takeTurn(t)
+	const extras = `serviceAccountName: mine, nodeSelector: {pool: old}, sidecarContainers: [{name: dropped, image: "x:1"}]`
+	for name, install := range map[string]func(*namespace, []karmadagen.Object){
+		"by a backup tool": func(ns *namespace, objects []karmadagen.Object) {
+			ns.kubectl(fixture.Must(karmadagen.Marshal(objects)), "create --field-manager backup-tool -f -").must(ns.t)
+		},
+		"with the account applied once": func(ns *namespace, objects []karmadagen.Object) {
+			fixture.Find[*appsv1.Deployment](objects, "demo-karmada-apiserver").Spec.Template.Spec.DeprecatedServiceAccount = ""
+			ns.apply(objects...)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ns := newNamespace(t)
+			with := func(settings string) *v1alpha1.Karmada {
+				return withReplicasOnly(ns.spec(`components: {etcd: {external: {endpoints: ["http://a:1"]}}, karmadaAPIServer: {` + settings + `}}`))
+			}
+			install(ns, render(t, with(extras), karmadagen.Options{OmitSecrets: true}).Host)
+			ns.reconcile(with(extras))
+			ns.kubectl(nil, "patch deployment demo-karmada-apiserver --field-manager mesh -p",
+				`{"spec": {"template": {"spec": {"containers": [{"name": "theirs", "image": "y:1"}]}}}}`).must(t)
+
+			t.Log(ns.reconcile(with(``)))
+			pod := ns.kubectl(nil, "get deployment demo-karmada-apiserver -o jsonpath={.spec.template.spec}").must(t)
+			if regexp.MustCompile(`"mine"|"pool"|"dropped"`).MatchString(pod) || !strings.Contains(pod, "theirs") {
+				t.Errorf("the pod is %s", pod)
+			}
+			m := render(t, with(``), karmadagen.Options{OmitSecrets: true, Live: ns.live()})
+			m.Karmada = nil
+			if left, again := karmadagen.Diff(m, ns.live()), ns.reconcile(with(``)); len(left)+len(again) > 0 {
+				t.Errorf("a second Diff gives %v, and a second pass sends %q", left, again)
+			}
+		})
 	}
 }

@@ -18,8 +18,8 @@ import (
 
 // runbookSections are the page's headings that have shell blocks. The tests below follow each.
 var runbookSections = []string{
-	"Before any of them", "Back up", "Resize", "Replace a member", "Undo a change that broke a member", "Restore",
-	"Recover from a full database", "Move from an emptyDir to claims",
+	"Before any of them", "Back up", "Resize", "Replace a member", "Undo a change that broke a member",
+	"Change etcd while a member is down", "Restore", "Recover from a full database", "Move from an emptyDir to claims",
 }
 
 // onCall is a person with the runbooks, the tool, and kubectl for the host cluster.

@@ -32,6 +32,8 @@ type namespace struct {
 	name string
 	// api is the host's administrator.
 	api *client
+	// lastWords end the report of a failed test.
+	lastWords []string
 }
 
 // newNamespace makes one that is named after the test, and goes with it.
@@ -66,6 +68,7 @@ func (ns *namespace) report() {
 			ns.t.Logf("%s: %s\n%s", pod.Name, lastExit(pod).Message, ns.kubectl(nil, "logs --all-containers --tail=8", pod.Name).stdout)
 		}
 	}
+	ns.t.Log(strings.Join(ns.lastWords, "\n"))
 }
 
 func (ns *namespace) path(rest string) string { return "/api/v1/namespaces/" + ns.name + "/" + rest }

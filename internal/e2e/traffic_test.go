@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -93,6 +93,9 @@ func (tr *traffic) send(c *client, method, path string, body any) (ok bool) {
 	return err == nil
 }
 
+// droppedByEtcd matches the API server's answer when etcd did not finish a request, or stopped with the connection open.
+var droppedByEtcd = regexp.MustCompile(`status 500: (etcdserver: |rpc error: code = Unavailable)`)
+
 // during fails the test if a request has failed since the last step, or does in this one.
 //
 // It excuses what no manifest can prevent: etcd drops a write that is on its way when the leader changes, or when the member
@@ -108,9 +111,11 @@ func (tr *traffic) during(what string, step func()) {
 	defer tr.mutex.Unlock()
 	t.Logf("%s: %d of %d requests failed, in %s and %d elections %q",
 		what, len(tr.failures), tr.sent, time.Since(began).Round(time.Second), term-termBefore, tr.failures)
-	notEtcds := func(failure string) bool { return !strings.Contains(failure, "status 500: etcdserver: ") }
+	notEtcds := func(failure string) bool { return !droppedByEtcd.MatchString(failure) }
 	if slices.ContainsFunc(tr.failures, notEtcds) || len(tr.failures) > term-termBefore+max(0, membersBefore-members) || tr.sent == 0 {
 		t.Errorf("%s was not without an outage", what)
+		// Said again at the end, where a log that is cut short still shows it.
+		tr.plane.ns.lastWords = append(tr.plane.ns.lastWords, fmt.Sprintf("%s failed with %q", what, tr.failures))
 	}
 	tr.sent, tr.failures = 0, nil
 }

@@ -78,6 +78,9 @@ func DataPlace(p *plane.Plane, workloads *live.Snapshot) string {
 	addWorkloads(was, p, workloads)
 	etcd, _ := was.LocalEtcd.Get()
 	etcd.AsRoot = false
+	if set := workloads.Workload(naming.Name(p.Karmada, v1alpha1.ComponentEtcd)); set != nil && set.Wanted != etcd.Members {
+		etcd.Members = -1 // It runs more or fewer pods than it lists.
+	}
 	place := record.Record{LocalEtcd: &etcd, Stores: map[v1alpha1.Component]record.Store{}}
 	for c := range was.Stores {
 		place.Stores[c], _ = was.Store(c)

@@ -119,7 +119,8 @@ func lag(component v1alpha1.Component, workload *live.Workload, match checksum.M
 		!slices.ContainsFunc(checksum.Sources(&workload.Pods.Spec), readsBundle):
 		return notApplied
 	// While its rollout is held, a StatefulSet is ready with old pods, which have read only the old CA.
-	case component == v1alpha1.ComponentEtcd && rotation.PhaseOf(v1alpha1.RotateEtcdCA) != "" && workload.WaitsFor == "" && !workload.HasRolled:
+	case component == v1alpha1.ComponentEtcd && rotation.PhaseOf(v1alpha1.RotateEtcdCA) != "" &&
+		workload.WaitsFor == "" && !workload.HasRolled:
 		return fmt.Sprintf("%d of %d members have restarted; a resize or a repair holds the rest, and must finish first",
 			workload.Updated, workload.Wanted)
 	}

@@ -142,8 +142,8 @@ func (c *change) backward(u upgrade) {
 		c.Warn(at, "goes back from %s, which is allowed because %s has not rolled out", u, u.fromTag)
 		return
 	case workload != nil && workload.HasStatus && !known:
-		advice = u.program.Name + " has not rolled out, and nothing shows what it ran before. It is safe to go back to a release that its " +
-			"pods still run, or if none has ever started"
+		advice = u.program.Name + " has not rolled out, and nothing shows what it ran before: if no pod has ever started on " + u.fromTag +
+			", the change is safe. Otherwise keep to " + u.from.Line()
 	}
 	c.guard(at, rule.kind, u.from.Line(), u.to.Line(), "goes back from %s, which %s: %s", u, rule.whyNotBack, advice)
 }

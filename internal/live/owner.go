@@ -77,11 +77,12 @@ func (p Plane) SharesNames(name string) bool {
 
 // MayDelete reports whether an object of either cluster is this control plane's, and was written by its manager.
 func (p Plane) MayDelete(object Object) bool {
-	if ManagerOf(object) != p.Manager {
-		return false
+	if RefOf(object).Cluster == Karmada {
+		return ManagerOf(object) == p.Manager // There is only one control plane inside it.
 	}
-	// Inside Karmada there is only one control plane.
-	return RefOf(object).Cluster == Karmada || PlaneOf(object) == p.Name || p.madeBeforeMarks(object)
+	// Unlike a write, a deletion is not for a plane that only shares our names.
+	name := PlaneOf(object)
+	return p.Owner(object) == Ours && (name == p.Name || !p.SharesNames(name))
 }
 
 // ManagerOf names whoever wrote an object.

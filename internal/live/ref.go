@@ -1,8 +1,6 @@
 package live
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
 	"path"
 	"reflect"
@@ -13,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	kubejson "k8s.io/apimachinery/pkg/util/json"
 )
 
 // Object is any Kubernetes object, typed or unstructured.
@@ -128,60 +125,4 @@ func isExternalName(service Object) bool {
 func IsNil(object Object) bool {
 	value := reflect.ValueOf(object)
 	return !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil()
-}
-
-// Fields is an object as JSON has it, or nil if it cannot be converted. Those of an unstructured object are its own, and no copy.
-func Fields(object Object) map[string]any {
-	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-	return fields
-}
-
-// As gives an object the type T. One that has it already is returned as it is. A converted one lacks its managedFields.
-func As[T any](object Object) (*T, error) {
-	if typed, ok := any(object).(*T); ok {
-		return typed, nil
-	}
-	fields, typed := maps.Clone(Fields(object)), new(T)
-	if metadata, ok := fields["metadata"].(map[string]any); ok {
-		// They would cost as much as all the rest.
-		metadata = maps.Clone(metadata)
-		delete(metadata, "managedFields")
-		fields["metadata"] = metadata
-	}
-	// The converter's own message may quote the data.
-	if fields == nil || runtime.DefaultUnstructuredConverter.FromUnstructured(fields, typed) != nil {
-		return nil, fmt.Errorf("the %s %s is malformed", KindOf(object), object.GetName())
-	}
-	return typed, nil
-}
-
-// CopyValue is runtime.DeepCopyJSONValue without its panic on an int or a []string.
-func CopyValue(value any) (_ any, err error) {
-	switch value := value.(type) {
-	case nil, string, bool, int64, float64:
-		return value, nil
-	case map[string]any:
-		copied := make(map[string]any, len(value))
-		for key, item := range value {
-			if copied[key], err = CopyValue(item); err != nil {
-				return nil, err
-			}
-		}
-		return copied, nil
-	case []any:
-		copied := make([]any, len(value))
-		for i, item := range value {
-			if copied[i], err = CopyValue(item); err != nil {
-				return nil, err
-			}
-		}
-		return copied, nil
-	}
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return nil, err
-	}
-	var copied any
-	err = kubejson.Unmarshal(encoded, &copied)
-	return copied, err
 }

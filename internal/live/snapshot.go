@@ -45,39 +45,44 @@ func (w *Workload) StatefulSet() *appsv1.StatefulSet {
 	return set
 }
 
-// New takes an object without a namespace to be in the plane's. The error names
-// objects that cannot be used, and the snapshot holds all the others.
-func New(plane Plane, secrets []corev1.Secret, objects []Object) (*Snapshot, error) {
-	s := &Snapshot{
-		Plane: plane, Secrets: supplied.NewIndex(secrets, plane.Namespace), objects: make(map[Ref]Object, len(objects)+len(secrets)),
-		workloads: map[string]*Workload{}, services: map[string]*corev1.Service{}, configMaps: map[string]*corev1.ConfigMap{},
-	}
-	var faults []error
-	for i, object := range objects {
-		if IsNil(object) {
-			faults = append(faults, fmt.Errorf("object %d is nil", i))
-		} else if err := s.add(object); err != nil {
-			faults = append(faults, err)
+// Index is a snapshot in which objects can only be looked up, by Get and All. It
+// leaves out those that are nil, and takes one without a namespace to be in the plane's.
+func Index(plane Plane, secrets []corev1.Secret, objects []Object) *Snapshot {
+	s := &Snapshot{Plane: plane, Secrets: supplied.NewIndex(secrets, plane.Namespace), objects: make(map[Ref]Object, len(objects)+len(secrets))}
+	for _, object := range objects {
+		if !IsNil(object) {
+			s.objects[s.place(RefOf(object))] = object
 		}
 	}
 	for secret := range s.Secrets.All() {
 		s.objects[NewRef("Secret", secret.Namespace, secret.Name)] = secret
 	}
-	return s, cmp.Or(faults...)
+	return s
 }
 
-func (s *Snapshot) add(object Object) error {
-	ref := s.place(RefOf(object))
-	s.objects[ref] = object
-	if ref.Cluster != Host || ref.Namespace != s.Namespace || !ref.isKnown() {
-		return nil
+// New is Index, and also reads the workloads, Services and ConfigMaps. It refuses an object that cannot be used.
+func New(plane Plane, secrets []corev1.Secret, objects []Object) (*Snapshot, error) {
+	s := Index(plane, secrets, objects)
+	s.workloads, s.services, s.configMaps = map[string]*Workload{}, map[string]*corev1.Service{}, map[string]*corev1.ConfigMap{}
+	for i, object := range objects {
+		if IsNil(object) {
+			return nil, fmt.Errorf("object %d is nil", i)
+		}
+		if err := s.read(object); err != nil {
+			return nil, err
+		}
 	}
-	switch ref.Kind {
-	case "Deployment", "StatefulSet":
+	return s, nil
+}
+
+func (s *Snapshot) read(object Object) error {
+	switch ref := s.place(RefOf(object)); {
+	case ref.Cluster != Host || ref.Namespace != s.Namespace || !ref.isKnown():
+	case ref.Kind == "Deployment", ref.Kind == "StatefulSet":
 		return keep(s.workloads, object, AsWorkload)
-	case "Service":
+	case ref.Kind == "Service":
 		return keep(s.services, object, As[corev1.Service])
-	case "ConfigMap":
+	case ref.Kind == "ConfigMap":
 		return keep(s.configMaps, object, As[corev1.ConfigMap])
 	}
 	return nil

@@ -60,7 +60,9 @@ func statefulSetProgress(set *appsv1.StatefulSet) Progress {
 	p := newProgress(set.Generation, status.ObservedGeneration, set.Spec.Replicas)
 	p.Ready, p.Available, p.Updated = status.ReadyReplicas, status.AvailableReplicas, status.UpdatedReplicas
 	onDelete, finished := strategy.Type == appsv1.OnDeleteStatefulSetStrategyType, status.CurrentRevision == status.UpdateRevision
-	p.HasRolled = !p.Stale && p.Updated >= p.Wanted && (finished || onDelete && p.Ready >= p.Wanted)
+	// A StatefulSet's first revision counts as finished from the start.
+	mayNeverHaveRun := set.Generation <= 1 && p.Ready == 0 && p.Wanted > 0
+	p.HasRolled = !p.Stale && !mayNeverHaveRun && p.Updated >= p.Wanted && (finished || onDelete && p.Ready >= p.Wanted)
 	var heldBack int32
 	if strategy.RollingUpdate != nil && strategy.RollingUpdate.Partition != nil {
 		heldBack = *strategy.RollingUpdate.Partition

@@ -2,10 +2,8 @@ package rollout
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -13,7 +11,6 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/checksum"
-	"github.com/karmadagen/karmadagen/internal/diff"
 	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/record"
@@ -116,32 +113,4 @@ func (s *stamper) noteSigners(server *live.Workload) {
 		note = running.Object.GetAnnotations()[record.AnnotationSigners]
 	}
 	record.Annotate(server.Object, record.AnnotationSigners, note)
-}
-
-// keepQuorum holds etcd's rollout while it cannot spare a member. Kubernetes would stop
-// the highest one for a new template, whichever of the others is down.
-func (s *stamper) keepQuorum(wanted *appsv1.StatefulSet) {
-	running := s.Live.Workload(wanted.Name)
-	set := running.StatefulSet()
-	if set == nil || !running.HasStatus || wanted.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
-		return
-	}
-	// With fewer than a quorum there is nothing to keep, and a rollout may be the cure.
-	if running.Ready == running.Wanted || running.Ready != running.Wanted/2+1 {
-		return
-	}
-	onDelete := set.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
-	// A rollout that stopped at its first member has broken the highest, which is also the next to be replaced.
-	if !onDelete && !running.Stale && set.Status.CurrentRevision != set.Status.UpdateRevision && running.Updated <= 1 {
-		return
-	}
-	changed := diff.Compare(wanted, s.Live.Get(live.RefOf(wanted))).Fields
-	isNew := slices.ContainsFunc(changed, func(field string) bool { return strings.HasPrefix(field, "spec.template.") })
-	if !isNew && (!onDelete || !running.Stale && running.Updated >= running.Wanted) {
-		return
-	}
-	wanted.Spec.UpdateStrategy = appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
-	s.warnings.Warn(v1alpha1.ComponentEtcd.Path(), "only %d of %d members are ready, and to restart another would lose the quorum, so the "+
-		"rollout is held: apply this, repair the member with karmadagen etcd next, and render again to restart the others",
-		running.Ready, running.Wanted)
 }

@@ -1,0 +1,69 @@
+package live
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+)
+
+// Fields is an object as JSON has it, or nil if it cannot be converted. Those of an unstructured object are its own, and no copy.
+func Fields(object Object) map[string]any {
+	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	return fields
+}
+
+// As gives an object the type T. One that has it already is returned as it is. A converted one lacks its managedFields.
+func As[T any](object Object) (*T, error) {
+	if typed, ok := any(object).(*T); ok {
+		return typed, nil
+	}
+	fields, typed := maps.Clone(Fields(object)), new(T)
+	if metadata, ok := fields["metadata"].(map[string]any); ok {
+		// They would cost as much as all the rest.
+		metadata = maps.Clone(metadata)
+		delete(metadata, "managedFields")
+		fields["metadata"] = metadata
+	}
+	// The converter's own message may quote the data.
+	if fields == nil || runtime.DefaultUnstructuredConverter.FromUnstructured(fields, typed) != nil {
+		return nil, fmt.Errorf("the %s %s is malformed", KindOf(object), object.GetName())
+	}
+	return typed, nil
+}
+
+// CopyValue is runtime.DeepCopyJSONValue without its panic on an int or a []string.
+func CopyValue(value any) (_ any, err error) {
+	switch value := value.(type) {
+	case nil, string, bool, int64, float64:
+		return value, nil
+	case map[string]any:
+		copied := maps.Clone(value)
+		for key, item := range value {
+			if _, isText := item.(string); isText {
+				continue
+			}
+			if copied[key], err = CopyValue(item); err != nil {
+				return nil, err
+			}
+		}
+		return copied, nil
+	case []any:
+		copied := make([]any, len(value))
+		for i, item := range value {
+			if copied[i], err = CopyValue(item); err != nil {
+				return nil, err
+			}
+		}
+		return copied, nil
+	}
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	var copied any
+	err = kubejson.Unmarshal(encoded, &copied)
+	return copied, err
+}

@@ -1,0 +1,149 @@
+package rollout_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/golden"
+	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+const etcdName = "demo-karmada-etcd"
+
+func withEtcd(fields string) *v1alpha1.Karmada {
+	return fixture.Spec(`components: {etcd: {local: {
+		volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}, ` + fields + `}}}`)
+}
+
+// installed gives the options of a render once an earlier one has rolled out.
+func installed(k *v1alpha1.Karmada) karmadagen.Options {
+	o := golden.Options()
+	m := fixture.Must(karmadagen.Render(k, o))
+	o.Existing, o.Live = fixture.Secrets(m.Host), fixture.RolledOut(m.Host)
+	return o
+}
+
+func TestEtcdsRolloutIsHeldOnlyToKeepTheQuorum(t *testing.T) {
+	const same, changed, dropped = `annotations: {a: b}`, `annotations: {a: c}`, ``
+	for about, tc := range map[string]struct {
+		members, ready, updated int32
+		midRollout, wasHeld     bool
+		spec                    string
+		held                    bool
+	}{
+		"all are ready":                  {members: 3, ready: 3, updated: 3, spec: changed},
+		"one is down":                    {members: 3, ready: 2, updated: 3, spec: changed, held: true},
+		"an annotation is dropped":       {members: 3, ready: 2, updated: 3, spec: dropped, held: true},
+		"etcd is left alone":             {members: 3, ready: 2, updated: 3, spec: same},
+		"five can spare another":         {members: 5, ready: 4, updated: 5, spec: changed},
+		"five with two down":             {members: 5, ready: 3, updated: 5, spec: changed, held: true},
+		"the quorum is lost already":     {members: 3, ready: 1, updated: 3, spec: changed},
+		"a lone member":                  {members: 1, ready: 1, updated: 1, spec: changed},
+		"a rollout broke its first":      {members: 3, ready: 2, updated: 1, midRollout: true, spec: changed},
+		"a rollout broke its second":     {members: 3, ready: 2, updated: 2, midRollout: true, spec: changed, held: true},
+		"a rollout is simply under way":  {members: 3, ready: 2, updated: 2, midRollout: true, spec: same},
+		"it is held, and one still down": {members: 3, ready: 2, midRollout: true, wasHeld: true, spec: same, held: true},
+		"it is held, and all are back":   {members: 3, ready: 3, midRollout: true, wasHeld: true, spec: same},
+	} {
+		size := fmt.Sprintf("replicas: %d, ", tc.members)
+		o := installed(withEtcd(size + same))
+		set := fixture.Find[*appsv1.StatefulSet](o.Live, etcdName)
+		set.Status.ReadyReplicas, set.Status.UpdatedReplicas = tc.ready, tc.updated
+		if tc.midRollout {
+			set.Status.UpdateRevision = "new"
+		}
+		if tc.wasHeld {
+			set.Spec.UpdateStrategy.Type = appsv1.OnDeleteStatefulSetStrategyType
+		}
+		m := fixture.Must(karmadagen.Render(withEtcd(size+tc.spec), o))
+		held := fixture.Find[*appsv1.StatefulSet](m.Host, etcdName).Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
+		if told := strings.Contains(fmt.Sprint(m.Warnings), "the rollout is held"); held != tc.held || told != tc.held {
+			t.Errorf("%s: held: %t, told: %t", about, held, told)
+		}
+	}
+}
+
+func TestTheSignerLeavesTheBundleWithTheAPIServer(t *testing.T) {
+	for change, want := range map[string]string{
+		`keyRotation: {id: a, phase: Trust}`:                             "API server",
+		`keyRotation: {id: a, phase: Trust, keys: [serviceAccount]}`:     "components",
+		`keyRotation: {id: a, phase: Trust}, kubernetesVersion: v1.35.9`: "components",
+	} {
+		m := fixture.Must(karmadagen.Render(fixture.Spec(change), installed(fixture.Spec(``))))
+		i := slices.IndexFunc(m.Stages, func(stage karmadagen.Stage) bool {
+			return slices.Contains(stage.Objects, live.Object(fixture.Find[*appsv1.Deployment](m.Host, "demo-karmada-kube-controller-manager")))
+		})
+		told := strings.Contains(fmt.Sprint(m.Warnings), "makes ca.crt a bundle")
+		if m.Stages[i].Name != want || told == strings.Contains(change, "serviceAccount") {
+			t.Errorf("{%s}: in the stage %s, told: %t", change, m.Stages[i].Name, told)
+		}
+	}
+}
+
+// only is a patch of the objects of one type.
+func only[T live.Object](edit func(T)) func(live.Object) error {
+	return func(object live.Object) error {
+		if typed, ok := object.(T); ok {
+			edit(typed)
+		}
+		return nil
+	}
+}
+
+func TestAPatchComesBeforeTheChecksumsAndKeepsTheOwnership(t *testing.T) {
+	k, o := fixture.Spec(``), golden.Options()
+	o.Patch = only(func(d *appsv1.Deployment) {
+		d.Labels, d.Spec.Template.Spec.ServiceAccountName = map[string]string{"team": "a"}, "mine"
+		d.Spec.Template.Spec.Volumes = append(d.Spec.Template.Spec.Volumes,
+			corev1.Volume{Name: "mine", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "mine"}}})
+	})
+	sums := map[string]bool{}
+	for _, text := range []string{"before", "after"} {
+		o.Existing = []corev1.Secret{fixture.Secret("mine", map[string][]byte{"key": []byte(text)})}
+		m := fixture.Must(karmadagen.Render(k, o))
+		server := fixture.Find[*appsv1.Deployment](m.Stages[1].Objects, "demo-karmada-apiserver")
+		sums[server.Spec.Template.Annotations[naming.AnnotationChecksum]] = true
+		if server.Labels["team"] != "a" || live.PlaneOf(server) != "demo" || live.ManagerOf(server) != naming.DefaultManagedBy ||
+			server.Spec.Template.Spec.DeprecatedServiceAccount != "mine" {
+			t.Errorf("got %v", server)
+		}
+	}
+	if len(sums) != 2 || sums[""] {
+		t.Errorf("the checksums are %v", sums)
+	}
+}
+
+func TestAPatchCannotGetPastTheGuard(t *testing.T) {
+	failure := errors.New("mine")
+	addFlag := func(pods *corev1.PodTemplateSpec, flag string) { pods.Spec.Containers[0].Args = []string{flag} }
+	for _, tc := range []struct {
+		patch func(live.Object) error
+		says  string
+	}{
+		{patch: func(live.Object) error { return failure }, says: "patching the Secret tenant-a/demo-karmada-cert: mine"},
+		{patch: only(func(s *corev1.Service) { s.Name += "-2" }), says: "renames"},
+		{patch: only(func(s *corev1.Secret) { delete(s.Data, "ca.key") }), says: "changes the data"},
+		{patch: only(func(d *appsv1.Deployment) { d.Spec.Selector = nil }), says: "changes the selector"},
+		{patch: only(func(d *appsv1.Deployment) { addFlag(&d.Spec.Template, "--etcd-prefix=/b") }), says: "where or how"},
+		{patch: only(func(s *appsv1.StatefulSet) { addFlag(&s.Spec.Template, "--data-dir=/tmp") }), says: "where or how"},
+		{patch: only(func(s *appsv1.StatefulSet) { s.Spec.VolumeClaimTemplates = nil }), says: "where or how"},
+		{patch: only(func(s *appsv1.StatefulSet) { s.Spec.Replicas = new(int32(3)) }), says: "where or how"},
+	} {
+		o := golden.Options()
+		o.Patch = tc.patch
+		_, err := karmadagen.Render(withEtcd(``), o)
+		if !strings.Contains(fmt.Sprint(err), tc.says) || errors.Is(err, failure) != strings.HasSuffix(tc.says, "mine") {
+			t.Errorf("want %q, got %v", tc.says, err)
+		}
+	}
+}
