@@ -16,9 +16,11 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/apiserver"
 	"github.com/karmadagen/karmadagen/etcd"
-	"github.com/karmadagen/karmadagen/internal/controllers"
+	"github.com/karmadagen/karmadagen/internal/accepted"
+	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/workload"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -75,15 +77,16 @@ func (r *referee) firstRefusal(t *testing.T, objects []karmadagen.Object) error 
 // unchecked builds the objects of a spec that validation refused.
 func unchecked(k *v1alpha1.Karmada) []karmadagen.Object {
 	p := plane.New(k)
-	s := new(validation.Spec(plane.Seal(p)))
+	s := new(validation.Spec(accepted.Seal(&accepted.Spec{Plane: p})))
+	controllers := append(component.Keys[v1alpha1.Component](component.Controller), v1alpha1.ComponentSchedulerEstimator)
 	objects := []karmadagen.Object{etcd.StatefulSet(s), apiserver.Deployment(s), apiserver.Services(s)[0]}
-	for _, service := range controllers.Services(p) {
+	for _, service := range workload.Each(p, controllers, workload.Service) {
 		objects = append(objects, service)
 	}
-	for _, d := range append(apiserver.AggregatedDeployments(s), controllers.Deployments(p)...) {
+	for _, d := range append(apiserver.AggregatedDeployments(s), workload.Each(p, controllers, workload.Deployment)...) {
 		objects = append(objects, d)
 	}
-	for _, b := range slices.Concat(apiserver.DisruptionBudgets(s), controllers.DisruptionBudgets(p)) {
+	for _, b := range slices.Concat(apiserver.DisruptionBudgets(s), workload.Each(p, controllers, workload.Budget)) {
 		objects = append(objects, b)
 	}
 	if b := etcd.DisruptionBudget(s); b != nil {

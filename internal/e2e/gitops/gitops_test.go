@@ -36,10 +36,8 @@ func TestASecondPassChangesNothing(t *testing.T) {
 				live = append(live, &secret)
 			}
 			// The plane's own API server does not run, so only the host is compared.
-			// Diff takes Flux's owner labels for ones that the spec has dropped, since one manager applies both.
-			owners := []string{"metadata.labels[" + fluxGroup + "/name]", "metadata.labels[" + fluxGroup + "/namespace]"}
 			for _, d := range karmadagen.Diff(p.render(false), live) {
-				if d.Cluster == karmadagen.ClusterHost && !slices.Equal(d.Fields, owners) {
+				if d.Cluster == karmadagen.ClusterHost {
 					t.Error(d)
 				}
 			}
