@@ -1,11 +1,11 @@
 package karmadagen
 
 import (
+	"reflect"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/apiserver"
@@ -58,12 +58,12 @@ func (m *Manifests) build(spec *validation.Spec, o Options) (err error) {
 }
 
 // finish fits the built objects to what runs.
-func (m *Manifests) finish(p *accepted.Spec, o Options) error {
+func (m *Manifests) finish(p *accepted.Spec, earlierObjects []Object, o Options) error {
 	overwritten, err := rollout.CheckNames(p.Live, m.Host, o.Adopt)
 	if err != nil {
 		return err
 	}
-	obsolete, leftovers := prune.Find(p, slices.Concat(m.Host, m.Karmada), earlier(p.Plane, o.Old))
+	obsolete, leftovers := prune.Find(p, slices.Concat(m.Host, m.Karmada), earlierObjects)
 	for _, ref := range obsolete {
 		m.Obsolete = append(m.Obsolete, exported(ref))
 	}
@@ -121,8 +121,8 @@ func add[T any, P interface {
 }
 
 // earlier lists the objects of the old spec, if that differs, so that a caller who shows no cluster still hears what to prune.
-func earlier(p *plane.Plane, old *v1alpha1.Karmada) []Object {
-	if old == nil || old.Name != p.Name || equality.Semantic.DeepEqual(v1alpha1.Defaulted(old).Spec, p.Spec) {
+func earlier(k, old *v1alpha1.Karmada) []Object {
+	if old == nil || old.Name != k.Name || reflect.DeepEqual(old.Spec, k.Spec) {
 		return nil
 	}
 	spec, _, _ := validation.Accept(old)

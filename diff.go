@@ -1,12 +1,15 @@
 package karmadagen
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/karmadagen/karmadagen/internal/diff"
 	"github.com/karmadagen/karmadagen/internal/live"
-	"github.com/karmadagen/karmadagen/internal/prune"
+	"github.com/karmadagen/karmadagen/internal/rollout"
 )
 
 // Action is what must be done to an object.
@@ -73,6 +76,7 @@ func Diff(m *Manifests, objects []Object) []Difference {
 	}
 	var differences []Difference
 	held := snapshotFor(m, "", nil, objects)
+	writer := rollout.Writer{Live: held}
 	for _, wanted := range slices.Concat(m.Host, m.Karmada) {
 		if live.IsNil(wanted) {
 			continue
@@ -81,7 +85,13 @@ func Diff(m *Manifests, objects []Object) []Difference {
 		current := held.Get(ref.internal())
 		if current == nil {
 			differences = append(differences, Difference{Ref: ref, Action: ActionCreate})
-		} else if found := diff.Compare(wanted, current); len(found.Fields) > 0 {
+			continue
+		}
+		if ref.Cluster == ClusterHost && ref.Kind != "Secret" {
+			// Whatever controls the objects that stay is the owner that Writes would be given.
+			writer.Owner = cmp.Or(writer.Owner, metav1.GetControllerOf(current))
+		}
+		if found := diff.Compare(wanted, current); len(found.Fields) > 0 {
 			differences = append(differences, Difference{
 				Ref: ref, Action: ActionUpdate, Fields: found.Fields, Lingering: found.Lingering,
 				Rolls: diff.WhyPodsRoll(wanted, found.Fields, m.Changes),
@@ -89,7 +99,7 @@ func Diff(m *Manifests, objects []Object) []Difference {
 		}
 	}
 	for _, ref := range m.Obsolete {
-		if prune.Deletable(held, ref.internal()) != nil {
+		if _, needed := writer.Delete(ref.internal()); needed {
 			differences = append(differences, Difference{Ref: ref, Action: ActionDelete})
 		}
 	}

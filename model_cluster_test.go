@@ -127,6 +127,7 @@ func (c *modelCluster) controlEtcd(name string, set *appsv1.StatefulSet, replace
 	c.pods[name] = pods
 	set.Status = appsv1.StatefulSetStatus{
 		ObservedGeneration: 1, Replicas: int32(size), ReadyReplicas: ready, UpdatedReplicas: updated,
+		CurrentReplicas: count(func(pod modelPod) bool { return pod.revision == c.settled[name].revision }),
 		CurrentRevision: c.settled[name].revision, UpdateRevision: next.revision,
 	}
 }

@@ -117,7 +117,7 @@ func Render(k *v1alpha1.Karmada, o Options) (*Manifests, error) {
 	if err := m.build(spec, o); err != nil {
 		return nil, refusal(k, err)
 	}
-	if err := m.finish(accepted.Open(spec), o); err != nil {
+	if err := m.finish(accepted.Open(spec), earlier(k, o.Old), o); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -114,7 +114,7 @@ func TestThePartsGiveWhatRenderGives(t *testing.T) {
 	unstructuredParts := exported(&karmadagen.Manifests{Host: parts})
 	m := render(t, k, o)
 	for _, objects := range [][]karmadagen.Object{parts, unstructuredParts} {
-		if err := karmadagen.Stamp(spec, objects, o); err != nil {
+		if err := karmadagen.Stamp(spec, objects, karmadagen.Options{}); err != nil {
 			t.Fatal(err)
 		}
 		for _, object := range objects {
@@ -126,6 +126,9 @@ func TestThePartsGiveWhatRenderGives(t *testing.T) {
 	registrations := fixture.Must(apiserver.Registrations(spec, apiserver.Options{CA: secrets[0].Data["ca.crt"], ManagedBy: o.ManagedBy}))
 	if diff := cmp.Diff(m.Karmada, registrations); diff != "" {
 		t.Error(diff)
+	}
+	if _, err := pki.Secrets(spec, pki.Options{Now: o.Now, Seed: o.Seed}); err == nil {
+		t.Error("pki makes a new CA for a control plane that is known to have one")
 	}
 	// The steps still work towards the spec.
 	if *spec.Karmada().Spec.Components.Etcd.Local.Replicas != 3 {

@@ -93,27 +93,36 @@ func (m *Manifests) newWrite(request rollout.Request) Write {
 
 // staged gives each stage's objects, with those that the caller has replaced in Host or Karmada.
 func (m *Manifests) staged() ([][]Object, error) {
-	listed, unstaged := map[Ref]Object{}, map[Ref]bool{}
-	for _, object := range slices.DeleteFunc(slices.Concat(m.Host, m.Karmada), live.IsNil) {
-		listed[refOf(object)], unstaged[refOf(object)] = object, true
+	isRendered, replaced := map[Object]bool{}, map[Ref]Object{}
+	for _, object := range m.Rendered {
+		isRendered[object] = true
 	}
-	staged := make([][]Object, len(m.Stages))
-	for i, stage := range m.Stages {
-		for _, object := range slices.DeleteFunc(slices.Clone(stage.Objects), live.IsNil) {
-			switch other := listed[refOf(object)]; {
-			case other == nil, other == object, slices.Contains(m.Rendered, other):
-			case slices.Contains(m.Rendered, object):
-				object = other
-			case !reflect.DeepEqual(object, other):
-				return nil, fmt.Errorf("the %s is not the same in its stage as in Host or Karmada: replace it in one of them only", refOf(object))
-			}
-			staged[i] = append(staged[i], object)
-			delete(unstaged, refOf(object))
+	for _, object := range slices.Concat(m.Host, m.Karmada) {
+		if !live.IsNil(object) && !isRendered[object] {
+			replaced[refOf(object)] = object
 		}
 	}
-	for _, object := range m.Host {
-		if !live.IsNil(object) && unstaged[refOf(object)] {
-			return nil, fmt.Errorf("the %s is in Host but in no stage: add it to one", refOf(object))
+	staged, isStaged := make([][]Object, len(m.Stages)), map[Ref]bool{}
+	for i, stage := range m.Stages {
+		for _, object := range slices.DeleteFunc(slices.Clone(stage.Objects), live.IsNil) {
+			ref := refOf(object)
+			if other := replaced[ref]; other != nil {
+				if !isRendered[object] && !reflect.DeepEqual(object, other) {
+					return nil, fmt.Errorf("the %s is not the same in its stage as in Host or Karmada: replace it in one of them only", ref)
+				}
+				object = other
+			}
+			staged[i], isStaged[ref] = append(staged[i], object), true
+		}
+	}
+	listed := m.Host
+	if slices.ContainsFunc(m.Stages, func(stage Stage) bool { return stage.Cluster == ClusterKarmada }) {
+		listed = slices.Concat(m.Host, m.Karmada)
+	}
+	for _, object := range listed {
+		// An object of the render's that a caller took out of a stage for Karmada is left out on purpose.
+		if !live.IsNil(object) && !isStaged[refOf(object)] && (!isRendered[object] || slices.Contains(m.Host, object)) {
+			return nil, fmt.Errorf("the %s is in Host or Karmada but in no stage: add it to one", refOf(object))
 		}
 	}
 	return staged, nil

@@ -168,6 +168,17 @@ func TestWritesLeaveOtherPeoplesObjectsAlone(t *testing.T) {
 		if got := sent(writesOf(t, ``, o, owner)); slices.Contains(got, "delete Deployment descheduler") {
 			t.Errorf("%s is deleted", about)
 		}
+		if got := differences(render(t, fixture.Spec(``), o), o.Live); slices.Contains(got, "delete Deployment descheduler") {
+			t.Errorf("%s is listed for deletion", about)
+		}
+	}
+}
+
+func TestAnObjectThatLostItsLabelsIsHealedByItsOwner(t *testing.T) {
+	o := installed(t, ``, owner)
+	liveObject(o, "Service webhook").SetLabels(nil)
+	if got := sent(writesOf(t, ``, o, owner)); !slices.Equal(got, []string{"apply Service webhook"}) {
+		t.Errorf("the writes are %q", got)
 	}
 }
 
@@ -295,14 +306,16 @@ func TestObjectsWithoutANamespaceAreThePlanes(t *testing.T) {
 
 func TestEveryWayInLeavesAForeignObjectAlone(t *testing.T) {
 	const search = `components: {karmadaSearch: {}}`
+	ourPods := naming.Selector(fixture.Spec(``), v1alpha1.ComponentSearch)
 	for about, tc := range map[string]struct {
 		labels, selector map[string]string
 		foreign          bool
 	}{
 		"Helm's":               {labels: map[string]string{naming.LabelManagedBy: "Helm"}, foreign: true},
-		"unlabelled":           {selector: naming.Selector(fixture.Spec(``), v1alpha1.ComponentSearch), foreign: true},
+		"unlabelled":           {selector: ourPods, foreign: true},
 		"another plane's":      {labels: map[string]string{record.LabelPlane: "other", record.LabelManager: "karmadagen"}, foreign: true},
-		"format 1, relabelled": {labels: map[string]string{naming.LabelManagedBy: "Helm"}, selector: map[string]string{naming.LabelInstance: "demo"}},
+		"Helm's, of our name":  {labels: map[string]string{naming.LabelManagedBy: "Helm", naming.LabelInstance: "demo"}, foreign: true},
+		"format 1, relabelled": {labels: map[string]string{naming.LabelManagedBy: "Helm"}, selector: ourPods},
 	} {
 		theirs := &corev1.Service{Spec: corev1.ServiceSpec{Selector: tc.selector}}
 		theirs.Namespace, theirs.Name, theirs.Labels = fixture.Namespace, "demo-karmada-search", tc.labels

@@ -143,6 +143,9 @@ func against(spec *validation.Spec, o Options) (_ *accepted.Spec, changes findin
 	rootIn := func(s *live.Snapshot) map[string][]byte {
 		return s.Secrets.DataOf(whose.Namespace, described.SecretName(naming.RoleRoot))
 	}
+	if described.Live != nil && rootIn(described.Live) != nil && rootIn(secrets) == nil {
+		return nil, changes, errors.New("the option Existing lacks the root Secret that validation.AcceptLive was given: pass both the same")
+	}
 	sameServer := o.Server == "" || o.Server == described.Inherited.Server
 	if described.Live != nil && sameServer && maps.EqualFunc(rootIn(described.Live), rootIn(secrets), bytes.Equal) {
 		described = new(*described)

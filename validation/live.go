@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -47,7 +48,8 @@ type Live struct {
 // AcceptLive is [Accept] for a control plane that may run already. It also checks the
 // referenced Secrets, and refuses a change that would lose data. The [Spec] keeps what
 // the control plane inherits, such as its outside address, so the builders and
-// karmadagen.Stamp then give exactly what karmadagen.Render does.
+// karmadagen.Stamp then give exactly what karmadagen.Render does. It refers to the given
+// Secrets and objects, so do not change those while it is in use.
 //
 // An input that cannot be read gives one error of the type [field.ErrorTypeInternal], whose BadValue is the cause.
 func AcceptLive(k *v1alpha1.Karmada, running Live) (*Spec, []string, field.ErrorList) {
@@ -69,8 +71,12 @@ func AcceptLive(k *v1alpha1.Karmada, running Live) (*Spec, []string, field.Error
 	}
 
 	options := guard.Options{Server: running.Server, Adopt: running.Adopt, EtcdSteps: running.EtcdSteps, OmitSecrets: running.OmitSecrets}
-	if running.Old != nil {
-		options.Old = judge(running.Old).asOld()
+	switch old := running.Old; {
+	case old == nil:
+	case isValid && old.Name == k.Name && old.Namespace == k.Namespace && reflect.DeepEqual(old.Spec, k.Spec):
+		options.Old = &guard.Old{Plane: v.plane} // Most renders change nothing.
+	default:
+		options.Old = judge(old).asOld()
 	}
 	spec, err := guard.Run(&v.List, v.plane, snapshot, options)
 	if err = cmp.Or(err, record.CheckManager(whose.Manager)); err != nil {

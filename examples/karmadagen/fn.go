@@ -105,7 +105,7 @@ func (f *function) generate(in *invocation, list *resourceList, specs []*spec) {
 	earlier := lastOutput(in, list)
 	results := eachSpec(in.stderr, specs, func(s *spec) (result generated) {
 		var m *karmadagen.Manifests
-		m, result.outcome = f.plane(s, withFallback(f.live(s), earlier.live(s)))
+		m, result.outcome = f.plane(s, withFallback(f.live(s), f.liveIn(earlier, s)))
 		if m != nil {
 			result.obsolete = m.Obsolete
 			result.items, result.err = toItems(f.selected(m))
@@ -116,8 +116,14 @@ func (f *function) generate(in *invocation, list *resourceList, specs []*spec) {
 	for i, existing := range list.items {
 		places[existing.ref()] = i
 	}
+	obsolete := map[resourceRef]string{} // with the name of their plane
 	for i, result := range results {
 		in.outcome(specs[i], result.outcome)
+		for _, ref := range result.obsolete {
+			if string(ref.Cluster) == f.target {
+				obsolete[resourceRef{APIVersion: ref.APIVersion, Kind: ref.Kind, Name: ref.Name, Namespace: ref.Namespace}] = specs[i].Name
+			}
+		}
 		for _, fresh := range result.items {
 			switch at, taken := places[fresh.ref()]; {
 			case !taken:
@@ -128,14 +134,6 @@ func (f *function) generate(in *invocation, list *resourceList, specs []*spec) {
 			default:
 				in.error(specs[i], "metadata.name: generates the "+fresh.Kind+" "+fresh.Metadata.Name+
 					", and the ResourceList has another of that name")
-			}
-		}
-	}
-	obsolete := map[resourceRef]string{}
-	for i, result := range results {
-		for _, ref := range result.obsolete {
-			if string(ref.Cluster) == f.target {
-				obsolete[resourceRef{APIVersion: ref.APIVersion, Kind: ref.Kind, Name: ref.Name, Namespace: ref.Namespace}] = specs[i].Name
 			}
 		}
 	}

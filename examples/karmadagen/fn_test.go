@@ -79,6 +79,13 @@ func TestFnComparesWithItsLastOutput(t *testing.T) {
 	output, _ = callFunction(t, 1, grown)
 	contains(t, fmt.Sprint(output.Results), "cannot change from 1")
 
+	withDescheduler := strings.Replace(last, "karmadaSearch", "karmadaDescheduler", 1)
+	inKarmada, _ := tool(t, 0, withDescheduler[:strings.Index(withDescheduler, "  - apiVersion: v1\n")], "fn", "--target", "karmada")
+	again, _ := tool(t, 0, strings.Replace(inKarmada, "karmadaDescheduler: {}, ", "", 1), "fn", "--target", "karmada")
+	if items, _, _ := strings.Cut(again, "results:"); !strings.Contains(inKarmada, "descheduler") || strings.Contains(items, "descheduler") {
+		t.Error("the descheduler's roles stay")
+	}
+
 	// After a resize, what the cluster holds counts for more.
 	resized, _ := tool(t, 0, strings.Replace(spec, "replicas: 1", "replicas: 3", 1), "render", "--no-secrets", "-f", "-")
 	tool(t, 0, grown, "fn", "--existing", file(t, resized))

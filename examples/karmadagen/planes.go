@@ -112,12 +112,14 @@ type outcome struct {
 }
 
 // live returns the objects, other than Secrets, that a plane is compared with.
-func (r *renderer) live(s *spec) []karmadagen.Object {
+func (r *renderer) live(s *spec) []karmadagen.Object { return r.liveIn(r.held, s) }
+
+func (r *renderer) liveIn(held *cluster, s *spec) []karmadagen.Object {
 	if r.single && (r.target == targetKarmada || s.Spec.KeyRotation != nil) {
 		// The objects inside Karmada do not carry their plane's name. A rotation waits for their CA bundles.
-		return othersAmong(r.held.sorted)
+		return othersAmong(held.sorted)
 	}
-	return r.held.live(s)
+	return held.live(s)
 }
 
 // plane renders one spec. The manifests are nil if it is refused.

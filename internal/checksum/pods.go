@@ -146,6 +146,14 @@ func (c Contents) Stamp(workload *live.Workload) {
 		stamp(annotationGenerated, read.generated)
 	}
 	stamp(annotationConfigMaps, read.configMaps)
+	// Beside the pods' checksum, this one tells an old copy of our Secrets from an edit of the user's own.
+	if workload.Object.GetName() == c.plane.Program(v1alpha1.ComponentAPIServer).Name {
+		sum, _ := Sum(read.generated, c.lookup)
+		if len(read.generated) == len(read.secrets) || workload.Pods.Annotations[annotationGenerated] != "" {
+			sum = ""
+		}
+		record.Annotate(workload.Object, annotationGenerated, sum)
+	}
 	if sum := running[naming.AnnotationChecksum]; read.incomplete && sum != "" {
 		record.Annotate(workload.Pods, naming.AnnotationChecksum, sum)
 	}
@@ -186,6 +194,11 @@ func (c Contents) Compare(workload *live.Workload) Match {
 		return Current
 	case len(sources) == len(read.generated):
 		return GeneratedDiffer
+	}
+	if generated := workload.Object.GetAnnotations()[annotationGenerated]; generated != "" {
+		if want, _ := Sum(read.generated, c.lookup); generated != want {
+			return GeneratedDiffer
+		}
 	}
 	return AnyDiffer
 }

@@ -201,9 +201,9 @@ func identical(a, b any) bool {
 
 // sameValue compares scalars. Decoders differ in the types that they give numbers.
 func sameValue(a, b any) bool {
-	if text, isText := a.(string); isText {
-		other, isText := b.(string)
-		return isText && text == other
+	switch a.(type) {
+	case string, bool:
+		return a == b
 	}
 	return reflect.DeepEqual(plainNumber(a), plainNumber(b))
 }

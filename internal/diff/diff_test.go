@@ -70,6 +70,11 @@ func TestWhoseAnExtraFieldIs(t *testing.T) {
 			held:     both + `, nodeSelector: {pool: old}`,
 			fields:   "containers[s] nodeSelector.pool", lingering: "containers[s] nodeSelector.pool",
 		},
+		"an earlier applier's item": {metadata: managed(entry("backup", "Apply", ownsAll), entry("us", "Apply", ownsA)), held: both},
+		"an item that an earlier applier holds too": {
+			metadata: managed(entry("backup", "Apply", ownsAll), entry("us", "Apply", ownsAll)), held: both,
+			fields: "containers[s]", lingering: "containers[s]",
+		},
 		"an account that came back": {
 			metadata: managed(entry("us", "Apply", ownsA)), held: account,
 			fields: "serviceAccount serviceAccountName", lingering: "serviceAccount serviceAccountName",

@@ -18,14 +18,15 @@ type fieldSet = map[string]any
 
 // manager is an entry of managedFields.
 type manager struct {
-	fields  fieldSet
-	applies bool
+	fields fieldSet
+	// applies means that it uses server-side apply, and renders that it has applied our label so.
+	applies, renders bool
 }
 
 // managers say who wrote a live object's fields.
 type managers struct {
 	all []manager
-	// ours is the place of the one that applied our label, or -1.
+	// ours is the place of the last one to apply a render, or -1.
 	ours int
 	// lastApplied is kubectl's copy of what it applied on the client's side. It counts only if none is ours.
 	lastApplied map[string]any
@@ -41,12 +42,15 @@ func managersOf(object map[string]any, kind string) *managers {
 	metadata, _ := object["metadata"].(map[string]any)
 	entries, _ := metadata["managedFields"].([]any)
 	m.fromCluster = metadata["uid"] != nil
+	var latest string
 	for i, entry := range entries {
 		entry, _ := entry.(map[string]any)
 		fields, _ := entry["fieldsV1"].(fieldSet)
-		m.all = append(m.all, manager{fields: fields, applies: entry["operation"] == string(metav1.ManagedFieldsOperationApply)})
-		if keys, _ := follow(fields, ourLabel); m.ours < 0 && m.all[i].applies && len(keys) == len(ourLabel) {
-			m.ours = i
+		keys, _ := follow(fields, ourLabel)
+		applies := entry["operation"] == string(metav1.ManagedFieldsOperationApply)
+		m.all = append(m.all, manager{fields: fields, applies: applies, renders: applies && len(keys) == len(ourLabel)})
+		if at, _ := entry["time"].(string); m.all[i].renders && at >= latest {
+			m.ours, latest = i, at
 		}
 	}
 	if copied, _, _ := unstructured.NestedString(metadata, "annotations", corev1.LastAppliedConfigAnnotation); m.ours < 0 && copied != "" {
@@ -107,14 +111,20 @@ func (m *managers) outlivesAnApply(at fieldPath) bool {
 	if len(keys) < len(at) {
 		return m.isOrphanedAccount(at)
 	}
-	return slices.ContainsFunc(m.all, func(other manager) bool { return m.shares(other, at) })
+	for i := range m.all {
+		if m.shares(i, at) {
+			return true
+		}
+	}
+	return false
 }
 
-// shares leaves out another applier, who means to keep the field.
-func (m *managers) shares(other manager, at fieldPath) bool {
+// shares reports whether another manager holds a field with us. One that applies something other than a render means to keep it.
+func (m *managers) shares(i int, at fieldPath) bool {
+	other := m.all[i]
 	ourKeys, ours := follow(m.all[m.ours].fields, at)
 	keys, theirs := follow(other.fields, at)
-	return !other.applies && len(keys) == len(at) && len(ourKeys) == len(at) && overlap(ours, theirs)
+	return i != m.ours && (!other.applies || other.renders) && len(keys) == len(at) && len(ourKeys) == len(at) && overlap(ours, theirs)
 }
 
 func overlap(a, b fieldSet) bool {
@@ -134,7 +144,7 @@ func (r Result) Release(copied *unstructured.Unstructured) bool {
 	for _, at := range r.shared {
 		last := len(at) - 1
 		for i, other := range r.managers.all {
-			if r.managers.shares(other, at) {
+			if r.managers.shares(i, at) {
 				keys, _ := follow(other.fields, at)
 				if parents, parent := follow(edited.all[i].fields, at[:last]); len(parents) == last {
 					delete(parent, keys[last])

@@ -62,7 +62,7 @@ func (c *change) localEtcd() {
 // takeSteps says how to make a change that only etcd's steps can. They start from a StatefulSet that has the setting as it was.
 func (c *change) takeSteps(asItWas string) string {
 	if _, runs := c.was.LocalEtcd.From(record.Workloads); runs {
-		return "carry the change out with karmadagen etcd next, after which a render that sees etcd's StatefulSet accepts this"
+		return "carry the change out with karmadagen etcd next, after which a render that is given the cluster's StatefulSet accepts this"
 	}
 	return "karmadagen etcd next carries the change out. If it has done so, pass etcd's StatefulSet. " +
 		"If that does not exist, first apply the spec with " + asItWas
@@ -96,7 +96,8 @@ func (c *change) etcdUser() {
 
 // adoption stands in for pki, which asks the same when it finds the operator's Secrets.
 func (c *change) adoption() {
-	if fault := CheckAdoption(c.plane); fault != nil && c.Adopt && c.OmitSecrets {
+	_, peersAreKnown := c.was.LocalEtcd.Get()
+	if fault := CheckAdoption(c.plane); fault != nil && c.Adopt && c.OmitSecrets && !peersAreKnown {
 		c.Add(fault)
 	}
 }

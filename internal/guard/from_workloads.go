@@ -2,6 +2,7 @@ package guard
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -61,7 +62,8 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 			address, _, _ := endpoint.Server(annotations[record.AnnotationServer])
 			record.SetText(&was.ServiceSubnet, from, record.Subnet(subnet))
 			record.SetText(&was.Server, from, address)
-			record.SetText(&was.DNSDomain, from, annotations[record.AnnotationDomain])
+			stored, _ := was.DNSDomain.From(from) // What etcd's members have stored counts for more.
+			record.SetText(&was.DNSDomain, from, cmp.Or(stored, annotations[record.AnnotationDomain]))
 			was.Signers = annotations[record.AnnotationSigners]
 		}
 	}
@@ -72,20 +74,25 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 	}
 }
 
-// DataPlace sums up where some workloads keep their data. Whatever changes it must go through the guard.
-func DataPlace(p *plane.Plane, workloads *live.Snapshot) string {
+// Guarded sums up what the guard compares of some workloads, and where etcd's pods find their data and each other.
+func Guarded(p *plane.Plane, workloads *live.Snapshot) string {
 	was := &record.Previous{}
 	addWorkloads(was, p, workloads)
 	etcd, _ := was.LocalEtcd.Get()
-	etcd.AsRoot = false
-	if set := workloads.Workload(naming.Name(p.Karmada, v1alpha1.ComponentEtcd)); set != nil && set.Wanted != etcd.Members {
-		etcd.Members = -1 // It runs more or fewer pods than it lists.
+	r := record.Record{LocalEtcd: &etcd, Stores: map[v1alpha1.Component]record.Store{}, Versions: map[v1alpha1.Component]string{}}
+	for c, fact := range was.Versions {
+		tag, _ := fact.Get()
+		version, _ := release.Parse(tag)
+		r.Versions[c] = version.Line()
+		r.Stores[c], _ = was.Store(c)
 	}
-	place := record.Record{LocalEtcd: &etcd, Stores: map[v1alpha1.Component]record.Store{}}
-	for c := range was.Stores {
-		place.Stores[c], _ = was.Store(c)
+	summary := string(r.Marshal())
+	if container := mainContainer(p, workloads, v1alpha1.ComponentEtcd); container != nil {
+		workload := workloads.Workload(naming.Name(p.Karmada, v1alpha1.ComponentEtcd))
+		data := slices.DeleteFunc(slices.Clone(container.VolumeMounts), func(m corev1.VolumeMount) bool { return m.Name != plane.DataVolume })
+		summary += fmt.Sprint(workload.Wanted, workload.StatefulSet().Spec.ServiceName, data)
 	}
-	return string(place.Marshal())
+	return summary
 }
 
 // mainContainer looks past a sidecar that some injector put first. It is nil if the component does not run.

@@ -113,7 +113,8 @@ func (c *change) compareSettings() {
 	c.outsideAddress()
 }
 
-// changed gives the value of a fact, if the spec would change it. at is the field that sets it.
+// changed gives the value of a fact, if the spec would change it. at is the field that sets it,
+// and is noted as disputed if only the workloads agree with the spec.
 func changed[T any](c *change, at *field.Path, fact record.Fact[T], now T) (was T, changes bool) {
 	return changedPart(c, at, fact, now, func(whole T) T { return whole })
 }

@@ -107,10 +107,11 @@ func TestReleasesAreJudgedByWhatHasRun(t *testing.T) {
 	at := func(kubernetes, etcd string) string {
 		return `kubernetesVersion: ` + kubernetes + `, ` + local(`imageTag: `+etcd)
 	}
+	const deploymentRevision = "deployment.kubernetes.io/revision"
 	first, second, third := at("v1.33.3", "3.5.26-0"), at("v1.34.9", "3.6.12-0"), at("v1.35.2", "3.7.0-0")
 	stuck := func(o *karmadagen.Options) {
 		serverOf(*o).Status.Replicas++
-		etcdOf(*o).Status.UpdateRevision = "new"
+		etcdOf(*o).Status.CurrentRevision, etcdOf(*o).Status.UpdateRevision = "first", "new"
 	}
 	unnoted := func(o *karmadagen.Options) {
 		*o = installed(t, second)
@@ -140,12 +141,25 @@ func TestReleasesAreJudgedByWhatHasRun(t *testing.T) {
 			delete(serverOf(*o).Annotations, record.AnnotationOutgoing)
 			delete(etcdOf(*o).Annotations, record.AnnotationOutgoing)
 		}},
+		"back, in a restart that no render has seen": {spec: first, says: "Otherwise keep to", state: func(o *karmadagen.Options) {
+			stuck(o)
+			serverOf(*o).Annotations[deploymentRevision], etcdOf(*o).Status.CurrentRevision = "3", "second"
+		}},
+		"back, while a pod is stopping": {spec: first, says: "stay on", state: func(o *karmadagen.Options) {
+			etcdOf(*o).Generation, etcdOf(*o).Status.ObservedGeneration, etcdOf(*o).Status.UpdatedReplicas = 2, 2, 0
+		}},
+		"on, after a pause": {spec: third, says: "still counts", state: func(o *karmadagen.Options) {
+			serverOf(*o).Spec.Replicas, serverOf(*o).Status = new(int32(0)), appsv1.DeploymentStatus{ObservedGeneration: 1}
+			etcdOf(*o).Spec.Replicas, etcdOf(*o).Status.CurrentRevision = new(int32(0)), "first"
+		}},
 		"back, in a later rollout": {spec: first, says: "Otherwise keep to", state: func(o *karmadagen.Options) {
 			*o = after(t, *o, second)
 			stuck(o)
 		}},
 	} {
-		o := after(t, installed(t, first), second)
+		o := installed(t, first)
+		serverOf(o).Annotations[deploymentRevision], etcdOf(o).Status.CurrentRevision, etcdOf(o).Status.UpdateRevision = "1", "first", "first"
+		o = after(t, o, second)
 		tc.state(&o)
 		got := verdict(tc.spec, o)
 		if strings.HasPrefix(got, "accepted") != tc.accepted || tc.says != "" && strings.Count(got, tc.says) != 2 {
@@ -246,6 +260,33 @@ func TestEditingOnesOwnSecretIsNoOldCopy(t *testing.T) {
 	o = after(t, o, spec)
 	o.Existing = append(o.Existing, fixture.Secret("mine", map[string][]byte{"A": []byte("after")}))
 	if got := verdict(spec, o); !strings.HasPrefix(got, "accepted") || strings.Contains(got, "old copy") {
+		t.Error(got)
+	}
+	o.Now = o.Now.AddDate(1, 0, 0)
+	o.Live = after(t, o, spec).Live
+	if got := verdict(spec, o); !strings.Contains(got, "old copy") {
+		t.Errorf("Secrets from before a renewal give %s", got)
+	}
+}
+
+func TestTheOldSpecCountsBesideAnOldRootSecret(t *testing.T) {
+	rotation := func(phase string) string { return `keyRotation: {id: a, phase: ` + phase + `}` }
+	for _, tc := range []struct{ stored, old, spec, says string }{
+		{stored: rotation("Trust"), old: rotation("Sign"), says: "is at the phase Sign"},
+		{stored: `kubernetesVersion: v1.35.1`, old: `kubernetesVersion: v1.36.0`, spec: `kubernetesVersion: v1.35.2`, says: "goes back"},
+	} {
+		o := after(t, installed(t, ``), tc.stored)
+		o.Live, o.Old = nil, fixture.Spec(tc.old)
+		if got := verdict(tc.spec, o); strings.HasPrefix(got, "accepted") || !strings.Contains(got, tc.says) {
+			t.Errorf("%+v gives %s", tc, got)
+		}
+	}
+}
+
+func TestAPlaneWithTLSPeersCanChangeItsManager(t *testing.T) {
+	o := installed(t, local(`replicas: 3`))
+	o.Adopt, o.OmitSecrets, o.ManagedBy = true, true, "another"
+	if got := verdict(local(`replicas: 3`), o); !strings.HasPrefix(got, "accepted") {
 		t.Error(got)
 	}
 }

@@ -100,7 +100,8 @@ func (c *change) lostSigners(root map[string][]byte) (lost []string) {
 		signer, signs := record.SignerIn(c.was.Signers, row)
 		trusted := record.TrustedKeys(root, row)
 		if calledOff && len(trusted) > 1 && was.PhaseOf(row.RotationKey) != "" {
-			trusted = slices.Delete(trusted, 1, 2)
+			const standby = 1 // It follows the signer, and is dropped with the rotation.
+			trusted = slices.Delete(trusted, standby, standby+1)
 		}
 		if signs && len(trusted) > 0 && !slices.Contains(trusted, signer) {
 			lost = append(lost, row.KeyFile())

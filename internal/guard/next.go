@@ -20,7 +20,7 @@ func previous(p *plane.Plane, running *live.Snapshot, o Options) (*record.Previo
 	}
 	addWorkloads(was, p, running)
 	// A render that is given nothing to look at must believe the option.
-	if _, hasRoot := was.StoredKeys(); o.Adopt && o.OmitSecrets && !hasRoot && !was.HasWorkloads {
+	if o.Adopt && o.OmitSecrets && !was.HasWorkloads && running.Secrets.DataOf(p.Namespace, p.SecretName(naming.RoleRoot)) == nil {
 		was.Adopted = true
 	}
 	return was, nil

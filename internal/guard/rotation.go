@@ -24,12 +24,17 @@ var (
 
 // rotation refuses a step that would leave a program trusting no key that signs. None has a token.
 func (c *change) rotation() {
-	const trust, sign, retire = v1alpha1.RotationTrust, v1alpha1.RotationSign, v1alpha1.RotationRetire
-	keys, known := c.was.Keys.Get()
-	if _, stored := c.was.StoredKeys(); !known || !stored && !c.mayHaveRun(record.OldSpec, phasePath) {
-		return
+	before := len(c.Errs)
+	for _, from := range []record.Source{record.RootSecret, record.OldSpec} {
+		// Either of the two may be an old copy.
+		if keys, known := c.was.Keys.From(from); known && len(c.Errs) == before && c.mayHaveRun(from, phasePath) {
+			c.rotationStep(keys.Rotation, wantedRotation(c.plane))
+		}
 	}
-	want, was := wantedRotation(c.plane), keys.Rotation
+}
+
+func (c *change) rotationStep(was, want *record.Rotation) {
+	const trust, sign, retire = v1alpha1.RotationTrust, v1alpha1.RotationSign, v1alpha1.RotationRetire
 	same := want != nil && was != nil && want.ID == was.ID
 	const beginAtTrust = "a new id begins at the phase Trust: programs must trust the new keys before those sign"
 	switch {
@@ -120,7 +125,7 @@ func lag(component v1alpha1.Component, workload *live.Workload, match checksum.M
 		return notApplied
 	// While its rollout is held, a StatefulSet is ready with old pods, which have read only the old CA.
 	case component == v1alpha1.ComponentEtcd && rotation.PhaseOf(v1alpha1.RotateEtcdCA) != "" &&
-		workload.WaitsFor == "" && !workload.HasRolled:
+		workload.WaitsFor == "" && workload.Updated < workload.Wanted:
 		return fmt.Sprintf("%d of %d members have restarted; a resize or a repair holds the rest, and must finish first",
 			workload.Updated, workload.Wanted)
 	}

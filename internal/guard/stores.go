@@ -54,12 +54,9 @@ func (c *change) prefix(program *plane.Program, at *field.Path) (changes bool) {
 
 func (c *change) encryption(program *plane.Program, was, now record.Store) {
 	at := flagPath(program, "encryption-provider-config")
-	from := record.OldSpec
-	if _, seen := c.was.Stores[program.Component].From(record.Workloads, record.RootSecret); seen {
-		from = record.Workloads
-	}
+	_, hasRun := c.was.Stores[program.Component].From(record.Workloads, record.RootSecret)
 	switch token := c.token("encryption-off", program.Component, nil); {
-	case was.Encrypted && !now.Encrypted && c.mayHaveRun(from, at):
+	case was.Encrypted && !now.Encrypted && (hasRun || c.mayHaveRun(record.OldSpec, at)):
 		c.Guard(at, token, "cannot be removed: what was stored encrypted could no longer be read. "+
 			"First put identity at the top of the providers, and write every encrypted object again")
 	// No record says which keys a server encrypts with, so the token cannot tell one removal from the next.
@@ -72,7 +69,7 @@ func (c *change) encryption(program *plane.Program, was, now record.Store) {
 func (c *change) overrides(program *plane.Program, now record.Store) {
 	const flag = "etcd-servers-overrides"
 	at, fact := flagPath(program, flag), c.was.Stores[program.Component]
-	// Of a repeated flag, an early record of this format holds only the last value.
+	// Of a repeated flag, the first release of format 2 recorded only the last value.
 	last, _ := program.Flags.Get(flag)
 	if stored, known := fact.From(record.RootSecret); known && stored.Overrides == record.Digest(record.Expand(last, program.Env)) {
 		fact.Set(record.RootSecret, now)

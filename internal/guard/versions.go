@@ -2,6 +2,8 @@ package guard
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/plane"
@@ -44,7 +46,11 @@ func (c *change) versions() {
 		program := &c.plane.Programs[i]
 		_, isStepwise := stepwise[program.Component]
 		fact := c.was.Versions[program.Component]
-		tag, source, changes := fact.Unlike(func(tag string) bool { return tag == program.ImageTag })
+		// Of sources that disagree, one from which this is no small step counts first.
+		tag, source, changes := fact.Unlike(func(tag string) bool { return slices.Contains([]int{-1, 0}, minorsAhead(program, tag)) })
+		if !changes {
+			tag, source, changes = fact.Unlike(func(tag string) bool { return tag == program.ImageTag })
+		}
 		if stored, known := fact.From(record.RootSecret); known && !changes && isStepwise && minorsAhead(program, stored) > 0 {
 			c.disputed = append(c.disputed, c.plane.TagPath(program))
 		}
@@ -78,40 +84,41 @@ func minorsAhead(program *plane.Program, tag string) int {
 	return other.Version.Minor - own.Version.Minor
 }
 
-// lastRolledOut is the tag that a live workload's status shows to have run. It is not known without
-// a status, nor if the template has not rolled out and nothing remembers the one before.
-func (c *change) lastRolledOut(program *plane.Program) (tag string, known bool) {
-	switch workload := c.live.Workload(program.Name); {
-	case workload == nil || !workload.HasStatus:
-		return "", false
-	case workload.HasRolled:
-		return c.was.Versions[program.Component].From(record.Workloads)
+// lastRolledOut is the tag that a live workload's status shows to have run, and the revision at which it did.
+// It is not known without a status, nor if the template has not rolled out and nothing remembers the one before.
+func (c *change) lastRolledOut(program *plane.Program) (tag, revision string, known bool) {
+	workload := c.live.Workload(program.Name)
+	if workload == nil || !workload.HasStatus {
+		return "", "", false
 	}
-	return c.was.Outgoing[program.Component].Get()
+	if workload.HasRolled {
+		tag, known = c.was.Versions[program.Component].From(record.Workloads)
+		return tag, workload.Revision, known
+	}
+	// A note that no render has cleared must not count in a later rollout.
+	note, noted := c.was.Outgoing[program.Component].Get()
+	if tag, revision, _ = strings.Cut(note, " "); !noted || !workload.NoneRolledSince(revision) {
+		return "", "", false
+	}
+	return tag, revision, true
 }
 
-// outgoing remembers the releases that run until this render's have rolled out.
-func (c *change) outgoing() (tags map[v1alpha1.Component]string) {
-	tags = map[v1alpha1.Component]string{}
+// outgoing remembers the releases that run, until this render's have rolled out.
+func (c *change) outgoing() map[v1alpha1.Component]string {
+	notes := map[v1alpha1.Component]string{}
 	for component := range stepwise {
-		program := c.plane.Program(component)
-		if program == nil {
-			continue
-		}
-		tag, known := c.lastRolledOut(program)
-		if workload := c.live.Workload(program.Name); !known && workload != nil && workload.HasStatus {
-			tag, _ = c.was.Versions[component].From(record.Workloads)
-		}
-		if minorsAhead(program, tag) < 0 {
-			tags[component] = tag
+		if program := c.plane.Program(component); program != nil {
+			if tag, revision, known := c.lastRolledOut(program); known && minorsAhead(program, tag) < 0 {
+				notes[component] = strings.TrimSpace(tag + " " + revision)
+			}
 		}
 	}
-	return tags
+	return notes
 }
 
 func (c *change) forward(u upgrade) {
 	at, rule, workload := c.plane.TagPath(u.program), stepwise[u.program.Component], c.live.Workload(u.program.Name)
-	tag, known := c.lastRolledOut(u.program)
+	tag, _, known := c.lastRolledOut(u.program)
 	ran := u.from
 	if older := releaseOf(u.program, tag); older.Named && older.Version.Minor < ran.Minor {
 		ran = older.Version
@@ -135,7 +142,7 @@ func (c *change) forward(u upgrade) {
 
 func (c *change) backward(u upgrade) {
 	at, rule, workload := c.plane.TagPath(u.program), stepwise[u.program.Component], c.live.Workload(u.program.Name)
-	tag, known := c.lastRolledOut(u.program)
+	tag, _, known := c.lastRolledOut(u.program)
 	advice := "stay on " + cmp.Or(tag, u.fromTag) + rule.otherWayBack
 	switch ran := releaseOf(u.program, tag); {
 	case ran.Named && ran.Version.Minor <= u.to.Minor:

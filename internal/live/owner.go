@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/karmadagen/karmadagen/internal/component"
@@ -20,7 +21,8 @@ var ErrNotOwned = errors.New("not generated for this control plane")
 // NotOwned refuses to write over an object.
 func NotOwned(ref Ref) error {
 	return fmt.Errorf("the %s is %w, and will not be overwritten: "+
-		"move it to another name, or put a new control plane in another namespace", ref, ErrNotOwned)
+		"move it to another name, or put a new control plane in another namespace; if it was generated, give it back its labels %s and %s",
+		ref, ErrNotOwned, record.LabelPlane, record.LabelManager)
 }
 
 // Plane identifies a control plane's objects.
@@ -49,8 +51,10 @@ func (p Plane) Owner(object Object) Owner {
 		return Ours
 	case marked, manager == record.OperatorManager, manager == naming.DefaultManagedBy:
 		return OtherManager
-	case manager != "" && slices.Contains(format1Kinds, KindOf(object)):
+	case manager != "" && slices.Contains(format1Kinds, KindOf(object)) && p.madeBeforeMarks(object):
 		return OtherManager
+	case manager == "" && metav1.GetControllerOfNoCopy(object) != nil:
+		return OtherManager // It has lost its labels, and only its controller knows whether it is ours.
 	}
 	// Someone's own policy or budget may select our pods, and have our name.
 	return Foreign

@@ -91,13 +91,13 @@ func TestWhichObjectsCountAsThePlanesWorkload(t *testing.T) {
 		"another group":        {[]live.Object{otherGroup}, false, ""},
 		"someone else's":       {[]live.Object{object("Deployment", "name: "+search, "")}, false, ""},
 		"two equal copies":     {[]live.Object{homeless, homeless.DeepCopy()}, true, ""},
-		"copies that disagree": {[]live.Object{homeless, object("Deployment", ours, "spec: {replicas: 2}")}, true, "given twice"},
+		"copies that disagree": {[]live.Object{homeless, object("Deployment", ours, "spec: {replicas: 2}")}, false, "given twice"},
 		"malformed":            {[]live.Object{object("Deployment", ours, "spec: {replicas: two}")}, false, "is malformed"},
-		"after a nil pointer":  {[]live.Object{(*appsv1.Deployment)(nil), homeless}, true, "object 0 is nil"},
+		"after a nil pointer":  {[]live.Object{(*appsv1.Deployment)(nil), homeless}, false, "object 0 is nil"},
 	} {
 		s, err := live.New(demo, nil, tc.objects)
-		if (err != nil) != (tc.fault != "") || !strings.Contains(fmt.Sprint(err), tc.fault) || (s.Workload(search) != nil) != tc.found {
-			t.Errorf("%s: got %v and %v", name, s.Workload(search), err)
+		if (err != nil) != (tc.fault != "") || !strings.Contains(fmt.Sprint(err), tc.fault) || err == nil && (s.Workload(search) != nil) != tc.found {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

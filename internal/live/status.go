@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -19,6 +20,8 @@ type Progress struct {
 	Wanted, Ready, Available, Updated int32
 	// HasRolled means that the template has replaced every pod, and has worked, even if it no longer does.
 	HasRolled bool
+	// Revision counts a Deployment's templates. For a StatefulSet, it names the last that has rolled out.
+	Revision string
 	// WaitsFor is what kubectl rollout status would wait for, or nothing.
 	WaitsFor string
 }
@@ -33,6 +36,7 @@ func deploymentProgress(deployment *appsv1.Deployment) Progress {
 	status := deployment.Status
 	p := newProgress(deployment.Generation, status.ObservedGeneration, deployment.Spec.Replicas)
 	p.Ready, p.Available, p.Updated = status.ReadyReplicas, status.AvailableReplicas, status.UpdatedReplicas
+	p.Revision = deployment.Annotations["deployment.kubernetes.io/revision"]
 	var all conditions
 	for _, c := range status.Conditions {
 		all = append(all, condition{Type: string(c.Type), Reason: c.Reason, Message: c.Message})
@@ -50,7 +54,7 @@ func deploymentProgress(deployment *appsv1.Deployment) Progress {
 		p.WaitsFor = fmt.Sprintf("%d of %d replicas are available", p.Available, p.Updated)
 		p.HasRolled = progress.Reason == "NewReplicaSetAvailable"
 	default:
-		p.HasRolled = true
+		p.HasRolled = p.Wanted > 0
 	}
 	return p
 }
@@ -61,8 +65,9 @@ func statefulSetProgress(set *appsv1.StatefulSet) Progress {
 	p.Ready, p.Available, p.Updated = status.ReadyReplicas, status.AvailableReplicas, status.UpdatedReplicas
 	onDelete, finished := strategy.Type == appsv1.OnDeleteStatefulSetStrategyType, status.CurrentRevision == status.UpdateRevision
 	// A StatefulSet's first revision counts as finished from the start.
-	mayNeverHaveRun := set.Generation <= 1 && p.Ready == 0 && p.Wanted > 0
-	p.HasRolled = !p.Stale && !mayNeverHaveRun && p.Updated >= p.Wanted && (finished || onDelete && p.Ready >= p.Wanted)
+	mayNeverHaveRun := p.Wanted == 0 || set.Generation <= 1 && p.Ready == 0
+	p.HasRolled = !p.Stale && !mayNeverHaveRun && (finished || onDelete && min(p.Updated, p.Ready) >= p.Wanted)
+	p.Revision = status.CurrentRevision
 	var heldBack int32
 	if strategy.RollingUpdate != nil && strategy.RollingUpdate.Partition != nil {
 		heldBack = *strategy.RollingUpdate.Partition
@@ -79,6 +84,16 @@ func statefulSetProgress(set *appsv1.StatefulSet) Progress {
 		p.WaitsFor = "its rollout has not finished"
 	}
 	return p
+}
+
+// NoneRolledSince reports whether a revision that had rolled out is sure to be the last that has. An empty one is believed.
+func (w *Workload) NoneRolledSince(revision string) bool {
+	if revision == "" || w.StatefulSet() != nil {
+		return revision == "" || revision == w.Revision
+	}
+	then, _ := strconv.Atoi(revision)
+	now, _ := strconv.Atoi(w.Revision)
+	return now <= then+1
 }
 
 // readyConditions name, for the kinds that have conditions, the one that must be true, and one that explains why it never will be.

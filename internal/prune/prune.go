@@ -53,14 +53,6 @@ func Find(p *accepted.Spec, rendered, earlier []live.Object) (refs []live.Ref, w
 	return l.refs, l.warnings
 }
 
-// Deletable finds the live object under an obsolete name, unless that is someone else's or is being deleted already.
-func Deletable(held *live.Snapshot, ref live.Ref) live.Object {
-	if object := held.Get(ref); object != nil && object.GetDeletionTimestamp() == nil && held.MayDelete(object) {
-		return object
-	}
-	return nil
-}
-
 // presumed lists objects that were not shown, but that the old spec or a live server
 // implies. Most callers show one cluster at most, and must still hear what to prune.
 func presumed(p *accepted.Spec, earlier []live.Object) map[live.Ref]live.Object {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/live"
@@ -96,18 +94,5 @@ func TestAnUnseenAPIServiceIsNamedAndGoesBeforeAnythingOnTheHost(t *testing.T) {
 	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "spec.components.karmadaSearch: ") ||
 		!strings.Contains(warnings[0], apiService.Name) {
 		t.Errorf("the warnings are %q", warnings)
-	}
-}
-
-func TestOnlyOurOwnLivingObjectIsDeletable(t *testing.T) {
-	leaving := marked(search, "mine")
-	leaving[0].SetDeletionTimestamp(new(metav1.Unix(1, 0)))
-	for name, tc := range map[string]struct {
-		running []live.Object
-		want    bool
-	}{"ours": {marked(search, "mine"), true}, "theirs": {marked(search, "theirs"), false}, "leaving": {leaving, false}, "gone": {}} {
-		if got := prune.Deletable(fixture.Must(live.New(demo, nil, tc.running)), search); (got != nil) != tc.want {
-			t.Errorf("%s: got %v", name, got)
-		}
 	}
 }

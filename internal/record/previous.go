@@ -63,7 +63,7 @@ type Previous struct {
 	// EtcdNodes is known only once etcd has been pinned to nodes.
 	EtcdNodes Fact[string]
 	Stores    map[v1alpha1.Component]Fact[Store]
-	// Versions are the image tags that were asked for last, and Outgoing those that pods may still run.
+	// Versions are the image tags that were asked for last, and Outgoing the notes of [Record.Outgoing].
 	Versions, Outgoing map[v1alpha1.Component]Fact[string]
 
 	Service               Fact[Service]

@@ -42,7 +42,8 @@ type Record struct {
 	Stores map[v1alpha1.Component]Store `json:"stores,omitempty"`
 	// Versions are the image tags.
 	Versions map[v1alpha1.Component]string `json:"versions,omitempty"`
-	// Outgoing are the tags of an earlier minor release, until the change from it is seen to have rolled out.
+	// Outgoing are the tags of an earlier minor release, until the change from it is seen to have
+	// rolled out. Each is followed by a space and the workload's revision that ran it, if that is known.
 	Outgoing map[v1alpha1.Component]string `json:"outgoing,omitempty"`
 
 	// Service is the one in front of the API server.

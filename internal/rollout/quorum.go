@@ -25,7 +25,8 @@ func (s *stamper) keepQuorum(wanted *appsv1.StatefulSet) {
 	}
 	onDelete := set.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
 	// A rollout that stopped at its first member has broken the highest, which is also the next to be replaced.
-	stoppedAtFirst := set.Status.CurrentRevision != set.Status.UpdateRevision && running.Updated <= 1 && running.Ready == running.Wanted-1
+	stoppedAtFirst := set.Status.CurrentRevision != set.Status.UpdateRevision &&
+		set.Status.CurrentReplicas == running.Wanted-1 && running.Ready == running.Wanted-1
 	if stoppedAtFirst && !onDelete && !running.Stale {
 		return
 	}

@@ -9,12 +9,15 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/golden"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/record"
+	"github.com/karmadagen/karmadagen/internal/rollout"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -36,10 +39,10 @@ func installed(k *v1alpha1.Karmada) karmadagen.Options {
 func TestEtcdsRolloutIsHeldOnlyToKeepTheQuorum(t *testing.T) {
 	const same, changed, dropped = `annotations: {a: b}`, `annotations: {a: c}`, ``
 	for about, tc := range map[string]struct {
-		members, ready, updated int32
-		midRollout, wasHeld     bool
-		spec                    string
-		held                    bool
+		members, ready, updated, stopping int32
+		midRollout, wasHeld               bool
+		spec                              string
+		held                              bool
 	}{
 		"all are ready":                  {members: 3, ready: 3, updated: 3, spec: changed},
 		"one is down":                    {members: 3, ready: 2, updated: 3, spec: changed, held: true},
@@ -51,6 +54,7 @@ func TestEtcdsRolloutIsHeldOnlyToKeepTheQuorum(t *testing.T) {
 		"a lone member":                  {members: 1, ready: 1, updated: 1, spec: changed},
 		"a rollout broke its first":      {members: 3, ready: 2, updated: 1, midRollout: true, spec: changed},
 		"a rollout broke its second":     {members: 3, ready: 2, updated: 2, midRollout: true, spec: changed, held: true},
+		"its second is stopping":         {members: 3, ready: 2, updated: 1, stopping: 1, midRollout: true, spec: changed, held: true},
 		"a rollout is simply under way":  {members: 3, ready: 2, updated: 2, midRollout: true, spec: same},
 		"it is held, and one still down": {members: 3, ready: 2, midRollout: true, wasHeld: true, spec: same, held: true},
 		"it is held, and all are back":   {members: 3, ready: 3, midRollout: true, wasHeld: true, spec: same},
@@ -60,7 +64,7 @@ func TestEtcdsRolloutIsHeldOnlyToKeepTheQuorum(t *testing.T) {
 		set := fixture.Find[*appsv1.StatefulSet](o.Live, etcdName)
 		set.Status.ReadyReplicas, set.Status.UpdatedReplicas = tc.ready, tc.updated
 		if tc.midRollout {
-			set.Status.UpdateRevision = "new"
+			set.Status.UpdateRevision, set.Status.CurrentReplicas = "new", tc.members-tc.updated-tc.stopping
 		}
 		if tc.wasHeld {
 			set.Spec.UpdateStrategy.Type = appsv1.OnDeleteStatefulSetStrategyType
@@ -103,7 +107,8 @@ func only[T live.Object](edit func(T)) func(live.Object) error {
 func TestAPatchComesBeforeTheChecksumsAndKeepsTheOwnership(t *testing.T) {
 	k, o := fixture.Spec(``), golden.Options()
 	o.Patch = only(func(d *appsv1.Deployment) {
-		d.Labels, d.Spec.Template.Spec.ServiceAccountName = map[string]string{"team": "a"}, "mine"
+		d.Labels, d.Spec.Template.Labels, d.Spec.Template.Spec.ServiceAccountName = map[string]string{"team": "a"}, nil, "mine"
+		d.Spec.Template.Spec.Containers[0].Image += "@sha256:" + strings.Repeat("a", 64)
 		d.Spec.Template.Spec.Volumes = append(d.Spec.Template.Spec.Volumes,
 			corev1.Volume{Name: "mine", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "mine"}}})
 	})
@@ -114,7 +119,7 @@ func TestAPatchComesBeforeTheChecksumsAndKeepsTheOwnership(t *testing.T) {
 		server := fixture.Find[*appsv1.Deployment](m.Stages[1].Objects, "demo-karmada-apiserver")
 		sums[server.Spec.Template.Annotations[naming.AnnotationChecksum]] = true
 		if server.Labels["team"] != "a" || live.PlaneOf(server) != "demo" || live.ManagerOf(server) != naming.DefaultManagedBy ||
-			server.Spec.Template.Spec.DeprecatedServiceAccount != "mine" {
+			server.Spec.Template.Spec.DeprecatedServiceAccount != "mine" || server.Spec.Template.Labels[naming.LabelInstance] != "demo" {
 			t.Errorf("got %v", server)
 		}
 	}
@@ -132,7 +137,12 @@ func TestAPatchCannotGetPastTheGuard(t *testing.T) {
 	}{
 		{patch: func(live.Object) error { return failure }, says: "patching the Secret tenant-a/demo-karmada-cert: mine"},
 		{patch: only(func(s *corev1.Service) { s.Name += "-2" }), says: "renames"},
-		{patch: only(func(s *corev1.Secret) { delete(s.Data, "ca.key") }), says: "changes the data"},
+		{patch: only(func(s *corev1.Secret) { delete(s.Data, "ca.key") }), says: "more than the metadata"},
+		{patch: only(func(s *corev1.Secret) { s.Immutable = new(true) }), says: "more than the metadata"},
+		{patch: only(func(s *corev1.Service) { s.Spec.Selector = nil }), says: "changes the selector"},
+		{patch: only(func(d *appsv1.Deployment) { d.Spec.Template.Spec.Containers[0].Image = "a:v1.31.0" }), says: "minor release"},
+		{patch: only(func(s *appsv1.StatefulSet) { s.Spec.Template.Spec.Containers[0].VolumeMounts = nil }), says: "where or how"},
+		{patch: only(func(s *appsv1.StatefulSet) { s.Spec.ServiceName = "other" }), says: "where or how"},
 		{patch: only(func(d *appsv1.Deployment) { d.Spec.Selector = nil }), says: "changes the selector"},
 		{patch: only(func(d *appsv1.Deployment) { addFlag(&d.Spec.Template, "--etcd-prefix=/b") }), says: "where or how"},
 		{patch: only(func(s *appsv1.StatefulSet) { addFlag(&s.Spec.Template, "--data-dir=/tmp") }), says: "where or how"},
@@ -144,6 +154,27 @@ func TestAPatchCannotGetPastTheGuard(t *testing.T) {
 		_, err := karmadagen.Render(withEtcd(``), o)
 		if !strings.Contains(fmt.Sprint(err), tc.says) || errors.Is(err, failure) != strings.HasSuffix(tc.says, "mine") {
 			t.Errorf("want %q, got %v", tc.says, err)
+		}
+	}
+}
+
+func TestOnlyOurOwnLivingObjectIsDeleted(t *testing.T) {
+	ref := live.NewRef("Deployment", fixture.Namespace, "demo-karmada-search")
+	for _, tc := range []struct {
+		plane, manager   string
+		leaving, deleted bool
+	}{
+		{plane: "demo", manager: "mine", deleted: true}, {plane: "demo", manager: "mine", leaving: true},
+		{plane: "demo", manager: "theirs"}, {plane: "other", manager: "mine"}, {plane: "demo-karmada", manager: "mine"},
+	} {
+		object := ref.Object()
+		object.SetLabels(map[string]string{record.LabelPlane: tc.plane, record.LabelManager: tc.manager})
+		if tc.leaving {
+			object.SetDeletionTimestamp(new(metav1.Unix(1, 0)))
+		}
+		held := live.Index(live.Plane{Namespace: ref.Namespace, Name: "demo", Manager: "mine"}, nil, []live.Object{object})
+		if _, deleted := (rollout.Writer{Live: held}).Delete(ref); deleted != tc.deleted {
+			t.Errorf("%+v: deleted: %t", tc, deleted)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -86,10 +87,10 @@ func nameAccountTwice(pod *corev1.PodSpec) { pod.DeprecatedServiceAccount = pod.
 func copyStamps(from live.Object, to *unstructured.Unstructured) error {
 	fields := live.Fields(from)
 	for _, text := range []string{
-		"metadata.annotations", "spec.template.metadata.annotations", "spec.template.spec.serviceAccount", "spec.updateStrategy.type",
+		"metadata.annotations", "spec.template.metadata.annotations", "spec.template.spec.serviceAccount", "spec.updateStrategy",
 	} {
 		at := strings.Split(text, ".")
-		if value, found, _ := unstructured.NestedFieldNoCopy(fields, at...); !found {
+		if value, found, _ := unstructured.NestedFieldNoCopy(fields, at...); !found || reflect.DeepEqual(value, map[string]any{}) {
 			unstructured.RemoveNestedField(to.Object, at...)
 		} else if unstructured.SetNestedField(to.Object, value, at...) != nil {
 			return fmt.Errorf("the %s is malformed", live.RefOf(to))

@@ -15,7 +15,6 @@ import (
 	"github.com/karmadagen/karmadagen/internal/diff"
 	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
-	"github.com/karmadagen/karmadagen/internal/prune"
 	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/naming"
@@ -114,8 +113,8 @@ func (w Writer) isOrphan(current, wanted live.Object) bool {
 
 // Delete gives the request for an obsolete object, if that is there and is ours.
 func (w Writer) Delete(ref live.Ref) (_ Request, needed bool) {
-	current := prune.Deletable(w.Live, ref)
-	if current == nil {
+	current := w.Live.Get(ref)
+	if current == nil || current.GetDeletionTimestamp() != nil || !w.Live.MayDelete(current) {
 		return Request{}, false
 	}
 	object := ref.Object()

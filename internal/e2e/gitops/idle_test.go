@@ -47,7 +47,7 @@ func install(b *testing.B, k *v1alpha1.Karmada) karmadagen.Options {
 			o.Live = append(o.Live, object)
 		}
 	}
-	o.Old = k
+	o.Old = k.DeepCopy()
 	return o
 }
 
