@@ -52,7 +52,7 @@ func TestWhoseAnObjectIsAndWhetherItMayBeDeleted(t *testing.T) {
 		"the usual labels alone":            {"Deployment", usual("demo", "mine"), "", live.Ours, true},
 		"a rewritten instance label":        {"Deployment", usual("app", "mine"), ourPods, live.Ours, true},
 		"only its name and its pods' name":  {"Deployment", usual("app", "mine"), searchPods, live.Ours, true},
-		"a rewritten manager":               {"Deployment", usual("demo", "Helm"), ourPods, live.OtherManager, false},
+		"a rewritten manager":               {"Deployment", usual("demo", "Helm"), searchPods, live.OtherManager, false},
 		"an early operator's":               {"Service", usual("", "karmada-operator"), "", live.OtherManager, false},
 		"the operator's for another plane":  {"Service", usual("other", "karmada-operator"), "", live.Foreign, false},
 		"someone's policy for our pods":     {"NetworkPolicy", usual("demo", "Helm"), "", live.Foreign, false},

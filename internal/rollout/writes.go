@@ -69,16 +69,20 @@ func (w Writer) Write(cluster string, wanted live.Object) ([]Request, error) {
 	found := diff.Compare(wanted, current)
 	// Only what we have applied can we drop later, so an object that a backup tool made again is applied once.
 	mustClaim := found.NeverApplied && wanted.GetLabels()[naming.LabelManagedBy] != "" || needsOwner && !w.controls(current)
-	held, err := newRequest(ref, actionKeep, current)
-	if err != nil || len(found.Fields) == 0 && !mustClaim {
-		return []Request{held}, err
+	if len(found.Fields) == 0 && !mustClaim {
+		request, err := newRequest(ref, actionKeep, current)
+		return []Request{request}, err
 	}
 	apply, err := w.apply(ref, wanted, current)
-	if found.Release(held.Object) && held.Object.GetResourceVersion() != "" {
-		held.Action = actionUpdate
-		return []Request{held, apply}, err
+	if err != nil {
+		return nil, err
 	}
-	return []Request{apply}, err
+	if len(found.Lingering) > 0 && current.GetResourceVersion() != "" {
+		if update, err := newRequest(ref, actionUpdate, current); err == nil && found.Release(update.Object) {
+			return []Request{update, apply}, nil
+		}
+	}
+	return []Request{apply}, nil
 }
 
 // apply forces only the very object that was looked at, and not one that has taken its name since. current may be nil.

@@ -9,12 +9,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
-	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/pki"
 )
 
@@ -42,7 +42,8 @@ func install(b *testing.B, k *v1alpha1.Karmada) karmadagen.Options {
 		object := write.Object
 		fixture.Must(object, cluster.Apply(b.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("idle"), client.ForceOwnership))
 		if write.Kind == "Secret" {
-			o.Existing = append(o.Existing, *fixture.Must(live.As[corev1.Secret](object)))
+			var secret corev1.Secret
+			o.Existing = append(o.Existing, *fixture.Must(&secret, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &secret)))
 		} else {
 			o.Live = append(o.Live, object)
 		}
