@@ -7,6 +7,9 @@ import (
 	"os"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 )
@@ -50,4 +53,22 @@ func ExampleMarshal() {
 	//     karmadagen/plane: demo
 	//   name: karmada-system
 	// spec: {}
+}
+
+func ExampleOptions_patch() {
+	k := &v1alpha1.Karmada{ObjectMeta: metav1.ObjectMeta{Name: "demo", Namespace: "tenant-a"}}
+	options := karmadagen.Options{OmitSecrets: true}
+	options.Patch = func(object karmadagen.Object) error {
+		if deployment, ok := object.(*appsv1.Deployment); ok {
+			deployment.Spec.Template.Spec.RuntimeClassName = new("gvisor")
+		}
+		return nil
+	}
+	m, err := karmadagen.Render(k, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	server := m.Stages[1].Objects[0].(*appsv1.Deployment)
+	fmt.Println(server.Name, *server.Spec.Template.Spec.RuntimeClassName)
+	// Output: demo-karmada-apiserver gvisor
 }

@@ -82,9 +82,9 @@ func (c *cluster) plan(seen Observed) (Step, error) {
 }
 
 // Running returns a copy of k with etcd's replicas and restore as its StatefulSet
-// runs them. A controller renders that copy while [Next] works towards k, since a
-// render refuses a change to either. While held is true, it must not apply the
-// StatefulSet. With no StatefulSet or no local etcd, the copy equals k.
+// runs them. While held is true, a controller must not apply the StatefulSet. With
+// no StatefulSet or no local etcd, the copy equals k. To render while [Next] works
+// towards k, the option EtcdSteps of a render or of [validation.AcceptLive] is simpler.
 func Running(k *v1alpha1.Karmada, set *appsv1.StatefulSet) (running *v1alpha1.Karmada, held bool) {
 	if k == nil || set == nil || k.ExternalEtcd() != nil {
 		return k.DeepCopy(), false

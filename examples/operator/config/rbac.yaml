@@ -26,6 +26,7 @@ rules:
 - apiGroups: [""]
   resources: [secrets]
   verbs: [get, list, watch, create, update, delete]
+# Update is for dropping a field that a backup tool holds too, which an apply alone would leave.
 - apiGroups: [""]
   resources: [services]
   verbs: [get, list, watch, create, patch, update, delete]
