@@ -88,7 +88,7 @@ func cutYAML(file *bufio.Reader, emit func(exportPiece) bool) error {
 			}
 			cutter.lines++
 		}
-		cutter.piece.text = append(cutter.piece.text, line...)
+		cutter.add(line)
 		startsLine = err == nil
 		switch {
 		case errors.Is(err, io.EOF):
@@ -98,6 +98,15 @@ func cutYAML(file *bufio.Reader, emit func(exportPiece) bool) error {
 			return err
 		}
 	}
+}
+
+// add doubles the text's room when it is full. append's smaller steps would leave several copies of a huge document to the collector.
+func (c *yamlCutter) add(line []byte) {
+	text := c.piece.text
+	if len(text)+len(line) > cap(text) {
+		text = append(make([]byte, 0, 2*len(text)+len(line)), text...)
+	}
+	c.piece.text = append(text, line...)
 }
 
 // cutBefore takes note of a line, and returns the piece that ends before it, if one does.
