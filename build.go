@@ -1,6 +1,7 @@
 package karmadagen
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -45,7 +46,13 @@ func (m *Manifests) build(spec *validation.Spec, o Options) (err error) {
 
 	ca := rootCA(p, secrets.Secrets)
 	m.Karmada, err = apiserver.Registrations(spec, apiserver.Options{CA: ca, CRDs: o.CRDs, ManagedBy: o.ManagedBy})
-	m.KarmadaWarnings = p.Release(p.Program(v1alpha1.ComponentControllerManager)).CheckCRDs(o.CRDs)
+	pinned := p.Release(p.Program(v1alpha1.ComponentControllerManager))
+	if m.KarmadaWarnings = pinned.CheckCRDs(o.CRDs); m.KarmadaWarnings != nil {
+		if dropped := pinned.DroppedFields(o.CRDs, p.Live.CRD); len(dropped) > 0 {
+			return fmt.Errorf("CRDs: are older than the live ones, so the API server would drop %s from the stored objects: "+
+				"pass the CRDs of v%s", dropped[0], pinned.Version)
+		}
+	}
 	if len(o.CRDs) == 0 {
 		m.KarmadaWarnings = append(m.KarmadaWarnings,
 			"CRDs: Karmada's CRDs are missing, and its controllers do not start without them: pass those of the release")

@@ -146,7 +146,7 @@ func (l *life) advice() []struct {
 	}{
 		{`restore that one|restore it from a backup`, restoreSecrets},
 		{`first apply the spec with replicas: (\d)`, func(m []string) { l.etcd().Replicas = new(int32(m[1][0] - '0')) }},
-		{`carry the change out with karmadagen etcd next`, l.resize},
+		{`carry the change out with karmadagen apply`, l.resize},
 		{`(spec\S+): Forbidden: goes [^;]*(?:go|keep) to (\d\.\d+)(?: first|;)`, func(m []string) { l.setTag(m[1], m[2]+".30") }},
 		{`(spec\S+): Forbidden: goes [^;]*(?:stay on|go back to) ([\w.-]+)`, func(m []string) { l.setTag(m[1], m[2]) }},
 		{`"(\w)" is at the phase Sign: go on to Retire`, func(m []string) {

@@ -143,6 +143,26 @@ func TestCRDsOfAnotherReleaseDrawAWarning(t *testing.T) {
 	}
 }
 
+func TestCRDsThatWouldDropAStoredFieldAreRefused(t *testing.T) {
+	k := fixture.Spec(`karmadaVersion: v1.18.2`)
+	for _, tc := range []struct {
+		live, given string
+		refused     bool
+	}{
+		{live: "v1.18.2", given: "v1.16.0", refused: true},
+		{live: "v1.16.0", given: "v1.16.0"},
+		{live: "v1.16.0", given: "v1.18.2"},
+	} {
+		o := karmadagen.Options{OmitSecrets: true, CRDs: crdsOf(tc.given)}
+		for _, crd := range crdsOf(tc.live) {
+			o.Live = append(o.Live, crd)
+		}
+		if _, err := karmadagen.Render(k, o); (err != nil) != tc.refused || tc.refused && !strings.Contains(err.Error(), "would drop") {
+			t.Errorf("%+v: got %v", tc, err)
+		}
+	}
+}
+
 func TestAnAdoptedEtcdKeepsItsUser(t *testing.T) {
 	const claim = `volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}`
 	k := fixture.Spec(`components: {etcd: {local: {` + claim + `}}}`)

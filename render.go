@@ -43,7 +43,8 @@ type Options struct {
 	// OmitSecrets leaves out the Secrets, and needs no Seed and no Now. The
 	// output is safe to commit.
 	OmitSecrets bool
-	// Adopt takes over the Secrets of Karmada's operator, or of another ManagedBy.
+	// Adopt takes over the Secrets of Karmada's operator, or of another ManagedBy, and
+	// [Writes] then replaces their other objects. Keep it set until every stage is written.
 	Adopt bool
 	// EtcdSteps says that the caller resizes and restores a local etcd with etcd.Next.
 	// Such a change is then not refused: etcd is rendered as its StatefulSet in Live

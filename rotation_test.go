@@ -32,7 +32,9 @@ func TestAPhaseWaitsForTheOneBeforeToRollOut(t *testing.T) {
 			if warnings := fmt.Sprint(render(t, k, o).Warnings); !strings.Contains(warnings, "apply this only once") {
 				t.Errorf("[%s] %s without the workloads gives %s", keys, phase, warnings)
 			}
-			for state, live := range map[string][]karmadagen.Object{"not applied": fixture.RolledOut(before.Host), "rolling": withoutSecrets(now.Host)} {
+			for state, live := range map[string][]karmadagen.Object{
+				"not applied": fixture.RolledOut(before.Host), "rolling": withoutSecrets(now.Host),
+			} {
 				o.Live = live
 				if _, err := karmadagen.Render(k, o); !apierrors.IsInvalid(err) || !strings.Contains(err.Error(), laggard) {
 					t.Errorf("[%s] %s while the phase before is %s gives %v", keys, phase, state, err)

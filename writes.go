@@ -23,7 +23,7 @@ type Write struct {
 	Ref
 	// Action says how to send Object:
 	//   - ActionCreate and ActionUpdate, as a create and as an update. They are for Secrets, but an
-	//     update also comes before an apply that drops a field which a backup tool holds too;
+	//     update also comes before an apply that adopts an object, or drops a field which a backup tool holds too;
 	//   - ActionApply as a server-side apply, always under the same field manager;
 	//   - ActionDelete with its UID as a precondition, and NotFound is no failure;
 	//   - ActionKeep not at all: it is the live object, there for [Ready] to judge.
@@ -49,14 +49,11 @@ type Write struct {
 // get no owner, since the CA must last as long as etcd's claims. If a name is taken
 // by someone else's object, the error matches [pki.ErrNotOwned].
 func Writes(m *Manifests, o Options, owner *metav1.OwnerReference) (stages [][]Write, prune []Write, err error) {
-	switch {
-	case m == nil:
+	if m == nil {
 		return nil, nil, errors.New("the manifests are nil")
-	case o.Adopt:
-		return nil, nil, errors.New("an apply would leave the last manager's fields behind: adopt by replacing the objects, then call Writes")
 	}
 	held := snapshotFor(m, cmp.Or(o.ManagedBy, naming.DefaultManagedBy), o.Existing, o.Live)
-	writer := rollout.Writer{Live: held, Owner: owner, NewCA: m.NewCA}
+	writer := rollout.Writer{Live: held, Owner: owner, NewCA: m.NewCA, Adopt: o.Adopt}
 	staged, err := m.staged()
 	if err != nil {
 		return nil, nil, err

@@ -186,9 +186,6 @@ func TestWritesRefuseWhatTheyCannotDoSafely(t *testing.T) {
 	if _, _, err := karmadagen.Writes(nil, options(), nil); err == nil {
 		t.Error("nil is taken")
 	}
-	if _, _, err := karmadagen.Writes(render(t, fixture.Spec(``), options()), karmadagen.Options{Adopt: true}, nil); err == nil {
-		t.Error("an adoption is taken")
-	}
 }
 
 func TestWritesOfObjectsThatTheCallerAdds(t *testing.T) {
@@ -343,5 +340,27 @@ func TestAnotherPlanesServerUnderOurNameIsNoOldRelease(t *testing.T) {
 	o.Live = withoutSecrets(render(t, first, o).Host)
 	if _, err := karmadagen.Render(second, o); !errors.Is(err, pki.ErrNotOwned) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestWritesAdoptByReplacing(t *testing.T) {
+	o := installed(t, ``, owner)
+	o.ManagedBy, o.Adopt = "successor", true
+	service := fixture.Find[*unstructured.Unstructured](o.Live, "demo-karmada-etcd-client")
+	service.SetFinalizers([]string{"example.com/clean-up"})
+	writes := slices.DeleteFunc(writesOf(t, ``, o, nil), func(write karmadagen.Write) bool { return write.Name != service.GetName() })
+	if want := []string{"update Service etcd-client", "apply Service etcd-client"}; !slices.Equal(sent(writes), want) {
+		t.Fatalf("the writes are %q", sent(writes))
+	}
+	replaced := writes[0].Object
+	if replaced.GetResourceVersion() != "1" || replaced.GetFinalizers() == nil || replaced.GetOwnerReferences() != nil {
+		t.Errorf("the replacement has the metadata %v", replaced.Object["metadata"])
+	}
+
+	// After an interruption the Secrets are ours already.
+	o.Existing, o.Adopt = fixture.Secrets(render(t, fixture.Spec(``), o).Host), false
+	if _, _, err := karmadagen.Writes(render(t, fixture.Spec(``), o), o, nil); !errors.Is(err, pki.ErrNotOwned) ||
+		!strings.Contains(err.Error(), "stop that program and adopt") {
+		t.Errorf("without Adopt the error is %v", err)
 	}
 }

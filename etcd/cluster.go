@@ -10,9 +10,9 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -43,18 +43,6 @@ type seat struct {
 	claim   *corev1.PersistentVolumeClaim
 }
 
-func named[T any, P interface {
-	*T
-	metav1.Object
-}](objects []T, namespace, name string) P {
-	for i := range objects {
-		if object := P(&objects[i]); object.GetName() == name && object.GetNamespace() == namespace {
-			return object
-		}
-	}
-	return nil
-}
-
 func observe(p *plane.Plane, program *plane.Program, seen Observed) *cluster {
 	c := &cluster{
 		plane:     p,
@@ -62,8 +50,8 @@ func observe(p *plane.Plane, program *plane.Program, seen Observed) *cluster {
 		volumes:   p.Etcd.Local.VolumeData,
 		size:      int(p.WantedEtcdShape().Members),
 		restoreID: p.WantedEtcdShape().Restore,
-		set:       named(seen.StatefulSets, p.Namespace, program.Name),
-		stored:    named(seen.ConfigMaps, p.Namespace, p.EtcdStateName()),
+		set:       live.Named(seen.StatefulSets, p.Namespace, program.Name),
+		stored:    live.Named(seen.ConfigMaps, p.Namespace, p.EtcdStateName()),
 		jobs:      seen.Jobs,
 		pods:      seen.Pods,
 		seats:     make([]seat, plane.MaxMembers),
@@ -73,8 +61,8 @@ func observe(p *plane.Plane, program *plane.Program, seen Observed) *cluster {
 		c.seats[i] = seat{
 			ordinal: i,
 			name:    name,
-			pod:     named(seen.Pods, p.Namespace, name),
-			claim:   named(seen.Claims, p.Namespace, plane.DataVolume+"-"+name),
+			pod:     live.Named(seen.Pods, p.Namespace, name),
+			claim:   live.Named(seen.Claims, p.Namespace, plane.DataVolume+"-"+name),
 		}
 	}
 	return c
@@ -129,12 +117,7 @@ func (s seat) votes() bool   { return s.taken() && !s.member.IsLearner }
 func (s seat) healthy() bool { return s.votes() && s.ready() }
 func (s seat) ailing() bool  { return s.votes() && !s.ready() }
 
-func (s seat) ready() bool {
-	return s.pod != nil && s.pod.DeletionTimestamp == nil &&
-		slices.ContainsFunc(s.pod.Status.Conditions, func(condition corev1.PodCondition) bool {
-			return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
-		})
-}
+func (s seat) ready() bool { return s.pod != nil && live.PodIsReady(s.pod) }
 
 // wrongList is what etcd says when --initial-cluster is not the member list.
 const wrongList = "error validating peerURLs"

@@ -4,6 +4,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen/internal/flags"
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -12,7 +13,7 @@ import (
 // with no sound record, or one that cannot change, is left for a render to report.
 func (c *cluster) updateRecord(secrets []corev1.Secret) (step Step, behind bool) {
 	slot, _ := c.plane.Secrets.Slot(naming.RoleRoot)
-	root := named(secrets, slot.Namespace(), slot.Name())
+	root := live.Named(secrets, slot.Namespace(), slot.Name())
 	if root == nil || root.Immutable != nil && *root.Immutable {
 		return Step{}, false
 	}

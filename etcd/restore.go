@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/internal/flags"
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/release"
 	"github.com/karmadagen/karmadagen/naming"
@@ -51,7 +52,7 @@ func (c *cluster) restore() (Step, error) {
 	step, outcome := c.run(check, "try the snapshot in a scratch folder, while etcd runs on")
 	switch outcome {
 	case batchv1.JobFailed:
-		if foundNoEtcdutl(c.podOf(named(c.jobs, check.Namespace, check.Name))) {
+		if foundNoEtcdutl(c.podOf(live.Named(c.jobs, check.Namespace, check.Name))) {
 			return Step{}, errNoEtcdutl(server.Image)
 		}
 		return Step{}, field.Invalid(restorePath.Child("file"), c.plane.Etcd.Local.Restore.File, fmt.Sprintf(
@@ -149,7 +150,7 @@ func (c *cluster) leaveOtherFolders() (step Step, stray bool, err error) {
 
 // run creates a Job and waits for it. The outcome is empty until it has ended.
 func (c *cluster) run(job *batchv1.Job, reason string) (step Step, outcome batchv1.JobConditionType) {
-	live := named(c.jobs, job.Namespace, job.Name)
+	live := live.Named(c.jobs, job.Namespace, job.Name)
 	if live == nil {
 		return Step{Action: ActionCreate, Object: job, Reason: reason}, ""
 	}

@@ -147,7 +147,8 @@ func TestAdoption(t *testing.T) {
 func TestClientsThatUseOpenSSLGetARootAndAMatchingKeyIdentifier(t *testing.T) {
 	root, key := fixture.CA("corporate", nil), fixture.Key("team")
 	ca := root.Issue("team", key, fixture.AsCA)
-	if warnings := fmt.Sprint(newCluster(t, custom, caSecret(ca.KeyPEM(), ca.CertPEM())).apply().Warnings); !strings.Contains(warnings, "lacks the root") {
+	warnings := fmt.Sprint(newCluster(t, custom, caSecret(ca.KeyPEM(), ca.CertPEM())).apply().Warnings)
+	if !strings.Contains(warnings, "lacks the root") {
 		t.Errorf("an intermediate alone gives %s", warnings)
 	}
 
@@ -162,7 +163,7 @@ func TestClientsThatUseOpenSSLGetARootAndAMatchingKeyIdentifier(t *testing.T) {
 
 	renewed := root.Issue("team", key, fixture.AsCA, func(cert *x509.Certificate) { cert.SubjectKeyId = []byte("another identifier") })
 	c.Existing[0] = caSecret(ca.KeyPEM(), renewed.CertPEM(), root.CertPEM())
-	warnings := fmt.Sprint(c.apply().Warnings)
+	warnings = fmt.Sprint(c.apply().Warnings)
 	if string(c.rootCert("apiserver.crt").AuthorityKeyId) != "another identifier" || !strings.Contains(warnings, "new key identifier") {
 		t.Errorf("the leaves stay, or nobody is told: %s", warnings)
 	}

@@ -21,7 +21,7 @@ import (
 // ValidateFleet checks control planes of one host cluster against each other:
 // generated names, references, shared etcds, backups, host paths and node ports. It does
 // not repeat [Validate]. Each path starts with items[i], the spec's place in ks.
-// Its time grows in line with the fleet.
+// The BadValue of a conflict is the other spec's place, as an int. Its time grows in line with the fleet.
 func ValidateFleet(ks []*v1alpha1.Karmada) ([]string, field.ErrorList) {
 	return newFleet(ks).validate()
 }
@@ -113,7 +113,11 @@ func (f *fleet) reportAt(i int, at *field.Path, other int) *field.Path {
 // conflict names both specs, since the path gives only an index.
 func (f *fleet) conflict(i int, at *field.Path, other int, format string, args ...any) {
 	if at := f.reportAt(i, at, other); at != nil {
-		f.Forbid(at, "%s and %s %s", f.name(i), f.name(other), fmt.Sprintf(format, args...))
+		err := field.Forbidden(at, fmt.Sprintf("%s and %s %s", f.name(i), f.name(other), fmt.Sprintf(format, args...)))
+		if !f.onlyLast {
+			err.BadValue = other
+		}
+		f.Add(err)
 	}
 }
 

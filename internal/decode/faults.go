@@ -18,6 +18,7 @@ const maxFaults = 1000
 type faults struct {
 	subject string // the name of the object being read
 	lines   []string
+	faulty  map[string]bool // the subjects that have a fault
 	dropped int
 	fatal   int // how many are not unknown fields
 }
@@ -27,10 +28,20 @@ func (f *faults) about(object map[string]any) {
 	metadata, _ := object["metadata"].(map[string]any)
 	name, _ := metadata["name"].(string)
 	namespace, _ := metadata["namespace"].(string)
-	f.subject = printable(name)
+	f.subject = subjectOf(namespace, name)
+}
+
+func subjectOf(namespace, name string) string {
 	if name != "" && namespace != "" {
-		f.subject = printable(namespace) + "/" + f.subject
+		return printable(namespace) + "/" + printable(name)
 	}
+	return printable(name)
+}
+
+// Concerns reports whether an error from [Specs] holds a fault of one of the specs that came back beside it.
+func Concerns(err error, namespace, name string) bool {
+	found, ok := errors.AsType[decodeError](err)
+	return ok && found.faulty[subjectOf(namespace, name)]
 }
 
 func (f *faults) add(path *field.Path, detail string) {
@@ -39,6 +50,10 @@ func (f *faults) add(path *field.Path, detail string) {
 }
 
 func (f *faults) addUnknown(path *field.Path, detail string) {
+	if f.faulty == nil {
+		f.faulty = map[string]bool{}
+	}
+	f.faulty[f.subject] = true
 	if len(f.lines) == maxFaults {
 		f.dropped++
 		return

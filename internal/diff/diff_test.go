@@ -26,7 +26,8 @@ func entry(manager, operation, pod string) string {
 	if manager == "us" || manager == "backup" {
 		label = `"f:metadata": {"f:labels": {"f:app.kubernetes.io/managed-by": {}}}, `
 	}
-	return `{manager: ` + manager + `, operation: ` + operation + `, fieldsV1: {` + label + `"f:spec": {"f:template": {"f:spec": {` + pod + `}}}}}`
+	return `{manager: ` + manager + `, operation: ` + operation +
+		`, fieldsV1: {` + label + `"f:spec": {"f:template": {"f:spec": {` + pod + `}}}}}`
 }
 
 func managed(entries ...string) string {
@@ -79,7 +80,8 @@ func TestWhoseAnExtraFieldIs(t *testing.T) {
 			metadata: managed(entry("us", "Apply", ownsA)), held: account,
 			fields: "serviceAccount serviceAccountName", lingering: "serviceAccount serviceAccountName",
 		},
-		"another's account":  {metadata: managed(entry("us", "Apply", ownsA), entry("edit", "Update", `"f:serviceAccountName": {}`)), held: account},
+		"another's account": {metadata: managed(entry("us", "Apply", ownsA), entry("edit", "Update", `"f:serviceAccountName": {}`)),
+			held: account},
 		"kubectl's item":     {metadata: lastApplied(both), held: both, fields: "containers[s]"},
 		"not kubectl's item": {metadata: lastApplied(alone), held: both},
 		"a step's note":      {metadata: `annotations: {karmadagen/etcd-restored: first}`, held: alone},

@@ -20,7 +20,7 @@ func (c *change) localEtcd() {
 	if was, changes := changedPart(c, at, fact, now, func(e record.Etcd) int32 { return e.Members }); changes {
 		way := c.takeSteps(fmt.Sprintf("replicas: %d", was.Members))
 		if was.Storage != nil && was.Storage.EmptyDir != nil {
-			way = "karmadagen etcd next does not resize an emptyDir, so restore a snapshot into a new control plane on claims"
+			way = "an etcd on an emptyDir cannot be resized, so restore a snapshot into a new control plane on claims"
 		}
 		c.guard(at, "etcd-members", was.Members, now.Members,
 			"cannot change from %d: new members would form a second, empty cluster, and fewer would lose quorum; %s", was.Members, way)
@@ -62,9 +62,10 @@ func (c *change) localEtcd() {
 // takeSteps says how to make a change that only etcd's steps can. They start from a StatefulSet that has the setting as it was.
 func (c *change) takeSteps(asItWas string) string {
 	if _, runs := c.was.LocalEtcd.From(record.Workloads); runs {
-		return "carry the change out with karmadagen etcd next, after which a render that is given the cluster's StatefulSet accepts this"
+		return "carry the change out with karmadagen apply or karmadagen etcd next, " +
+			"after which a render that is given the cluster's StatefulSet accepts this"
 	}
-	return "karmadagen etcd next carries the change out. If it has done so, pass etcd's StatefulSet. " +
+	return "karmadagen apply or karmadagen etcd next carries the change out. If it has done so, pass etcd's StatefulSet. " +
 		"If that does not exist, first apply the spec with " + asItWas
 }
 

@@ -19,7 +19,8 @@ import (
 )
 
 func local(fields string) string {
-	return `components: {etcd: {local: {volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}},
+	return `components: {etcd: {local: {
+		volumeData: {volumeClaim: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}},
 		` + fields + `}}}`
 }
 
@@ -240,7 +241,9 @@ func TestSignWaitsForEtcdsHeldPods(t *testing.T) {
 }
 
 func TestANewCARestartsEtcdOrSaysHow(t *testing.T) {
-	for spec, says := range map[string]string{local(``): "", local(`replicas: 3`): "deleting all its pods together", ``: "ending its processes"} {
+	for spec, says := range map[string]string{
+		local(``): "", local(`replicas: 3`): "deleting all its pods together", ``: "ending its processes",
+	} {
 		k, o := fixture.Spec(spec), installed(t, spec)
 		o.Existing = nil
 		_, err := karmadagen.Render(k, o)

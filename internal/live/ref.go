@@ -126,3 +126,16 @@ func IsNil(object Object) bool {
 	value := reflect.ValueOf(object)
 	return !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil()
 }
+
+// Named finds an object in a list, or nil.
+func Named[T any, P interface {
+	*T
+	metav1.Object
+}](objects []T, namespace, name string) P {
+	for i := range objects {
+		if object := P(&objects[i]); object.GetName() == name && object.GetNamespace() == namespace {
+			return object
+		}
+	}
+	return nil
+}

@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/karmadagen/karmadagen/internal/supplied"
 )
@@ -48,7 +49,8 @@ func (w *Workload) StatefulSet() *appsv1.StatefulSet {
 // Index is a snapshot in which objects can only be looked up, by Get and All. It
 // leaves out those that are nil, and takes one without a namespace to be in the plane's.
 func Index(plane Plane, secrets []corev1.Secret, objects []Object) *Snapshot {
-	s := &Snapshot{Plane: plane, Secrets: supplied.NewIndex(secrets, plane.Namespace), objects: make(map[Ref]Object, len(objects)+len(secrets))}
+	s := &Snapshot{Plane: plane, Secrets: supplied.NewIndex(secrets, plane.Namespace)}
+	s.objects = make(map[Ref]Object, len(objects)+len(secrets))
 	for _, object := range objects {
 		if !IsNil(object) {
 			s.objects[s.place(RefOf(object))] = object
@@ -159,3 +161,11 @@ func (s *Snapshot) ConfigMaps() (all []corev1.ConfigMap) {
 
 // ConfigMap finds one in the plane's namespace, or nil.
 func (s *Snapshot) ConfigMap(name string) *corev1.ConfigMap { return s.configMaps[name] }
+
+// CRD finds one in the control plane's API server, or nil.
+func (s *Snapshot) CRD(name string) *unstructured.Unstructured {
+	if object := s.Get(NewRef("CustomResourceDefinition", "", name)); object != nil {
+		return &unstructured.Unstructured{Object: Fields(object)}
+	}
+	return nil
+}

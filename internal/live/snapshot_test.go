@@ -96,7 +96,8 @@ func TestWhichObjectsCountAsThePlanesWorkload(t *testing.T) {
 		"after a nil pointer":  {[]live.Object{(*appsv1.Deployment)(nil), homeless}, false, "object 0 is nil"},
 	} {
 		s, err := live.New(demo, nil, tc.objects)
-		if (err != nil) != (tc.fault != "") || !strings.Contains(fmt.Sprint(err), tc.fault) || err == nil && (s.Workload(search) != nil) != tc.found {
+		if (err != nil) != (tc.fault != "") || !strings.Contains(fmt.Sprint(err), tc.fault) ||
+			err == nil && (s.Workload(search) != nil) != tc.found {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

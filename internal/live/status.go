@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 )
 
 // Progress is how far a workload has come, by its status.
@@ -169,4 +170,18 @@ func (c condition) explain(verdict string) string {
 		return verdict + ": " + words
 	}
 	return verdict
+}
+
+// PodIsReady is false for a pod that is stopping.
+func PodIsReady(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
+}
+
+// PodRuns reports whether a pod's own program, which is in its first container, has started and is not stopping.
+func PodRuns(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool {
+		return status.State.Running != nil && len(pod.Spec.Containers) > 0 && status.Name == pod.Spec.Containers[0].Name
+	})
 }

@@ -13,13 +13,7 @@ func (r Release) CheckCRDs(crds []*unstructured.Unstructured) (warnings []string
 	if len(crds) == 0 || !r.Named {
 		return nil
 	}
-	given := map[string]bool{}
-	for _, crd := range crds {
-		if crd != nil {
-			addFields(given, crd)
-		}
-	}
-	missing, foreign := r.misfits(given)
+	missing, foreign := r.misfits(namesIn(crds))
 	line := r.Version.Line()
 	if len(missing) > 0 {
 		warnings = append(warnings, fmt.Sprintf("CRDs: lack %s, which Karmada %s uses: a controller fails without its CRD, "+
@@ -30,6 +24,36 @@ func (r Release) CheckCRDs(crds []*unstructured.Unstructured) (warnings []string
 			firstOf(foreign), line, r.Version))
 	}
 	return warnings
+}
+
+// MissingCRDs names the release's CRDs that are not among those given.
+func (r Release) MissingCRDs(crds []*unstructured.Unstructured) []string {
+	missing, _ := r.misfits(namesIn(crds))
+	return slices.DeleteFunc(missing, isField)
+}
+
+// DroppedFields names the fields that the release uses and the live CRDs have, but that those given lack.
+func (r Release) DroppedFields(crds []*unstructured.Unstructured, live func(name string) *unstructured.Unstructured) []string {
+	if !r.Named {
+		return nil
+	}
+	missing, _ := r.misfits(namesIn(crds))
+	return slices.DeleteFunc(missing, func(name string) bool {
+		crd, _, _ := strings.Cut(name, "/")
+		return !isField(name) || !namesIn([]*unstructured.Unstructured{live(crd)})[name]
+	})
+}
+
+func isField(name string) bool { return strings.Contains(name, "/") }
+
+func namesIn(crds []*unstructured.Unstructured) map[string]bool {
+	names := map[string]bool{}
+	for _, crd := range crds {
+		if crd != nil {
+			addFields(names, crd)
+		}
+	}
+	return names
 }
 
 // addFields notes a CRD's name, and its fields down to the second level, as the table of releases writes them.

@@ -36,7 +36,7 @@ func (s *stamper) keepQuorum(wanted *appsv1.StatefulSet) {
 	}
 	wanted.Spec.UpdateStrategy = appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
 	s.warnings.Warn(v1alpha1.ComponentEtcd.Path(), "only %d of %d members are ready, and to restart another would lose the quorum, so the "+
-		"rollout is held: apply this, repair the member with karmadagen etcd next, and render again to restart the others",
+		"rollout is held: karmadagen apply repairs the member first; by hand, apply this, follow karmadagen etcd next, and render again",
 		running.Ready, running.Wanted)
 }
 
@@ -47,5 +47,6 @@ func changesPods(wanted, set *appsv1.StatefulSet, given live.Object) bool {
 		(len(pods.Labels) > len(wanted.Spec.Template.Labels) || len(pods.Annotations) > len(wanted.Spec.Template.Annotations)) {
 		return true
 	}
-	return slices.ContainsFunc(diff.Compare(wanted, given).Fields, func(field string) bool { return strings.HasPrefix(field, "spec.template.") })
+	changed := diff.Compare(wanted, given).Fields
+	return slices.ContainsFunc(changed, func(field string) bool { return strings.HasPrefix(field, "spec.template.") })
 }

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"strings"
@@ -44,6 +45,8 @@ type Writer struct {
 	Owner *metav1.OwnerReference
 	// NewCA means that the render saw no root Secret.
 	NewCA bool
+	// Adopt takes over the objects that another program wrote for this control plane.
+	Adopt bool
 }
 
 // Write gives the requests that make a live object as wanted. Mostly there is one.
@@ -63,7 +66,7 @@ func (w Writer) Write(cluster string, wanted live.Object) ([]Request, error) {
 	case ref.Kind == "StatefulSet" && current.GetAnnotations()[plane.EtcdHeldAnnotation] != "":
 		return nil, nil // An apply would undo the steps of a resize or a restore.
 	case onHost && !w.controls(current) && !w.isOrphan(current, wanted):
-		return nil, live.NotOwned(ref)
+		return w.takeOver(ref, wanted, current)
 	}
 
 	found := diff.Compare(wanted, current)
@@ -83,6 +86,27 @@ func (w Writer) Write(cluster string, wanted live.Object) ([]Request, error) {
 		}
 	}
 	return []Request{apply}, nil
+}
+
+// takeOver replaces an object whole, since an apply alone would leave the last manager's fields behind.
+func (w Writer) takeOver(ref live.Ref, wanted, current live.Object) ([]Request, error) {
+	switch {
+	case w.Live.Owner(current) != live.OtherManager, w.Adopt && live.PlaneOf(current) != "" && live.PlaneOf(current) != live.PlaneOf(wanted):
+		return nil, live.NotOwned(ref)
+	case !w.Adopt:
+		return nil, fmt.Errorf("the %s is managed by %s, and so counts as %w: to take it over, stop that program and adopt",
+			ref, cmp.Or(live.ManagerOf(current), "another controller"), live.ErrNotOwned)
+	case current.GetResourceVersion() == "":
+		return nil, fmt.Errorf("the %s has no resourceVersion, so it cannot be replaced safely: pass it as it was read", ref)
+	}
+	apply, err := w.apply(ref, wanted, current)
+	if err != nil {
+		return nil, err
+	}
+	replace := Request{Ref: ref, Action: actionUpdate, Object: apply.Object.DeepCopy()}
+	replace.Object.SetResourceVersion(current.GetResourceVersion())
+	replace.Object.SetFinalizers(current.GetFinalizers()) // A load balancer's controller needs its own to clean up.
+	return []Request{replace, apply}, nil
 }
 
 // apply forces only the very object that was looked at, and not one that has taken its name since. current may be nil.
