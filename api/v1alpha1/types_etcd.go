@@ -12,7 +12,7 @@ type Etcd struct {
 
 // LocalEtcd configures the generated etcd cluster. Replicas is its number of
 // members, from 1 to 9. Once the cluster exists, a render refuses another number
-// until the steps of "karmadagen etcd next" have resized it.
+// until the steps of "karmadagen apply" have resized it.
 type LocalEtcd struct {
 	CommonSettings `json:",inline"`
 
@@ -31,7 +31,7 @@ type LocalEtcd struct {
 	// member at a time. The default is never. karmadagen only.
 	DefragSchedule string `json:"defragSchedule,omitempty"`
 	// Restore replaces the data with a snapshot, through the steps of "karmadagen
-	// etcd next". It stays in the spec afterwards, since it names the data's
+	// apply". It stays in the spec afterwards, since it names the data's
 	// folder. karmadagen only.
 	Restore *EtcdRestore `json:"restore,omitempty"`
 }

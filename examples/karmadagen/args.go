@@ -12,7 +12,7 @@ import (
 // longNames are kubectl's other names for the flags of one letter.
 var longNames = map[string]string{"f": "filename", "n": "namespace", "o": "output", "R": "recursive"}
 
-// textList is a flag that may be repeated. Any other flag takes one value.
+// textList is a flag that may be repeated. Of any other flag, the last value counts.
 type textList []string
 
 func (l *textList) String() string { return strings.Join(*l, ", ") }
@@ -106,15 +106,9 @@ func lookup(flags *flag.FlagSet, name string) (found *flag.Flag, known []string)
 }
 
 func (in *invocation) set(option *flag.Flag, value string) error {
-	switch option.Value.(type) {
-	case *fileList:
+	if _, files := option.Value.(*fileList); files {
 		if err := in.reserve(value); err != nil {
 			return err
-		}
-	case *textList:
-	default:
-		if earlier, repeated := in.given[option.Name]; repeated && earlier != value {
-			return fmt.Errorf("%s is given twice, with different values: keep one", dashed(option.Name))
 		}
 	}
 	in.given[option.Name] = value

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,9 +30,9 @@ func TestWrongUsage(t *testing.T) {
 		"render -f x --eixsting y":                    "did you mean --existing?",
 		"render -f x -no-secret":                      "did you mean --no-secrets?",
 		"render -f x --init=perhaps":                  "--init cannot be",
-		"render -f x -n a --namespace b":              "-n is given twice",
-		"render -f x --server a --server b":           "--server is given twice",
-		"render -f x --init --init=false":             "--init is given twice",
+		"apply -f x --timeout 0s":                     "above zero",
+		"apply -f x --existing y":                     "apply has no flag --existing",
+		"status -f x -o yaml":                         "text or json",
 		"render -f x --out-dir=":                      "name of a folder",
 		"render -f x --out-dir y -ojson":              "only YAML",
 		"render -f x --only-secrets -no-secrets":      "leaves nothing",
@@ -183,5 +184,17 @@ func TestVersion(t *testing.T) {
 	contains(t, text, "karmadagen ", "Karmada: 1.", "the default is "+defaults.Settings(v1alpha1.ComponentAPIServer).ImageTag)
 	if same, _ := tool(t, 0, "", "--version"); same != text {
 		t.Errorf("--version prints %s", same)
+	}
+}
+
+func TestTheLastValueOfARepeatedFlagCounts(t *testing.T) {
+	spec := "{apiVersion: " + v1alpha1.APIVersion + ", kind: Karmada, metadata: {name: a}}"
+	key := seed(t)
+	last := []string{"-o", "json", "-n", "blue", "--target", "host", "--server", "https://b.example.com", "--no-secrets=false", someTime, key}
+	first := []string{"-o", "yaml", "-n", "red", "--target", "karmada", "--server", "https://a.example.com", "--no-secrets",
+		"--now=2031-01-01T00:00:00Z", "--seed-file=absent"}
+	want, _ := tool(t, 0, spec, append([]string{"render", "--init", "-f", "-"}, last...)...)
+	if got, _ := tool(t, 0, spec, slices.Concat([]string{"render", "--init", "-f", "-"}, first, last)...); got != want {
+		t.Error("an earlier value counts")
 	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -82,9 +81,7 @@ func (c *certs) run(in *invocation) {
 		in.error(nil, in.existing.String()+": no Secret with a certificate was found")
 		return
 	case c.format == formatJSON:
-		encoder := json.NewEncoder(in.stdout)
-		encoder.SetIndent("", "  ")
-		in.outputError(encoder.Encode(listed))
+		in.printJSON(listed)
 	default:
 		printCertificates(in, listed)
 	}

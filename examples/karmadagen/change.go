@@ -1,35 +1,51 @@
 package main
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path"
 	"slices"
+	"syscall"
 )
 
-// folderChange writes and removes files under one folder, all of them or none.
-// New contents wait in hidden files, so that committing only renames.
+// folderChange writes and removes files under one folder, all of them or none. A new content waits
+// in a hidden file, and one rename puts it in place, so even a run that is killed leaves each file whole.
 type folderChange struct {
 	root       *os.Root // refuses links that lead out of the folder
 	fileMode   fs.FileMode
 	folderMode fs.FileMode
 	moves      []move
 	undo       []func() error // of what was done so far
+	signals    chan os.Signal
 }
 
-// move puts the file staged in place of name. With none staged, it removes name.
-type move struct{ name, staged string }
+// move puts a staged file in place of name, or removes name.
+type move struct {
+	name   string
+	remove bool
+}
+
+const (
+	hiddenPrefix = ".karmadagen-"
+	stagedPrefix = hiddenPrefix + "new-"
+)
+
+func stagedName(name string) string { return path.Join(path.Dir(name), stagedPrefix+path.Base(name)) }
 
 func beginChange(folder string, private bool) (*folderChange, error) {
-	change := &folderChange{fileMode: 0o666, folderMode: 0o777}
+	change := &folderChange{fileMode: 0o666, folderMode: 0o777, signals: make(chan os.Signal, 1)}
 	if private {
 		change.fileMode, change.folderMode = 0o600, 0o700
 	}
 	err := os.MkdirAll(folder, change.folderMode)
 	if err == nil {
 		change.root, err = os.OpenRoot(folder)
+	}
+	if err == nil {
+		// A cancelled job must get the chance to remove its hidden files, which may hold keys.
+		signal.Notify(change.signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	}
 	return change, err
 }
@@ -53,51 +69,49 @@ func (c *folderChange) makeFolder(name string) error {
 	return err
 }
 
-func hiddenBeside(name string) string { return path.Join(path.Dir(name), ".karmadagen-"+rand.Text()) }
-
 func (c *folderChange) write(name string, content []byte) error {
 	if err := c.makeFolder(path.Dir(name)); err != nil {
 		return err
 	}
-	staged := hiddenBeside(name)
-	c.moves = append(c.moves, move{name: name, staged: staged})
-	c.undo = append(c.undo, func() error { return c.root.Remove(staged) })
-	return c.root.WriteFile(staged, content, c.fileMode)
+	c.moves = append(c.moves, move{name: name})
+	c.undo = append(c.undo, func() error { return c.root.Remove(stagedName(name)) })
+	return c.root.WriteFile(stagedName(name), content, c.fileMode)
 }
 
-func (c *folderChange) remove(name string) { c.moves = append(c.moves, move{name: name}) }
+func (c *folderChange) remove(name string) { c.moves = append(c.moves, move{name: name, remove: true}) }
 
-func (c *folderChange) rename(from, to string) error {
-	err := c.root.Rename(from, to)
-	if err == nil {
-		c.undo = append(c.undo, func() error { return c.root.Rename(to, from) })
-	}
-	return err
-}
-
-// commit sets the old files aside until every new one is in place.
+// commit goes on to the end once it has begun, even if a signal comes.
 func (c *folderChange) commit() error {
-	var setAside []string
+	if len(c.signals) > 0 {
+		return errors.New("the run was interrupted, and nothing was changed")
+	}
 	for _, next := range c.moves {
-		if c.exists(next.name) {
-			aside := hiddenBeside(next.name)
-			if err := c.rename(next.name, aside); err != nil {
-				return err
-			}
-			setAside = append(setAside, aside)
+		old, err := c.root.ReadFile(next.name)
+		existed := !errors.Is(err, fs.ErrNotExist)
+		switch {
+		case err != nil && existed:
+		case next.remove:
+			err = c.root.Remove(next.name)
+		default:
+			err = c.root.Rename(stagedName(next.name), next.name)
 		}
-		if next.staged != "" {
-			if err := c.rename(next.staged, next.name); err != nil {
-				return err
-			}
+		if err != nil {
+			return err
 		}
+		c.undo = append(c.undo, func() error { return c.putBack(next.name, old, existed) })
 	}
 	c.undo = nil
-	for _, name := range setAside {
-		// The output is whole by now, and a hidden file that stays is no part of it.
-		_ = c.root.Remove(name)
-	}
 	return nil
+}
+
+func (c *folderChange) putBack(name string, old []byte, existed bool) error {
+	if !existed {
+		return c.root.Remove(name)
+	}
+	if err := c.root.WriteFile(stagedName(name), old, c.fileMode); err != nil {
+		return err
+	}
+	return c.root.Rename(stagedName(name), name)
 }
 
 // close takes back all that was not committed.
@@ -106,4 +120,5 @@ func (c *folderChange) close() {
 		_ = undo() // the failure that led here was reported, and the other steps must still be tried
 	}
 	_ = c.root.Close()
+	signal.Stop(c.signals)
 }

@@ -35,6 +35,18 @@ type crdReader struct {
 	entries, bytes int
 }
 
+const crdsUsage = "Karmada's CRDs: a `DIR-OR-TARBALL`, such as a release's crds.tar.gz"
+
+// crds reads the values of --crds.
+func (in *invocation) crds(sources []string) (all []*unstructured.Unstructured) {
+	for _, source := range in.withoutEmpty("crds", sources) {
+		crds, err := readCRDs(source)
+		in.fileError(source, err)
+		all = append(all, crds...)
+	}
+	return all
+}
+
 func readCRDs(source string) ([]*unstructured.Unstructured, error) {
 	info, err := os.Stat(source)
 	if err != nil {

@@ -43,10 +43,12 @@ func (d *diff) run(in *invocation) {
 	for i, result := range eachSpec(in.stderr, specs, d.compare) {
 		in.outcome(specs[i], result.outcome)
 		for _, line := range result.lines {
-			text.WriteString(oneLine(specs[i].id()+": "+line) + "\n")
+			if !specs[i].bad {
+				text.WriteString(oneLine(specs[i].id()+": "+line) + "\n")
+			}
 		}
 	}
-	if in.errors == 0 {
+	if !in.stopped() {
 		in.print(text.String())
 	}
 }
@@ -69,12 +71,7 @@ func (d *diff) compare(s *spec) compared {
 
 	var lines []string
 	if d.target == targetHost {
-		if m.NewCA {
-			lines = append(lines, "issue a new root CA: this is a new control plane")
-		}
-		for _, change := range result.changes {
-			lines = append(lines, "issue "+change.String())
-		}
+		lines = issueLines(m)
 	}
 	for _, difference := range slices.DeleteFunc(karmadagen.Diff(m, live), d.leavesOut) {
 		lines = append(lines, difference.String())
@@ -84,4 +81,15 @@ func (d *diff) compare(s *spec) compared {
 
 func (d *diff) leavesOut(difference karmadagen.Difference) bool {
 	return string(difference.Cluster) != d.target || d.onlySecrets && difference.Kind != "Secret"
+}
+
+// issueLines say which keys and certificates a render has made.
+func issueLines(m *karmadagen.Manifests) (lines []string) {
+	if m.NewCA {
+		return []string{"issue a new root CA: this is a new control plane"}
+	}
+	for _, change := range m.Changes {
+		lines = append(lines, "issue "+change.String())
+	}
+	return lines
 }

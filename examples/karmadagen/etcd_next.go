@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
 	"github.com/karmadagen/karmadagen/etcd"
+	"github.com/karmadagen/karmadagen/internal/health"
 )
 
 // memberPKI holds a member's certificates. Its serving certificate is also good for a client.
@@ -63,36 +63,15 @@ func (n *etcdNext) run(in *invocation) {
 }
 
 // observe reads the namespace's objects whatever their labels, which other tools may have rewritten.
-func (c *cluster) observe(in *invocation, s *spec) (seen etcd.Observed) {
-	seen.Secrets = c.secrets(s)
-	for _, object := range c.from(s.Namespace, "", func(string) bool { return true }) {
-		var err error
-		switch object.kind {
-		case "StatefulSet":
-			seen.StatefulSets, err = appendTyped(seen.StatefulSets, object, s.Namespace)
-		case "Pod":
-			seen.Pods, err = appendTyped(seen.Pods, object, s.Namespace)
-		case "PersistentVolumeClaim":
-			seen.Claims, err = appendTyped(seen.Claims, object, s.Namespace)
-		case "ConfigMap":
-			seen.ConfigMaps, err = appendTyped(seen.ConfigMaps, object, s.Namespace)
-		case "Job":
-			seen.Jobs, err = appendTyped(seen.Jobs, object, s.Namespace)
-		}
-		if err != nil {
-			// The converter's own message may quote a value.
-			in.error(nil, fmt.Sprintf("--existing: the %s %s is malformed: give it as kubectl get writes it", object.kind, object.name))
+func (c *cluster) observe(in *invocation, s *spec) etcd.Observed {
+	seen := health.Seen{Observed: etcd.Observed{Secrets: c.secrets(s)}}
+	for _, object := range othersAmong(c.from(s.Namespace, "", func(string) bool { return true })) {
+		object.SetNamespace(s.Namespace)
+		if err := seen.Add(object); err != nil {
+			in.error(nil, "--existing: "+err.Error()+": give it as kubectl get writes it")
 		}
 	}
-	return seen
-}
-
-func appendTyped[T any](list []T, object *stored, namespace string) ([]T, error) {
-	var typed T
-	content := object.object()
-	content.SetNamespace(namespace)
-	err := runtime.DefaultUnstructuredConverter.FromUnstructured(content.Object, &typed)
-	return append(list, typed), err
+	return seen.Observed
 }
 
 // commandFor is a step for a POSIX shell. It is empty if there is nothing to do.

@@ -47,8 +47,12 @@ func TestOnlyInitCreatesACA(t *testing.T) {
 		t.Error("keys repeat")
 	}
 	asJSON := string(fixture.Must(yaml.YAMLToJSON([]byte(export(first, "Secret")))))
-	for _, live := range []string{first, export(first, "Secret"), asJSON} {
-		if again, stderr := tool(t, 0, live, "render", "--init", "-f", localSpec, "--existing", "-"); again != first || stderr != "" {
+	// Each Secret asks for the version that the export showed, and a file shows none.
+	const absent, exported = "  resourceVersion: \"1\"\n", "  resourceVersion: \"4711\"\n"
+	contains(t, first, absent)
+	for live, version := range map[string]string{first: "", export(first, "Secret"): exported, asJSON: exported} {
+		again, stderr := tool(t, 0, live, "render", "--init", "-f", localSpec, "--existing", "-")
+		if again != strings.ReplaceAll(first, absent, version) || stderr != "" {
 			t.Errorf("keys are not kept; %s", stderr)
 		}
 	}
@@ -107,10 +111,10 @@ func TestAnExportThatWasCutOffGivesNoNewCA(t *testing.T) {
 	}
 }
 
-func TestWhatServesOnePlaneRefusesSeveral(t *testing.T) {
+func TestWhatServesOnePlaneObjectsToSeveral(t *testing.T) {
 	two := named("a", "") + "\n---\n" + named("b", "")
-	_, stderr := tool(t, 1, two, "render", "--init", "-f", "-", "--server", "https://karmada.example.com")
-	contains(t, stderr, "--server is one address", "externalURL")
+	_, stderr := tool(t, 0, two, "render", "--init", "-f", "-", "--server", "https://karmada.example.com")
+	contains(t, stderr, "warning: --server: is one address", "externalURL")
 	_, stderr = tool(t, 1, two, "render", "--init", "-f", "-", "--target", "karmada")
 	contains(t, stderr, "--target karmada", "2 specs")
 }

@@ -1,9 +1,10 @@
-// Karmadagen renders, validates and inspects Karmada control planes. It is a
+// Karmadagen applies, renders and inspects Karmada control planes. It is a
 // thin shell around the library, and the only part that touches files, the
 // clock, randomness and the network. Run it with -h for its commands.
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"io"
@@ -30,6 +31,7 @@ type invocation struct {
 	recursive       bool
 	namespace       string
 	now             time.Time
+	keepGoing       bool
 
 	// given holds the flags on the command line, with their last values.
 	given map[string]string
@@ -66,8 +68,14 @@ func (in *invocation) parse(args []string) (command, help, error) {
 	}
 	cmd := chosen.build()
 	flags := flag.NewFlagSet(chosen.name, flag.ContinueOnError)
-	if !chosen.readsNothing {
-		in.declare(flags)
+	if chosen.reads != nothing {
+		in.declareSpecs(flags)
+	}
+	if chosen.reads == specsAndExport {
+		in.declareExport(flags)
+	}
+	if chosen.keepsGoing {
+		flags.BoolVar(&in.keepGoing, "keep-going", false, "do the good control planes even if others are bad; the exit code is still 1")
 	}
 	cmd.declare(flags)
 	help := verbHelp(chosen, flags)
@@ -77,11 +85,14 @@ func (in *invocation) parse(args []string) (command, help, error) {
 	return cmd, help, cmd.check(in)
 }
 
-func (in *invocation) declare(flags *flag.FlagSet) {
+func (in *invocation) declareSpecs(flags *flag.FlagSet) {
 	flags.Var(&in.files, "f", "specs: `FILES` or folders; - is standard input")
 	flags.BoolVar(&in.recursive, "R", false, "read the folders inside folders too")
-	flags.Var(&in.existing, "existing", "what the cluster holds: `FILES` of Secrets, workloads and Services, as kubectl get writes them")
 	flags.StringVar(&in.namespace, "n", naming.SystemNamespace, "the `NAMESPACE` of specs without one")
+}
+
+func (in *invocation) declareExport(flags *flag.FlagSet) {
+	flags.Var(&in.existing, "existing", "what the cluster holds: `FILES` of Secrets, workloads and Services, as kubectl get writes them")
 	flags.Func("now", "the time, in `RFC3339`, instead of the clock's", func(text string) (err error) {
 		in.now, err = time.Parse(time.RFC3339, text)
 		if err != nil {
@@ -140,8 +151,17 @@ func (in *invocation) print(text string) {
 	in.outputError(err)
 }
 
+func (in *invocation) printJSON(value any) {
+	encoder := json.NewEncoder(in.stdout)
+	encoder.SetIndent("", "  ")
+	in.outputError(encoder.Encode(value))
+}
+
 func (in *invocation) outputError(err error) {
 	if err != nil {
 		in.error(nil, "writing the output: "+err.Error())
 	}
 }
+
+// stopped reports whether an error so far keeps even the good control planes from being done.
+func (in *invocation) stopped() bool { return in.errors > 0 && !in.keepGoing }

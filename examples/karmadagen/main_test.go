@@ -57,7 +57,9 @@ func tool(t *testing.T, code int, stdin string, args ...string) (stdout, stderr 
 	if got := run(args, strings.NewReader(stdin), &out, &errs); got != code {
 		t.Fatalf("%v exits with %d, want %d:\n%s", args, got, code, &errs)
 	}
-	reportsAsItFails := slices.ContainsFunc(args, func(arg string) bool { return arg == "preflight" || arg == "fn" || arg == "--check" })
+	reportsAsItFails := slices.ContainsFunc(args, func(arg string) bool {
+		return slices.Contains([]string{"preflight", "fn", "--check", "--keep-going", "status"}, arg)
+	})
 	if code != 0 && out.Len() > 0 && !reportsAsItFails {
 		t.Errorf("%v fails, yet prints %d bytes", args, out.Len())
 	}

@@ -1,14 +1,8 @@
 package main
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/karmadagen/karmadagen"
@@ -29,6 +23,8 @@ const (
 func header(name string, holds contents) string {
 	return fmt.Sprintf("# karmadagen wrote %s among the %s. Do not edit it.\n", name, holds)
 }
+
+var headerPattern = regexp.MustCompile(`^# karmadagen wrote (\S+) among the ([\w ]+)\. Do not edit it\.\n`)
 
 func fileNames(objects []karmadagen.Object, home string) []string {
 	names := make([]string, len(objects))
@@ -56,7 +52,8 @@ func kustomization(files []string, holds contents) []byte {
 	return []byte(text)
 }
 
-func (r *render) writeFolders(in *invocation, specs []*spec, results []rendered) {
+// writeFolders returns the results that it has written.
+func (r *render) writeFolders(in *invocation, results []rendered) (written []rendered) {
 	holds := contentsHost
 	if r.onlySecrets {
 		holds = contentsSecrets
@@ -66,104 +63,31 @@ func (r *render) writeFolders(in *invocation, specs []*spec, results []rendered)
 	change, err := beginChange(r.outDir, holds == contentsSecrets)
 	if err != nil {
 		in.fileError(r.outDir, err)
-		return
+		return nil
 	}
 	defer change.close()
-	for i, s := range specs {
-		if err := (planeFolder{change: change, name: s.id(), holds: holds}).stage(results[i]); err != nil {
-			in.error(s, "--out-dir "+r.outDir+": "+err.Error())
+	for _, result := range results {
+		folder := planeFolder{change: change, name: result.spec.id(), holds: holds}
+		if holds == contentsSecrets {
+			folder.read = r.held.secretsAndLeftovers(result.spec)
 		}
-	}
-	if in.errors == 0 {
-		in.fileError(r.outDir, change.commit())
-	}
-}
-
-// planeFolder is NAMESPACE/NAME under --out-dir. The folder of a plane that is
-// not rendered is never touched: to remove it would have its plane pruned.
-type planeFolder struct {
-	change *folderChange
-	name   string
-	holds  contents
-}
-
-func (f planeFolder) stage(result rendered) error {
-	ours, err := f.ourFiles()
-	if err != nil {
-		return err
-	}
-	if result.newCA && len(ours) > 0 {
-		return fmt.Errorf("%s holds Secrets already, whose root CA a new one would overwrite: pass that folder with --existing", f.name)
-	}
-	if err := f.checkKustomization(ours); err != nil {
-		return err
-	}
-	output, err := io.ReadAll(result.output.reader())
-	if err != nil {
-		return err
-	}
-	// Marshal quotes all text of several lines, so only its own markers start a line.
-	documents := bytes.Split(append([]byte("\n"), bytes.TrimSuffix(output, []byte("\n"))...), []byte("\n---\n"))[1:]
-	documents = append(documents, bytes.TrimSuffix(kustomization(result.files, f.holds), []byte("\n")))
-	for i, name := range append(slices.Clone(result.files), kustomizationFile) {
-		content := slices.Concat([]byte(header(name, f.holds)), documents[i], []byte("\n"))
-		old, isOurs := ours[name]
-		delete(ours, name)
-		switch file := path.Join(f.name, name); {
-		case !isOurs && f.change.exists(file):
-			return fmt.Errorf("%s was not written by karmadagen, and would be overwritten: move it", file)
-		case !bytes.Equal(old, content):
-			if err := f.change.write(file, content); err != nil {
-				return err
-			}
-		}
-	}
-	for name := range ours {
-		f.change.remove(path.Join(f.name, name))
-	}
-	return nil
-}
-
-// ourFiles reads the files that an earlier render wrote.
-func (f planeFolder) ourFiles() (map[string][]byte, error) {
-	entries, err := fs.ReadDir(f.change.root.FS(), f.name)
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return nil, err
-	}
-	ours := map[string][]byte{}
-	for _, entry := range entries {
-		if !entry.Type().IsRegular() || path.Ext(entry.Name()) != ".yaml" {
+		edits, refusal := folder.plan(result)
+		if refusal != nil {
+			in.error(result.spec, "--out-dir "+r.outDir+": "+refusal.Error())
 			continue
 		}
-		content, err := f.change.root.ReadFile(path.Join(f.name, entry.Name()))
-		if err != nil {
-			return nil, err
+		if err := folder.stage(edits); err != nil {
+			in.fileError(r.outDir, err)
+			return nil
 		}
-		// Git on Windows changes the line ends.
-		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
-		for _, holds := range []contents{contentsHost, contentsKarmada, contentsSecrets} {
-			switch {
-			case !bytes.HasPrefix(content, []byte(header(entry.Name(), holds))):
-			case holds != f.holds:
-				return nil, fmt.Errorf("%s holds the %s: give the %s another --out-dir", f.name, holds, f.holds)
-			default:
-				ours[entry.Name()] = content
-			}
-		}
+		written = append(written, result)
 	}
-	return ours, nil
-}
-
-// checkKustomization refuses to overwrite a patch or a resource that someone added.
-func (f planeFolder) checkKustomization(ours map[string][]byte) error {
-	written := header(kustomizationFile, f.holds) + string(kustomization(nil, f.holds))
-	for line := range strings.Lines(string(ours[kustomizationFile])) {
-		file, listed := strings.CutPrefix(strings.TrimSpace(line), "- ")
-		generated := listed && strings.Contains(file, "_") && (ours[file] != nil || !f.change.exists(path.Join(f.name, file)))
-		if !generated && !strings.Contains(written, strings.TrimSpace(line)) {
-			return fmt.Errorf("%s was edited, and the edit would be lost: "+
-				"move it to a kustomization of your own, with this folder as a resource", path.Join(f.name, kustomizationFile))
-		}
+	if in.stopped() {
+		return nil
 	}
-	return nil
+	if err := change.commit(); err != nil {
+		in.fileError(r.outDir, err)
+		return nil
+	}
+	return written
 }

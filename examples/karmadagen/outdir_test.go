@@ -127,7 +127,7 @@ func TestAFailedCommitIsTakenBack(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if os.Remove(filepath.Join(out, change.moves[3].staged)) != nil || change.commit() == nil {
+	if os.Remove(filepath.Join(out, stagedName("last"))) != nil || change.commit() == nil {
 		t.Fatal("the last step did not fail")
 	}
 	change.close()
@@ -150,5 +150,58 @@ func TestOutDirNeverOverwritesARootCA(t *testing.T) {
 	tool(t, 0, "", append(args, "-R", "--existing", out)...)
 	if !maps.Equal(before, snapshot(t, out)) {
 		t.Error("the Secrets changed")
+	}
+}
+
+func TestOutDirLosesNoKeyThatItDidNotRead(t *testing.T) {
+	const search, trust = "components: {karmadaSearch: {}}", "keyRotation: {id: a, phase: Trust, keys: [ca]}"
+	plain, _ := tool(t, 0, named("a", ""), "render", "--init", "--only-secrets", "-f", "-")
+	existing := file(t, plain)
+	// The folder gets keys that the export lacks. The second render would replace them, or remove their file.
+	for _, specs := range [][2]string{{trust, trust}, {trust, ""}, {search, ""}} {
+		out := t.TempDir()
+		args := []string{"render", "--only-secrets", "-f", "-", "--existing", existing, "--out-dir", out}
+		tool(t, 0, named("a", specs[0]), args...)
+		before := snapshot(t, out)
+		_, stderr := tool(t, 1, named("a", specs[1]), args...)
+		contains(t, stderr, "is not in --existing, and would be lost")
+		if !maps.Equal(before, snapshot(t, out)) {
+			t.Errorf("%q changed the folder", specs)
+		}
+		tool(t, 0, named("a", specs[1]), "render", "--only-secrets", "-f", "-", "-R", "--existing", out, "--out-dir", out)
+	}
+}
+
+func TestOutDirClearsUpAfterAKilledRun(t *testing.T) {
+	secrets, _ := tool(t, 0, "", "render", "--init", "--only-secrets", "-f", localSpec)
+	out := t.TempDir()
+	args := []string{"render", "--init", "--only-secrets", "-f", localSpec, "--out-dir", out}
+	tool(t, 0, secrets, append(args, "--existing", "-")...)
+	want := snapshot(t, out)
+	const root = "tenant-a/demo/secret_demo-karmada-cert.yaml"
+	put(t, filepath.Join(out, stagedName(root)), "half a fi")
+	// Format 2's tool set a file aside under such a name.
+	if err := os.Rename(filepath.Join(out, root), filepath.Join(out, "tenant-a/demo/.karmadagen-RANDOM")); err != nil {
+		t.Fatal(err)
+	}
+	_, stderr := tool(t, 1, "", args...)
+	contains(t, stderr, "would be lost")
+	tool(t, 0, secrets, append(args, "--existing", "-")...)
+	if diff := cmp.Diff(want, snapshot(t, out)); diff != "" {
+		t.Errorf("%.2000s", diff)
+	}
+}
+
+func TestASignalBeforeTheCommitLeavesNothing(t *testing.T) {
+	out := tree(t, map[string]string{"kept": "old"})
+	before := snapshot(t, out)
+	change := fixture.Must(beginChange(out, true))
+	change.signals <- os.Interrupt
+	if change.write("kept", []byte("new")) != nil || change.commit() == nil {
+		t.Error("the change went on")
+	}
+	change.close()
+	if after := snapshot(t, out); !maps.Equal(before, after) {
+		t.Errorf("the folder holds %v", after)
 	}
 }

@@ -40,6 +40,9 @@ func isTerminal(w io.Writer) bool {
 	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }
 
+// wipeLine takes a terminal back to the start of an empty line.
+const wipeLine = "\r\x1b[K"
+
 // showProgress redraws one line until stop, which wipes it.
 func showProgress(w io.Writer, done *atomic.Int64, total int) (stop func()) {
 	quit := make(chan struct{})
@@ -47,7 +50,7 @@ func showProgress(w io.Writer, done *atomic.Int64, total int) (stop func()) {
 	drawing.Go(func() {
 		tick := time.NewTicker(100 * time.Millisecond)
 		defer tick.Stop()
-		for wipe := ""; ; wipe = "\r\x1b[K" {
+		for wipe := ""; ; wipe = wipeLine {
 			select {
 			case <-tick.C:
 				_, _ = fmt.Fprintf(w, "\r%d/%d control planes", done.Load(), total)

@@ -43,7 +43,7 @@ func (r *renderer) declareChange(flags *flag.FlagSet) {
 func (r *renderer) declare(flags *flag.FlagSet) {
 	r.declareChange(flags)
 	flags.StringVar(&r.target, "target", targetHost, "`host|karmada`: the objects for the cluster with the pods, or for the new API server")
-	flags.Var(&r.crds, "crds", "Karmada's CRDs: a `DIR-OR-TARBALL`, such as a release's crds.tar.gz")
+	flags.Var(&r.crds, "crds", crdsUsage)
 }
 
 // declareSecrets adds the flags of the commands that can make keys.
@@ -69,22 +69,21 @@ func (r *renderer) check(in *invocation) error {
 
 // prepare reads every input but the specs. It returns false if no plane can be judged.
 func (r *renderer) prepare(in *invocation, specs []*spec) bool {
-	errorsBefore := in.errors
 	if r.options.Server != "" && len(specs) > 1 {
-		in.error(nil, fmt.Sprintf("--server is one address, but there are %d specs: "+
+		in.warning(nil, fmt.Sprintf("--server: is one address, which can lead to only one of the %d control planes: "+
 			"give each its own, as spec.components.karmadaAPIServer.externalURL", len(specs)))
 	}
 	r.options.Now, r.single = in.now, len(specs) == 1
-	r.held, _ = in.cluster()
+	errorsBefore := in.errors
 	r.previous = in.previous(in.withoutEmpty("old", r.old), specs)
+	if in.keepGoing {
+		errorsBefore = in.errors // The planes that those errors may concern are marked as bad.
+	}
+	r.held, _ = in.cluster()
 	if r.seedFile != "" {
 		in.fileError(r.seedFile, readSeed(in, r.seedFile, &r.options.Seed))
 	}
-	for _, source := range in.withoutEmpty("crds", r.crds) {
-		crds, err := readCRDs(source)
-		in.fileError(source, err)
-		r.options.CRDs = append(r.options.CRDs, crds...)
-	}
+	r.options.CRDs = in.crds(r.crds)
 	if r.target == targetHost {
 		in.idle("crds", "the CRDs go to the new API server, with --target karmada")
 		r.options.CRDs = nil

@@ -7,6 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/karmadagen/karmadagen"
 )
 
 // harmlessLead is as far as certificates are backdated.
@@ -38,9 +42,10 @@ func (r *render) check(in *invocation) error {
 	return cmp.Or(in.needSpecs(), r.renderer.check(in))
 }
 
-// rendered is one plane's outcome. Nothing is written until all have succeeded.
+// rendered is one plane's outcome. Nothing is written until all are known.
 type rendered struct {
 	outcome
+	spec   *spec
 	output held
 	files  []string // with --out-dir, a name for each document of the output
 }
@@ -55,49 +60,85 @@ func (r *render) run(in *invocation) {
 	if !r.prepare(in, specs) {
 		return
 	}
-	results := eachSpec(in.stderr, specs, func(s *spec) rendered { return r.output(s, len(specs)) })
-	for i, result := range results {
-		in.outcome(specs[i], result.outcome)
+	results := eachSpec(in.stderr, specs, func(s *spec) rendered { return r.output(in, s, len(specs)) })
+	for _, result := range results {
+		in.outcome(result.spec, result.outcome)
 	}
-	switch {
-	case in.errors > 0:
-	case r.outDir != "":
-		r.writeFolders(in, specs, results)
-	default:
-		in.outputError(write(in.stdout, r.format, results))
+	results = slices.DeleteFunc(results, func(result rendered) bool { return result.spec.bad })
+	if in.stopped() || len(results) == 0 {
+		return
 	}
-	if in.errors == 0 && r.target == targetHost {
-		for i, result := range results {
-			reportIssued(in, specs[i], result.outcome)
-		}
-		issues := func(result rendered) bool { return result.newCA || len(result.changes) > 0 }
-		if ahead := time.Until(in.now); ahead > harmlessLead && slices.ContainsFunc(results, issues) {
-			in.warning(nil, "--now: is ahead of this machine's clock, so the certificates that were issued are not valid yet: do not apply them")
-		}
+	if r.outDir != "" {
+		results = r.writeFolders(in, results)
+	} else if err := write(in.stdout, r.format, results); err != nil {
+		in.outputError(err)
+		return
+	}
+	if r.target == targetHost {
+		reportIssued(in, results)
 	}
 }
 
-func (r *render) output(s *spec, fleetSize int) rendered {
+func (r *render) output(in *invocation, s *spec, fleetSize int) rendered {
 	m, result := r.plane(s, r.live(s))
 	if m == nil {
-		return rendered{outcome: result}
+		return rendered{spec: s, outcome: result}
 	}
 	objects := r.selected(m)
 	var encoded []byte
 	var files []string
-	encoded, result.err = encode(r.format, objects)
 	if r.outDir != "" {
 		files = fileNames(objects, s.Namespace)
+	} else if len(in.existing) > 0 && !r.options.Adopt {
+		setPreconditions(objects, r.held.secrets(s))
 	}
-	return rendered{outcome: result, output: hold(encoded, fleetSize), files: files}
+	encoded, result.err = encode(r.format, objects)
+	return rendered{spec: s, outcome: result, output: hold(encoded, fleetSize), files: files}
+}
+
+// setPreconditions has a server-side apply refuse each Secret that has changed since the export, or has
+// appeared. Secrets with no UID come from files and not from a cluster, so they say nothing about that.
+func setPreconditions(objects []karmadagen.Object, existing []corev1.Secret) {
+	// An apply ignores the version if it creates the object, and no object that exists has this one.
+	const absent = "1"
+	versions := map[string]string{}
+	for _, secret := range existing {
+		if !slices.ContainsFunc(objects, func(o karmadagen.Object) bool { return isSecret(o) && isSame(o, &secret) }) {
+			continue
+		}
+		if secret.UID == "" || secret.ResourceVersion == "" {
+			return
+		}
+		versions[secret.Name] = secret.ResourceVersion
+	}
+	for _, object := range objects {
+		if isSecret(object) {
+			object.SetResourceVersion(cmp.Or(versions[object.GetName()], absent))
+		}
+	}
+}
+
+func isSame(rendered karmadagen.Object, existing *corev1.Secret) bool {
+	return existing.Name == rendered.GetName() && (existing.Namespace == "" || existing.Namespace == rendered.GetNamespace())
 }
 
 // reportIssued says which keys of the output the cluster does not have yet.
-func reportIssued(in *invocation, s *spec, result outcome) {
-	if result.newCA {
-		in.warning(s, fmt.Sprintf("has a new root CA, in the Secret %s, and so is a new control plane: back that Secret up", rootSlot(s)))
+func reportIssued(in *invocation, results []rendered) {
+	issued := false
+	for _, result := range results {
+		if s := result.spec; result.newCA {
+			text := fmt.Sprintf("has a new root CA, in the Secret %s, and so is a new control plane: back that Secret up", rootSlot(s))
+			if len(in.existing) == 0 {
+				text += "; no --existing was given, so make sure that the cluster has no control plane of this name"
+			}
+			in.warning(s, text)
+		}
+		for _, change := range result.changes {
+			in.note(result.spec, change.String())
+		}
+		issued = issued || result.newCA || len(result.changes) > 0
 	}
-	for _, change := range result.changes {
-		in.note(s, change.String())
+	if issued && time.Until(in.now) > harmlessLead {
+		in.warning(nil, "--now: is ahead of this machine's clock, so the certificates that were issued are not valid yet: do not apply them")
 	}
 }

@@ -4,16 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"unicode"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/validation"
 )
 
 // report writes findings, one to a line.
@@ -26,6 +21,9 @@ type report struct {
 
 func (r *report) error(about *spec, text string) {
 	r.errors++
+	if about != nil {
+		about.bad = true
+	}
 	r.line("error", about, text)
 }
 
@@ -82,29 +80,5 @@ func (r *report) failure(about *spec, err error) {
 	}
 	for _, cause := range status.ErrStatus.Details.Causes {
 		r.error(about, cause.Field+": "+cause.Message)
-	}
-}
-
-// fleet checks specs against each other, with those of their Secrets that are known.
-func (r *report) fleet(specs []*spec, secrets ...corev1.Secret) {
-	if len(specs) < 2 {
-		return
-	}
-	all := make([]*v1alpha1.Karmada, len(specs))
-	for i, s := range specs {
-		all[i] = s.Karmada
-	}
-	// Each finding starts with items[i]., which becomes the file and the name.
-	locate := func(finding string) (*spec, string) {
-		index, rest, _ := strings.Cut(strings.TrimPrefix(finding, "items["), "].")
-		i, _ := strconv.Atoi(index)
-		return specs[i], rest
-	}
-	warnings, errs := validation.ValidateFleetSecrets(all, secrets)
-	for _, warning := range warnings {
-		r.warning(locate(warning))
-	}
-	for _, err := range errs {
-		r.error(locate(err.Error()))
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -15,6 +16,8 @@ import (
 type spec struct {
 	*v1alpha1.Karmada
 	file string
+	// bad means that an error concerns it.
+	bad bool
 }
 
 func (s *spec) id() string     { return s.Namespace + "/" + s.Name }
@@ -58,7 +61,9 @@ func (in *invocation) specsOf(file string, mayLack bool) (specs []*spec) {
 		in.fileError(file, err)
 	}
 	for _, k := range decoded {
-		specs = append(specs, in.newSpec(k, displayName(file)))
+		faulty := decode.Concerns(err, k.Namespace, k.Name)
+		s := in.newSpec(k, displayName(file))
+		specs, s.bad = append(specs, s), faulty
 	}
 	return specs
 }
@@ -72,6 +77,7 @@ func (in *invocation) newSpec(k *v1alpha1.Karmada, file string) *spec {
 
 // one returns the only spec, and refuses several for what can serve only one.
 func (in *invocation) one(specs []*spec, what string) (*spec, bool) {
+	in.keepGoing = false // A spec that could not be read may be the one that was meant.
 	if len(specs) > 1 {
 		in.error(nil, fmt.Sprintf("%s is for one control plane, but there are %d specs: name only one with -f", what, len(specs)))
 	}
@@ -83,23 +89,30 @@ func (in *invocation) one(specs []*spec, what string) (*spec, bool) {
 
 // previous reads the files of --old, and pairs specs with their old selves by namespace and name.
 func (in *invocation) previous(files []string, specs []*spec) map[string]*v1alpha1.Karmada {
+	errorsBefore := in.errors
 	old := in.specs(files)
+	whole := in.errors == errorsBefore
 	// One against one is the same control plane, even if it was renamed.
-	if len(old) == 1 && len(specs) == 1 {
+	if whole && len(old) == 1 && len(specs) == 1 {
 		return map[string]*v1alpha1.Karmada{specs[0].id(): old[0].Karmada}
 	}
-	previous, kept := map[string]*v1alpha1.Karmada{}, map[string]bool{}
+	previous, kept := map[string]*v1alpha1.Karmada{}, map[string]*spec{}
 	for _, s := range specs {
-		kept[s.id()] = true
+		kept[s.id()] = s
 	}
 	for _, s := range old {
 		switch twin := previous[s.id()]; {
 		case twin != nil && !equality.Semantic.DeepEqual(twin.Spec, s.Spec):
-			in.error(s, "metadata.name: is in --old twice, with different specs: keep the one that runs")
-		case twin == nil && !kept[s.id()]:
+			in.error(cmp.Or(kept[s.id()], s), "metadata.name: is in --old twice, with different specs: keep the one that runs")
+		case twin == nil && kept[s.id()] == nil:
 			in.warning(s, "metadata.name: is not among the new specs: if it was renamed or moved, the new one starts empty")
 		}
 		previous[s.id()] = s.Karmada
+	}
+	for _, s := range specs {
+		if !whole && in.keepGoing && previous[s.id()] == nil {
+			in.error(s, "--old: a part that could not be read may hold this control plane, so its change cannot be checked")
+		}
 	}
 	return previous
 }

@@ -17,13 +17,42 @@ type verb struct {
 	name     string   // one word, or two
 	summary  string   // what it does, for the list of commands
 	examples []string // whole command lines
-	// readsNothing leaves out the flags for specs and --existing.
-	readsNothing bool
-	build        func() command
+	reads    inputs
+	// keepsGoing gives it --keep-going.
+	keepsGoing bool
+	build      func() command
 }
+
+// inputs say which of the common flags a verb takes.
+type inputs int
+
+const (
+	specsAndExport inputs = iota // also --existing and --now, which stand in for a cluster and its clock
+	specsOnly
+	nothing
+)
 
 // verbs are in the order of the help.
 var verbs = []verb{
+	{
+		name:    "apply",
+		summary: "bring each control plane on the cluster to its spec, and wait until it is there",
+		examples: []string{
+			"karmadagen apply --init --crds crds.tar.gz -f spec.yaml",
+			"karmadagen apply --dry-run -f spec.yaml",
+			"karmadagen apply --keep-going --prune -R -f tenants",
+		},
+		reads:      specsOnly,
+		keepsGoing: true,
+		build:      func() command { return &apply{} },
+	},
+	{
+		name:     "status",
+		summary:  "say whether each control plane is healthy and, if not, why",
+		examples: []string{"karmadagen status -f spec.yaml", "karmadagen status -o json -R -f tenants"},
+		reads:    specsOnly,
+		build:    func() command { return &status{} },
+	},
 	{
 		name:    "render",
 		summary: "print the objects of each control plane",
@@ -31,7 +60,8 @@ var verbs = []verb{
 			"karmadagen render --init -f spec.yaml --existing live.yaml > host.yaml",
 			"karmadagen render -R -f tenants --existing live.yaml --out-dir rendered",
 		},
-		build: func() command { return &render{} },
+		keepsGoing: true,
+		build:      func() command { return &render{} },
 	},
 	{
 		name:    "diff",
@@ -40,7 +70,8 @@ var verbs = []verb{
 			"karmadagen diff -f spec.yaml --existing live.yaml",
 			"karmadagen diff --target karmada --crds crds.tar.gz -f spec.yaml --existing live.yaml live-karmada.yaml",
 		},
-		build: func() command { return &diff{} },
+		keepsGoing: true,
+		build:      func() command { return &diff{} },
 	},
 	{
 		name:    "validate",
@@ -49,7 +80,15 @@ var verbs = []verb{
 			"karmadagen validate --strict -f tenants/*.yaml",
 			"karmadagen validate -f spec.yaml --old previous-spec.yaml --existing live.yaml",
 		},
-		build: func() command { return &validate{} },
+		keepsGoing: true,
+		build:      func() command { return &validate{} },
+	},
+	{
+		name:     "images",
+		summary:  "list the images that the specs need",
+		examples: []string{"karmadagen images -R -f tenants"},
+		reads:    specsOnly,
+		build:    func() command { return images{} },
 	},
 	{
 		name:    "certs",
@@ -93,10 +132,10 @@ var verbs = []verb{
 		build:    func() command { return etcdGrants{} },
 	},
 	{
-		name:         "version",
-		summary:      "print the tool's version, and the releases that it supports",
-		examples:     []string{"karmadagen version"},
-		readsNothing: true,
-		build:        func() command { return version{} },
+		name:     "version",
+		summary:  "print the tool's version, and the releases that it supports",
+		examples: []string{"karmadagen version"},
+		reads:    nothing,
+		build:    func() command { return version{} },
 	},
 }

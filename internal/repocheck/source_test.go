@@ -67,7 +67,7 @@ var layers = strings.Fields(`
 	internal/blockyaml internal/finding internal/endpoint internal/flags internal/kubecheck
 	internal/kubeconfig internal/pemfile internal/supplied internal/record
 	internal/plane internal/flagcheck internal/workload internal/live internal/checksum internal/accepted internal/guard
-	validation pki etcd apiserver internal/diff internal/prune internal/rollout . golden
+	validation pki etcd apiserver internal/diff internal/prune internal/rollout internal/health . golden
 	examples/karmadagen internal/fixture internal/repocheck`)
 
 func TestLayers(t *testing.T) {
