@@ -49,7 +49,7 @@ func bootAll(ns *namespace, k *v1alpha1.Karmada, o karmadagen.Options) *controlP
 	return p
 }
 
-// update applies a whole render at once, as the install page does, and waits for all of it.
+// update applies a whole render at once, as a GitOps tool does, and waits for all of it.
 func (p *controlPlane) update(objects []karmadagen.Object) {
 	p.t.Helper()
 	p.apply(objects, p.spec.Enabled()...)
@@ -123,7 +123,7 @@ func TestNoRequestFailsInAResize(t *testing.T) {
 	// Five members do not keep apart on three nodes, and the drains of another test go by the name.
 	k.Name, localEtcd(k).Affinity = "demo", nil
 	p, person := bootAll(ns, k, karmadagen.Options{}), newOnCall(ns)
-	person.begin(k)
+	person.install(k)
 	requests := p.startTraffic(p.admin.newToken())
 	resize := func(size int32) {
 		localEtcd(k).Replicas = &size

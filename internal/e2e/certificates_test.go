@@ -132,9 +132,11 @@ func TestAdoption(t *testing.T) {
 	takeTurn(t)
 	ns := newNamespace(t)
 	const outside = "karmada.example.test"
-	k := ns.spec(`components: {etcd: {local: {replicas: 3, plaintextPeers: true, ` + claim + `}}}`)
+	k := withReplicasOnly(ns.spec(`components: {etcd: {local: {replicas: 3, plaintextPeers: true, `+claim+`}}}`), withControllers...)
 	objects := render(t, k, karmadagen.Options{OmitSecrets: true}).Host
 	for _, object := range objects {
+		object.SetLabels(map[string]string{naming.LabelManagedBy: "karmada-operator", "left-by": "the-operator"})
+		object.SetAnnotations(nil)
 		switch workload := object.(type) {
 		case *appsv1.Deployment:
 			asTheOperatorRunsIt(&workload.Spec.Template.Spec)
@@ -157,8 +159,16 @@ func TestAdoption(t *testing.T) {
 	oldAdmin().store("inherited")
 	token, members := oldAdmin().newToken(), p.uids(v1alpha1.ComponentEtcd)
 
-	p.apply(render(t, k, karmadagen.Options{Existing: p.secrets, Adopt: true}).Host, withControllers...)
+	person := newOnCall(ns)
+	person.save("spec.yaml", k)
+	person.fails(installCommand, "adopt")
+	person.apply(k, "--adopt --crds crds.tar.gz")
+	mustSay(t, person.apply(k), "nothing to do")
+	if left := ns.kubectl(nil, "get deployments,statefulsets,services -o name -l left-by").must(t); left != "" {
+		t.Errorf("the operator's label is left on %s", left)
+	}
 	p.wait(withControllers...)
+	p = ns.plane(k)
 	if slices.ContainsFunc(p.uids(v1alpha1.ComponentEtcd), func(uid string) bool { return slices.Contains(members, uid) }) {
 		t.Error("a member still runs as the operator started it")
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 // block is a fenced block of the manual.
@@ -122,9 +123,24 @@ func (s *terminal) writeSpec(fields map[string]any) {
 	s.write("spec.yaml", fixture.Must(yaml.Marshal(spec)))
 }
 
-const standInCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: works.work.karmada.io},
-  spec: {group: work.karmada.io, scope: Namespaced, names: {kind: Work, plural: works},
-    versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
+// packCRDs writes crds.tar.gz. Without Karmada's own, it holds an empty CRD for each of their names.
+func (s *terminal) packCRDs() {
+	if hasKarmada() {
+		s.must("tar czf crds.tar.gz -C '" + fixture.Must(filepath.Abs(karmadaCRDs)) + "' .")
+		return
+	}
+	var crds []byte
+	for _, name := range release.Of("karmada-controller-manager", "", release.Karmada.Default, true).MissingCRDs(nil) {
+		plural, group, _ := strings.Cut(name, ".")
+		crds = fmt.Appendf(crds, `---
+{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %s},
+  spec: {group: %s, scope: Namespaced, names: {kind: Of%[3]s, plural: %[3]s},
+    versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+`, name, group, plural)
+	}
+	s.write("crds.yaml", crds)
+	s.must("tar czf crds.tar.gz crds.yaml")
+}
 
 // TestTheManualAsWritten pastes every shell block of three pages into one
 // terminal. The pages make the namespace.
@@ -133,8 +149,7 @@ func TestTheManualAsWritten(t *testing.T) {
 	useNamespace(t, fixture.Namespace)
 	session := newTerminal(t)
 	session.writeSpec(nil)
-	session.write("works.yaml", []byte(standInCRD))
-	session.must("tar czf crds.tar.gz works.yaml")
+	session.packCRDs()
 
 	reference, install, gitops := blocksOf("tool.md", "sh"), blocksOf("install.md", "sh"), blocksOf("gitops.md", "sh")
 	// The first block is for a clone.
@@ -147,9 +162,9 @@ func TestTheManualAsWritten(t *testing.T) {
 		}
 		return printed
 	}
-	if printed := pasteAll(install); strings.Count(printed, "has a new root CA") != 1 {
-		t.Errorf("one render must announce the new CA:\n%s", printed)
-	}
+	printed := pasteAll(install)
+	t.Log(printed)
+	mustSay(t, printed, "back up the root Secret", "tenant-a/demo: healthy", "nothing to do")
 	const inKarmada = "kubectl --kubeconfig karmada.config "
 	session.must(inKarmada + "get crd works.work.karmada.io && " + inKarmada + "create configmap kept --from-literal=a=b")
 
@@ -165,11 +180,12 @@ func TestTheManualAsWritten(t *testing.T) {
 			t.Errorf("%s changed the plane from\n%s to\n%s", by, installed, now)
 		}
 	}
-	session.must(install[1].code)
+	session.must(installCommand)
 	unchanged("a second --init")
 
 	session.must("mkdir -p base/tenants && cp spec.yaml base/tenants/")
 	pasteAll(gitops)
+	installed = state() // Another field manager has come in.
 	session.must("cp -R rendered first-pass\n" + under["Render after a merge, and on a schedule"] + "diff -r rendered first-pass")
 	unchanged("GitOps")
 	checkKustomizeOutput(t, session)
@@ -181,14 +197,14 @@ func TestTheManualAsWritten(t *testing.T) {
 	// Applied as it stands, this would make two new members form an empty cluster.
 	session.writeSpec(map[string]any{"etcd.local.replicas": int64(3)})
 	session.must("cp spec.yaml tenants/tenant-a/")
-	for _, heading := range []string{"Later renders", "Check a pull request", "Render after a merge, and on a schedule"} {
+	for _, heading := range []string{"Without a GitOps tool", "Check a pull request", "Render after a merge, and on a schedule"} {
 		if printed, ok := session.paste(under[heading]); ok || !strings.Contains(printed, "etcd.local.replicas: Forbidden") {
 			t.Errorf("%s lets etcd grow:\n%s", heading, printed)
 		}
 		unchanged(heading + ", which was refused,")
 	}
 
-	checkDiff(t, session, under["diff"], under["Later renders"])
+	checkDiff(t, session, under["diff"], under["Without a GitOps tool"])
 	session.must("kubectl rollout status -n tenant-a deployment/demo-karmada-apiserver")
 	// The forwarded port went with the old pod.
 	admin := kubeconfig.Parse(session.read("karmada.config"))

@@ -11,15 +11,14 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 )
 
 // runbookSections are the page's headings that have shell blocks. The tests below follow each.
 var runbookSections = []string{
-	"Before any of them", "Back up", "Resize", "Replace a member", "Undo a change that broke a member",
-	"Change etcd while a member is down", "Restore", "Recover from a full database", "Move from an emptyDir to claims",
+	"Back up", "Resize", "Replace a member", "Undo a change that broke a member", "Change etcd while a member is down",
+	"Restore", "Recover from a full database", "Move from an emptyDir to claims", "Take the steps by hand",
 }
 
 // onCall is a person with the runbooks, the tool, and kubectl for the host cluster.
@@ -28,7 +27,11 @@ type onCall struct {
 	ns *namespace
 }
 
-func newOnCall(ns *namespace) onCall { return onCall{terminal: newTerminal(ns.t), ns: ns} }
+func newOnCall(ns *namespace) onCall {
+	person := onCall{terminal: newTerminal(ns.t), ns: ns}
+	person.packCRDs()
+	return person
+}
 
 func (person onCall) save(file string, k *v1alpha1.Karmada) {
 	person.write(file, fixture.Must(yaml.Marshal(k)))
@@ -53,21 +56,47 @@ func (person onCall) follow(heading string) (printed string) {
 	return printed
 }
 
-// begin readies the terminal for a control plane.
-func (person onCall) begin(k *v1alpha1.Karmada) {
-	person.t.Helper()
-	person.save("spec.yaml", k)
-	person.follow("Before any of them")
-}
+const (
+	applyCommand   = "karmadagen apply -f spec.yaml"
+	installCommand = applyCommand + " --init --crds crds.tar.gz"
+	statusCommand  = "karmadagen status -f spec.yaml"
+)
 
-// install starts a control plane, and begins.
+// install also serves a control plane that runs already.
 func (person onCall) install(k *v1alpha1.Karmada) *controlPlane {
 	person.t.Helper()
-	person.ns.createSnapshotClaim()
-	person.ns.kubectl(fixture.Must(karmadagen.Marshal(render(person.t, k, karmadagen.Options{}).Host)), "apply --server-side -f -").
-		must(person.t)
-	person.begin(k)
+	if k.ExternalEtcd() == nil && len(localEtcd(k).Backups) > 0 {
+		person.ns.createSnapshotClaim()
+	}
+	person.save("spec.yaml", k)
+	person.must(installCommand)
 	return person.ns.plane(k)
+}
+
+// apply returns what the tool printed.
+func (person onCall) apply(k *v1alpha1.Karmada, flags ...string) string {
+	person.t.Helper()
+	person.save("spec.yaml", k)
+	return person.must(applyCommand + " " + strings.Join(flags, " "))
+}
+
+// fails runs a command that must fail, and say all the texts.
+func (person onCall) fails(command string, texts ...string) {
+	person.t.Helper()
+	printed, ok := person.paste(command)
+	if ok {
+		person.t.Fatalf("%s must fail, but gave:\n%s", command, printed)
+	}
+	mustSay(person.t, printed, texts...)
+}
+
+func mustSay(t *testing.T, printed string, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(printed, text) {
+			t.Fatalf("%q is not in:\n%s", text, printed)
+		}
+	}
 }
 
 func TestEveryRunbookIsFollowed(t *testing.T) {
@@ -96,10 +125,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	refused := func(k *v1alpha1.Karmada, kinds, says string) {
 		t.Helper()
 		person.save("other.yaml", k)
-		output, ok := person.paste("kubectl get " + kinds + " -n $ns -o json | karmadagen render -f other.yaml --existing - > /dev/null")
-		if ok || !strings.Contains(output, says) {
-			t.Fatalf("a render that sees each %s gave:\n%s", kinds, output)
-		}
+		person.fails("kubectl get "+kinds+" -n "+ns.name+" -o json | karmadagen render -f other.yaml --existing - > /dev/null", says)
 	}
 	first.etcdStore("/test/backed-up")
 	person.follow("Back up")
@@ -109,11 +135,11 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	localEtcd(k).Replicas = new(int32(3))
 	refused(k, "secret,statefulset", "karmadagen etcd next")
 	person.save("spec.yaml", k)
+	mustSay(t, person.must(applyCommand+" --dry-run"), "etcd's next step: demo-karmada-etcd-1 is not a member")
 	noRestarts := ns.forbidRestarts()
-	person.must("settle")
+	t.Log(person.follow("Resize"))
 	noRestarts()
 	refused(alone, "secret", "cannot change from 3")
-	person.follow("Resize")
 	before := p.voters(3)
 
 	p.makeLeader(before, 0)
@@ -134,7 +160,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 		ns.onClaim("etcd-data-"+memberName(k, ordinal), "test -s member/snap/db") // The old data is still there.
 	}
 	members := p.uids(v1alpha1.ComponentEtcd)
-	person.must("karmadagen render --no-secrets -f spec.yaml | kubectl apply --server-side --force-conflicts -f - && settle")
+	person.must("karmadagen render --no-secrets -f spec.yaml | kubectl apply --server-side --force-conflicts -f - && " + applyCommand)
 	if !slices.Equal(members, p.uids(v1alpha1.ComponentEtcd)) {
 		t.Error("a render without Secrets changed the members")
 	}
@@ -145,7 +171,9 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 		}
 		return nil
 	})
+	person.awaitStatus("DatabaseFull", "alarms: NOSPACE")
 	person.follow("Recover from a full database")
+	t.Log(person.awaitStatus("", "has a quorum; alarms: none", "of 8 MiB", "daily: the last good one is"))
 	check(t, first.etcdPut("/filler", make([]byte, 1<<20)))
 	has("/test/backed-up")
 }
@@ -171,4 +199,18 @@ func TestAPersonMovesToClaims(t *testing.T) {
 	oldAdmin.find("moves")
 	oldAdmin.withToken(token).is(robot)
 	old.admin.find("moves")
+}
+
+func TestAPersonTakesTheStepsByHand(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
+	person, k := newOnCall(ns), ns.etcdAlone(claim)
+	p := person.install(k)
+	localEtcd(k).Replicas = new(int32(2))
+	person.save("spec.yaml", k)
+	eventually(t, "the last step", func() error {
+		printed, _ := person.paste(strings.Join(person.blocks("Take the steps by hand"), "")) // etcd may refuse a step for a while.
+		return contains(printed, "# done: etcd has its 2 members")
+	})
+	p.voters(2)
 }

@@ -10,21 +10,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 )
 
 // etcdAlone is a spec of which only a local etcd has replicas.
 func (ns *namespace) etcdAlone(local string) *v1alpha1.Karmada {
 	return withReplicasOnly(ns.spec(`components: {etcd: {local: {`+local+`}}}`), v1alpha1.ComponentEtcd)
-}
-
-// stopsAt takes steps until one is refused with the text.
-func (person onCall) stopsAt(text string) {
-	person.t.Helper()
-	if printed, ok := person.paste("settle"); ok || !strings.Contains(printed, text) {
-		person.t.Fatalf("the steps must stop at %q, but gave:\n%s", text, printed)
-	}
 }
 
 // .ci/e2e runs this with MaxUnavailableStatefulSet off and on.
@@ -41,7 +32,7 @@ func TestARevertedTemplateGetsItsPodBack(t *testing.T) {
 		Name: "absent",
 	}}}}
 	person.save("spec.yaml", bad)
-	person.must("apply")
+	person.fails(applyCommand+" --timeout 15s", "need the Secret absent, which does not exist")
 	ns.waitPod(memberName(k, 2), "cannot start", func(pod corev1.Pod) bool {
 		return strings.Contains(fmt.Sprint(pod.Status.ContainerStatuses), "CreateContainerConfigError")
 	})
@@ -79,13 +70,10 @@ func TestAClaimThatEtcdCannotWriteIsNamed(t *testing.T) {
 	ns := newNamespace(t)
 	person, k := newOnCall(ns), ns.etcdAlone(ns.rootOwnedClaim())
 	person.save("spec.yaml", k)
-	ns.apply(render(t, k, karmadagen.Options{}).Host...)
-	person.must(person.blocks("Before any of them")[0])
-	person.stopsAt("podSecurityContext: Forbidden: etcd's user cannot write the volume of demo-karmada-etcd-0")
+	person.fails(installCommand, "podSecurityContext: Forbidden: etcd's user cannot write the volume of demo-karmada-etcd-0")
 
 	localEtcd(k).PodSecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(0)), RunAsGroup: new(int64(0))}
-	person.save("spec.yaml", k)
-	person.must("apply && settle")
+	person.apply(k)
 	ns.plane(k).etcdMember(0).etcdStore("/written")
 }
 
@@ -102,15 +90,13 @@ func TestARestoreFollowsARestoreAndNeedsEtcdutl(t *testing.T) {
 	}
 	runOn := func(repository string) {
 		localEtcd(k).Restore, localEtcd(k).ImageRepository = nil, repository
-		person.save("spec.yaml", k)
-		person.must("apply && settle")
-		p.wait(v1alpha1.ComponentEtcd)
+		person.apply(k)
 	}
 
 	runOn("registry.example.com/etcd-without-etcdutl")
 	member := p.pods(v1alpha1.ComponentEtcd)[0]
 	restore("first")
-	person.stopsAt("needs etcdutl, which the image registry.example.com/etcd-without-etcdutl")
+	person.fails(applyCommand, "needs etcdutl, which the image registry.example.com/etcd-without-etcdutl")
 	if now := p.pods(v1alpha1.ComponentEtcd); len(now) != 1 || now[0].UID != member.UID || restarts(now[0]) > 0 {
 		t.Error("etcd was stopped for a restore that could not go on")
 	}

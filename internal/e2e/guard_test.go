@@ -36,9 +36,8 @@ func TestAMemberThatIsDownHoldsTheRollout(t *testing.T) {
 
 	localEtcd(k).EnvFrom = nil
 	person.save("spec.yaml", k)
-	if printed := person.must("apply"); !strings.Contains(printed, "the rollout is held") {
-		t.Errorf("the render says:\n%s", printed)
-	}
+	mustSay(t, person.must("kubectl get secrets,statefulsets -n "+ns.name+" -o yaml > live.yaml && "+
+		"karmadagen render -f spec.yaml --existing live.yaml | kubectl apply --server-side --force-conflicts -f -"), "the rollout is held")
 	time.Sleep(5 * time.Second)
 	if !slices.Equal(before, p.uids(v1alpha1.ComponentEtcd)) {
 		t.Fatal("a pod was replaced while a member was down")

@@ -91,8 +91,3 @@ func (h operated) await(k *v1alpha1.Karmada, reason, text string) {
 		return nil
 	})
 }
-
-// coreSpec is a spec of which only etcd and the API server have replicas.
-func (h operated) coreSpec(text string) *v1alpha1.Karmada {
-	return withReplicasOnly(h.spec(text), core...)
-}

@@ -40,7 +40,8 @@ func install(b *testing.B, k *v1alpha1.Karmada) karmadagen.Options {
 	k.Namespace = namespace.Name
 	for _, write := range writesOf(k, o) {
 		object := write.Object
-		fixture.Must(object, cluster.Apply(b.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("idle"), client.ForceOwnership))
+		applied := client.ApplyConfigurationFromUnstructured(object)
+		fixture.Must(object, cluster.Apply(b.Context(), applied, client.FieldOwner("idle"), client.ForceOwnership))
 		if write.Kind == "Secret" {
 			var secret corev1.Secret
 			o.Existing = append(o.Existing, *fixture.Must(&secret, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &secret)))
