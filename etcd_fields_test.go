@@ -28,6 +28,7 @@ func init() {
 		"restore.id":         {value: "b", beside: restore},
 		"restore.claimName":  {value: "b", beside: restore},
 		"restore.file":       {value: "b", beside: restore},
+		"restore.downloader": {value: "{image: b}", beside: "id: a, downloader: {image: a}"},
 	})
 }
 

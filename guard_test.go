@@ -88,7 +88,6 @@ func TestEverySourceRefusesWhatValidateUpdateRefuses(t *testing.T) {
 	for _, tc := range []struct{ old, new, path string }{
 		{old: ``, new: localEtcd(`replicas: 3`), path: "local.replicas"},
 		{old: localEtcd(`replicas: 3, plaintextPeers: true`), new: localEtcd(`replicas: 3`), path: "plaintextPeers"},
-		{old: localEtcd(onClaim), new: ``, path: "volumeData"},
 		{old: localEtcd(`volumeData: {hostPath: {path: /a}}`), new: localEtcd(`volumeData: {hostPath: {path: /b}}`), path: "volumeData"},
 		{old: onNode("a"), new: onNode("b"), path: "nodeSelector"},
 		{old: onNode("a"), new: localEtcd(onHostPath), path: "nodeSelector"},
@@ -99,6 +98,7 @@ func TestEverySourceRefusesWhatValidateUpdateRefuses(t *testing.T) {
 		{old: walOn("a"), new: walOn("b"), path: "extraVolumeMounts"},
 		{old: ``, new: externalEtcd(``), path: "components.etcd"},
 		{old: externalEtcd(``), new: ``, path: "components.etcd"},
+		{old: externalEtcd(``), new: `components: {etcd: {external: {endpoints: ["https://new:2379"]}}}`, path: "external.endpoints"},
 		{old: externalEtcd(`prefix: /a`), new: externalEtcd(`prefix: /b`), path: "external.prefix"},
 		{old: ``, new: `components: {karmadaAPIServer: {extraArgs: {etcd-servers: "https://a:2379"}}}`, path: "etcd-servers"},
 		{old: encrypting("karmadaAPIServer"), new: ``, path: "encryption-provider-config"},

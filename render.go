@@ -34,7 +34,7 @@ type Options struct {
 	// create or by resource version, in order.
 	Existing []corev1.Secret
 	// Live is the control plane's other objects as the clusters hold them, with their
-	// status, typed or unstructured, and the ConfigMaps that its pods read. It is
+	// status, typed or unstructured, with etcd's claims and the ConfigMaps that its pods read. It is
 	// optional, and counts for more than what the root Secret remembers.
 	Live []Object
 	// Old is the spec that was rendered last. It is optional. The change from it is
@@ -46,7 +46,7 @@ type Options struct {
 	// Adopt takes over the Secrets of Karmada's operator, or of another ManagedBy, and
 	// [Writes] then replaces their other objects. Keep it set until every stage is written.
 	Adopt bool
-	// EtcdSteps says that the caller resizes and restores a local etcd with etcd.Next.
+	// EtcdSteps says that the caller resizes and restores a local etcd, and grows its claims, with etcd.Next.
 	// Such a change is then not refused: etcd is rendered as its StatefulSet in Live
 	// runs it, and that StatefulSet is left out while the steps are changing it.
 	EtcdSteps bool

@@ -86,7 +86,7 @@ func TestEtcdsNotesRestartNoMember(t *testing.T) {
 	k := fixture.Spec(localEtcd(onClaim + `, envFrom: [{configMapRef: {name: mine, optional: true}}]`))
 	first := templates(render(t, k, options()).Host)["etcd"]
 	for name, restarts := range map[string]bool{"demo-karmada-etcd-state": false, "mine": true} {
-		notes, o := &corev1.ConfigMap{Data: map[string]string{"initial-cluster-state": "existing"}}, options()
+		notes, o := &corev1.ConfigMap{Data: map[string]string{"initial-cluster-state": "existing"}}, steady(t, k)
 		notes.Name, o.Live = name, []karmadagen.Object{notes}
 		if cmp.Equal(first, templates(render(t, k, o).Host)["etcd"]) == restarts {
 			t.Errorf("%s: restarts: %t", name, !restarts)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -29,8 +28,7 @@ type cluster struct {
 	set    *appsv1.StatefulSet
 	stored *corev1.ConfigMap
 	notes  notes
-	jobs   []batchv1.Job
-	pods   []corev1.Pod
+	seen   Observed
 	seats  []seat
 }
 
@@ -52,8 +50,7 @@ func observe(p *plane.Plane, program *plane.Program, seen Observed) *cluster {
 		restoreID: p.WantedEtcdShape().Restore,
 		set:       live.Named(seen.StatefulSets, p.Namespace, program.Name),
 		stored:    live.Named(seen.ConfigMaps, p.Namespace, p.EtcdStateName()),
-		jobs:      seen.Jobs,
-		pods:      seen.Pods,
+		seen:      seen,
 		seats:     make([]seat, plane.MaxMembers),
 	}
 	for i := range c.seats {
@@ -62,7 +59,7 @@ func observe(p *plane.Plane, program *plane.Program, seen Observed) *cluster {
 			ordinal: i,
 			name:    name,
 			pod:     live.Named(seen.Pods, p.Namespace, name),
-			claim:   live.Named(seen.Claims, p.Namespace, plane.DataVolume+"-"+name),
+			claim:   live.Named(seen.Claims, p.Namespace, p.EtcdClaimName(i)),
 		}
 	}
 	return c

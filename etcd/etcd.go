@@ -58,7 +58,7 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 	}
 	container.VolumeMounts = append([]corev1.VolumeMount{{Name: plane.DataVolume, MountPath: program.Data}}, container.VolumeMounts...)
 
-	data := p.Etcd.Local.VolumeData.DeepCopy()
+	data := p.EtcdStorage()
 	if nodes := record.Nodes(data, program.NodeSelector, program.Affinity); nodes != "" {
 		metav1.SetMetaDataAnnotation(&set.ObjectMeta, record.AnnotationNodes, nodes)
 	}

@@ -1,7 +1,6 @@
 package etcd
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/workload"
@@ -60,37 +58,6 @@ func cronJob(p *plane.Plane, name, schedule string, pod corev1.PodTemplateSpec) 
 			},
 		},
 	}
-}
-
-// backupPod saves a snapshot. etcdctl writes beside the file and then renames, so a failure leaves the last good one.
-func backupPod(p *plane.Plane, program *plane.Program, backup v1alpha1.EtcdBackup) corev1.PodTemplateSpec {
-	file := path.Join(plane.BackupFolder, backup.Name+".db")
-	template := etcdctlPod(p, program, p.Etcd.Endpoints[0].String(), "snapshot", "save", file)
-	pod := &template.Spec
-	pod.Volumes = append(pod.Volumes, backupVolume(backup.ClaimName))
-	snapshot := &pod.Containers[0]
-	snapshot.VolumeMounts = append(snapshot.VolumeMounts, corev1.VolumeMount{Name: plane.BackupVolume, MountPath: plane.BackupFolder})
-	if backup.Uploader == nil {
-		return template
-	}
-
-	uploader := plane.Uploader(backup)
-	workload.CompleteUsersContainer(program, uploader)
-	uploader.Env = append([]corev1.EnvVar{{Name: plane.BackupVariable, Value: file}}, uploader.Env...)
-	for _, volume := range program.ExtraVolumes {
-		if slices.ContainsFunc(uploader.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == volume.Name }) {
-			pod.Volumes = append(pod.Volumes, *volume.DeepCopy())
-		}
-	}
-	uploader.VolumeMounts = append(uploader.VolumeMounts,
-		corev1.VolumeMount{Name: plane.BackupVolume, MountPath: plane.BackupFolder, ReadOnly: true})
-	pod.InitContainers, pod.Containers = pod.Containers, []corev1.Container{*uploader}
-	return template
-}
-
-func backupVolume(claim string) corev1.Volume {
-	source := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim}
-	return corev1.Volume{Name: plane.BackupVolume, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}}
 }
 
 // etcdctlPod runs one etcdctl command, under the jobs' own identity.

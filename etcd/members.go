@@ -34,7 +34,7 @@ func (c *cluster) changeMembers() (Step, error) {
 		return c.remove(*idle, tooMany(idle)), nil
 	}
 	if learner := c.first(seat.learns); learner != nil {
-		return c.teach(*learner, c.shapeFor(members)), nil
+		return c.startAndPromote(*learner, c.shapeFor(members)), nil
 	}
 	if ailing := c.first(seat.ailing); ailing != nil {
 		return wait("the member %s is not ready", ailing.name), nil
@@ -120,7 +120,7 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 	case claim != nil && claim.DeletionTimestamp != nil:
 		return wait("the claim %s is being deleted", claim.Name), nil
 	case claim != nil && slices.Contains(c.notes.retired, string(claim.UID)):
-		if slices.Contains(c.notes.kept, string(claim.UID)) {
+		if c.holdsOldData(vacant) {
 			return Step{}, fmt.Errorf("%s needs an empty claim, and %s may hold the last copy of the data from before a restore, "+
 				"so no step deletes it: the steps go on once it is gone", vacant.name, claim.Name)
 		}
@@ -136,8 +136,8 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 	return c.ask(ActionAddLearner, vacant, vacant.name+" is not a member: add it as a learner, which has no vote"), nil
 }
 
-// teach starts a learner's pod, and then gives it a vote.
-func (c *cluster) teach(learner seat, wanted shape) Step {
+// startAndPromote starts a learner's pod, and then gives it a vote.
+func (c *cluster) startAndPromote(learner seat, wanted shape) Step {
 	// One that lost its data has a name, but must join again before it can be seen to be lost.
 	switch started := learner.member.Name != "" && !learner.exitedWith(cannotJoin...); {
 	case learner.ordinal >= shapeOf(c.set).replicas, !started && !c.fits(wanted):
@@ -149,7 +149,8 @@ func (c *cluster) teach(learner seat, wanted shape) Step {
 	case flagOf(&learner.pod.Spec, "initial-cluster") != wanted.members:
 		return deletePod(learner.pod, learner.name+" must start again with the list of members")
 	}
-	return wait("the learner %s has not started yet; it cannot on a volume that holds an earlier member's data", learner.name)
+	return wait(`the learner %s has not started yet; it cannot on a volume that holds an earlier member's data, `+
+		`for which see the runbook "Replace a member"`, learner.name)
 }
 
 // finish gives the StatefulSet the shape that a render gives it.

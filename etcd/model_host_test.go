@@ -99,6 +99,7 @@ func (w *world) tend(i int) {
 func (w *world) createClaim(i int) {
 	w.claims[i] = &volume{folders: map[string]*store{}}
 	w.claims[i].ObjectMeta = w.meta(fmt.Sprintf("etcd-data-%s-%d", w.set.Name, i))
+	w.claims[i].ResourceVersion = string(w.claims[i].UID)
 }
 
 // clusterState resolves the pod's variable. A container does not start without a required key, nor etcd with an unknown value.
@@ -193,6 +194,10 @@ func (w *world) carryOut(step etcd.Step) {
 		i := int(object.Name[len(object.Name)-1] - '0')
 		if claim := w.claims[i]; step.Action == etcd.ActionCreate && claim == nil {
 			w.createClaim(i)
+		} else if step.Action == etcd.ActionPatch && claim != nil {
+			if patched, applies := patch(&claim.PersistentVolumeClaim, step.Patch); applies {
+				claim.Annotations, claim.ResourceVersion = patched.Annotations, strconv.FormatUint(w.newID(), 10)
+			}
 		} else if step.Action == etcd.ActionDelete && claim != nil && claim.UID == object.UID {
 			w.checkNotLastCopy(claim)
 			claim.DeletionTimestamp = &metav1.Time{}

@@ -114,8 +114,10 @@ func (w *world) copies(cluster *raft, outside *volume) (n int) {
 }
 
 func (w *world) checkNotLastCopy(claim *volume) {
-	for _, data := range claim.folders {
-		if w.copies(data.cluster, claim) == 0 {
+	for folder, data := range claim.folders {
+		// The folder of a restore that was given up holds only the snapshot.
+		ran := slices.ContainsFunc(append(w.restores(), ""), func(id string) bool { return folder == plane.EtcdFolder(id) })
+		if ran && w.copies(data.cluster, claim) == 0 {
 			w.fail("the claim %s held the last copy of a cluster's data", claim.Name)
 		}
 	}
@@ -284,27 +286,11 @@ func TestThePlannerSurvivesAnyOrderOfFailures(t *testing.T) {
 	}
 	for _, kind := range []string{
 		"add learner", "promote", "remove member", "patch *v1.StatefulSet", "patch *v1.ConfigMap", "create *v1.Job", "delete *v1.Pod",
-		"create *v1.PersistentVolumeClaim", "delete *v1.PersistentVolumeClaim", "all is lost", "giving a restore up", "keeping old data",
+		"create *v1.PersistentVolumeClaim", "patch *v1.PersistentVolumeClaim", "delete *v1.PersistentVolumeClaim",
+		"all is lost", "giving a restore up", "keeping old data",
 	} {
 		if taken[kind] < 20 {
 			t.Errorf("only %d worlds came to %q", taken[kind], kind)
 		}
-	}
-}
-
-func TestARestoreIsNotRepeatedWhenItsNotesAreLost(t *testing.T) {
-	w := &world{t: t, random: rand.New(rand.NewPCG(1, 0)), specs: map[wish]*validation.Spec{}, taken: map[string]int{}}
-	w.wish.size = 3
-	w.set = w.rendered()
-	w.set.Generation = 1
-	w.settle()
-	w.askForRestore("good.db")
-	w.settle()
-
-	w.notes, w.jobs = nil, nil
-	clear(w.pods[:])
-	w.settle()
-	if len(w.jobs) > 0 || len(w.serving()) != 1 {
-		t.Errorf("%d Jobs ran, and %d clusters serve", len(w.jobs), len(w.serving()))
 	}
 }

@@ -21,8 +21,8 @@ var (
 )
 
 // Next gives the one next step that brings a local etcd nearer to its spec: it
-// grows, shrinks, replaces a member that lost its volume, and restores a
-// snapshot. Carry the step out, observe again and ask again, until [ActionDone].
+// grows, shrinks, replaces a member that lost its volume, restores a snapshot
+// and grows the claims. Carry the step out, observe again and ask again, until [ActionDone].
 //
 // Repeating a step, or stopping between two, does no harm. No step deletes the
 // last copy of any data. An error means that a person must decide.
@@ -35,6 +35,9 @@ func Next(s *validation.Spec, seen Observed) (Step, error) {
 	if c.set == nil {
 		return wait("there is no StatefulSet %s: apply the render first, or add it to what is observed", program.Name), nil
 	}
+	if c.set.DeletionTimestamp != nil {
+		return wait("the StatefulSet %s is being deleted", program.Name), nil
+	}
 	var err error
 	c.notes, err = readNotes(c.stored)
 	if err != nil {
@@ -43,10 +46,13 @@ func Next(s *validation.Spec, seen Observed) (Step, error) {
 	if err := c.checkStorage(); err != nil {
 		return Step{}, err
 	}
+	if step, needed, err := c.growClaims(); needed {
+		return step, err
+	}
 	if at, why := c.unmanaged(); at != nil {
 		return c.leaveAlone(at, why)
 	}
-	step, err := c.plan(seen)
+	step, err := c.plan()
 	if step.Action == ActionWait {
 		if err := c.checkWritable(); err != nil {
 			return Step{}, err
@@ -56,27 +62,36 @@ func Next(s *validation.Spec, seen Observed) (Step, error) {
 }
 
 // plan decides for an etcd that the steps may change.
-func (c *cluster) plan(seen Observed) (Step, error) {
+func (c *cluster) plan() (Step, error) {
+	if step, behind, err := c.recall(); behind {
+		return step, err
+	}
 	if step, stuck := c.unstick(); stuck {
 		return step, nil
 	}
 	if step, early, err := c.awaitSettings(); early {
 		return step, err
 	}
-	if step, behind := c.updateRecord(seen.Secrets); behind {
+	if step, behind := c.updateRecord(false); behind {
 		return step, nil
 	}
 	if c.restoring() {
 		return c.restore()
 	}
-	if step, stray, err := c.leaveOtherFolders(); stray {
-		return step, err
+	if step, stray := c.leaveOtherFolders(); stray {
+		return step, nil
 	}
-	if len(seen.Members) == 0 {
+	if len(c.seen.Members) == 0 {
 		return c.regainQuorum()
 	}
-	if err := c.seatMembers(seen.Members); err != nil {
+	if err := c.seatMembers(c.seen.Members); err != nil {
 		return Step{}, err
+	}
+	if step, needed := c.markClaim(); needed {
+		return step, nil
+	}
+	if step, needed := c.resumeBackups(); needed {
+		return step, nil
 	}
 	return c.changeMembers()
 }
@@ -199,6 +214,9 @@ func (c *cluster) leaveAlone(at *field.Path, why string) (Step, error) {
 }
 
 func (c *cluster) done() Step {
+	if c.outgrowsTemplate() {
+		return c.replaceTemplate()
+	}
 	if c.size == 1 {
 		return Step{Action: ActionDone, Reason: "etcd has its one member, which is ready"}
 	}

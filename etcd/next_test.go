@@ -127,7 +127,7 @@ func TestNextInUnusualCases(t *testing.T) {
 		},
 		"restore is taken out": {was: restoreA + ", " + onClaims, now: onClaims, want: "keep that id"},
 		"restore is taken out, and the notes are lost": {
-			was: restoreA + ", " + onClaims, now: onClaims, edit: func(seen *etcd.Observed) { seen.ConfigMaps = nil }, want: "keep that id",
+			was: restoreA + ", " + onClaims, now: onClaims, edit: func(seen *etcd.Observed) { seen.ConfigMaps = nil }, want: "write it again",
 		},
 		"an ID is used again": {
 			was: restoreA + ", " + onClaims, now: restoreA + ", " + onClaims,

@@ -15,7 +15,7 @@ import (
 )
 
 // notes are what one step must leave for later ones. They live in a ConfigMap
-// that no render writes, so no render can undo them.
+// that no render writes, so no render can undo them. recall.go deals with its loss.
 type notes struct {
 	// founded means that the cluster has existed. An empty member then joins it or
 	// refuses to start, and never founds another.
@@ -26,7 +26,7 @@ type notes struct {
 	restores []string
 	// retired are the UIDs of the claims and pods of members that were removed. No other claim is ever deleted.
 	retired []string
-	// kept are the UIDs of the claims that hold data from before a restore.
+	// kept are the UIDs of the claims that hold data from before a restore. They count until the claims are marked.
 	kept []string
 }
 
@@ -40,7 +40,7 @@ func readNotes(stored *corev1.ConfigMap) (notes, error) {
 	}
 	read := notes{
 		founded:  stored.Data[plane.EtcdStateKey("")] != "",
-		restores: strings.Fields(stored.Data["restores"]),
+		restores: strings.Fields(stored.Data[plane.EtcdRestoresKey]),
 		retired:  strings.Fields(stored.Data["retired"]),
 		kept:     strings.Fields(stored.Data["kept"]),
 	}
@@ -73,7 +73,8 @@ func (n notes) data() map[string]string {
 		ordinals[i] = strconv.Itoa(ordinal)
 	}
 	data := map[string]string{}
-	for key, words := range map[string][]string{"members": ordinals, "restores": n.restores, "retired": n.retired, "kept": n.kept} {
+	lists := map[string][]string{"members": ordinals, plane.EtcdRestoresKey: n.restores, "retired": n.retired, "kept": n.kept}
+	for key, words := range lists {
 		if len(words) > 0 {
 			data[key] = strings.Join(words, " ")
 		}
@@ -81,7 +82,7 @@ func (n notes) data() map[string]string {
 	if n.founded {
 		// The second key is the first unless there was a restore.
 		data[plane.EtcdStateKey("")] = superseded
-		data[plane.EtcdStateKey(n.restore())] = "existing"
+		data[plane.EtcdStateKey(n.restore())] = plane.EtcdExists
 	}
 	return data
 }
@@ -93,10 +94,7 @@ func (c *cluster) note(changed notes, reason string) Step {
 			Action: ActionPatch,
 			Reason: reason,
 			Object: &corev1.ConfigMap{TypeMeta: configMapType, ObjectMeta: identity(c.stored)},
-			Patch: jsonPatch(
-				operation{Op: "test", Path: "/metadata/resourceVersion", Value: c.stored.ResourceVersion},
-				operation{Op: "add", Path: "/data", Value: changed.data()},
-			),
+			Patch:  jsonPatch(unchanged(c.stored), operation{Op: "add", Path: "/data", Value: changed.data()}),
 		}
 	}
 	object := &corev1.ConfigMap{

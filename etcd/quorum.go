@@ -10,6 +10,9 @@ import (
 
 // regainQuorum lets every known member run. Without a member list nothing else is safe.
 func (c *cluster) regainQuorum() (Step, error) {
+	if stopped := shapeOf(c.set); c.stored == nil && stopped.held && stopped.replicas == 0 {
+		return c.note(notes{members: c.startedWith()}, "the steps stopped etcd, and their notes are lost: note the members to start again"), nil
+	}
 	if c.stored == nil {
 		return wait("etcd gives no member list: it is starting, or has no quorum"), nil
 	}

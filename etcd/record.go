@@ -11,9 +11,10 @@ import (
 
 // updateRecord makes the root Secret's record follow the StatefulSet. A Secret
 // with no sound record, or one that cannot change, is left for a render to report.
-func (c *cluster) updateRecord(secrets []corev1.Secret) (step Step, behind bool) {
+// grown means that the claims have the spec's size.
+func (c *cluster) updateRecord(grown bool) (step Step, behind bool) {
 	slot, _ := c.plane.Secrets.Slot(naming.RoleRoot)
-	root := live.Named(secrets, slot.Namespace(), slot.Name())
+	root := live.Named(c.seen.Secrets, slot.Namespace(), slot.Name())
 	if root == nil || root.Immutable != nil && *root.Immutable {
 		return Step{}, false
 	}
@@ -22,17 +23,21 @@ func (c *cluster) updateRecord(secrets []corev1.Secret) (step Step, behind bool)
 		return Step{}, false
 	}
 	local, size, restore := remembered.LocalEtcd, int32(sizeOf(c.set)), shapeOf(c.set).restore
-	if local.Members == size && local.Restore == restore {
+	grown = grown && record.Growth(local.Storage, record.Storage(c.volumes)) > 0
+	if local.Members == size && local.Restore == restore && !grown {
 		return Step{}, false
+	}
+	if grown {
+		local.Storage = record.Storage(c.volumes)
 	}
 	local.Members, local.Restore = size, restore
 	local.DataDir = record.Folder(flags.List{{Name: "data-dir", Value: flagOf(&c.set.Spec.Template.Spec, "data-dir")}}, "data-dir")
 	return Step{
 		Action: ActionPatch,
-		Reason: "record the members and their folder in the root Secret, so that no render undoes the change",
+		Reason: "record the members, their folder and their claims in the root Secret, so that no render undoes the change",
 		Object: &corev1.Secret{TypeMeta: secretType, ObjectMeta: identity(root)},
 		Patch: jsonPatch(
-			operation{Op: "test", Path: "/metadata/resourceVersion", Value: root.ResourceVersion},
+			unchanged(root),
 			operation{Op: "replace", Path: "/data/" + record.Key, Value: remembered.Marshal()},
 		),
 	}, true

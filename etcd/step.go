@@ -4,12 +4,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -22,12 +25,16 @@ type Observed struct {
 	StatefulSets []appsv1.StatefulSet
 	// Pods holds the members' and the Jobs', with their status.
 	Pods []corev1.Pod
-	// Claims holds the members'.
+	// Claims holds the members'. Steps annotate them after a restore, and grow them.
 	Claims []corev1.PersistentVolumeClaim
 	// ConfigMaps holds the one in which earlier steps left their notes.
 	ConfigMaps []corev1.ConfigMap
 	// Jobs holds those that earlier steps created, with their status.
 	Jobs []batchv1.Job
+	// CronJobs holds the backups, which a restore suspends. Without them, that is left to the caller.
+	CronJobs []batchv1.CronJob
+	// StorageClasses may hold those of the claims, so that one which cannot expand is named before any claim is patched.
+	StorageClasses []storagev1.StorageClass
 	// Secrets may hold the root Secret. Steps then keep its record up to date, so that
 	// a render that sees only Secrets does not undo them. A caller that renders with
 	// the live StatefulSet between steps can leave it out.
@@ -96,6 +103,9 @@ const (
 	ActionPatch Action = "patch"
 	// ActionDelete deletes Step.Object, with its UID as a precondition.
 	ActionDelete Action = "delete"
+	// ActionOrphan is ActionDelete with the propagation policy Orphan, which leaves the pods of
+	// a StatefulSet running. Apply a render next. It comes only after the spec's claims have grown.
+	ActionOrphan Action = "orphan"
 )
 
 // Step is one thing to do. If it fails, look again and ask for the next step:
@@ -131,6 +141,8 @@ var (
 	configMapType   = metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}
 	secretType      = metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}
 	podType         = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}
+	jobType         = metav1.TypeMeta{APIVersion: "batch/v1", Kind: "Job"}
+	cronJobType     = metav1.TypeMeta{APIVersion: "batch/v1", Kind: "CronJob"}
 	claimType       = metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"}
 )
 
@@ -155,4 +167,21 @@ type operation struct {
 func jsonPatch(operations ...operation) []byte {
 	patch, _ := json.Marshal(operations) // Strings, numbers and API types always encode.
 	return patch
+}
+
+// unchanged fails a patch if the object has been written since it was observed.
+func unchanged(object metav1.Object) operation {
+	return operation{Op: "test", Path: "/metadata/resourceVersion", Value: object.GetResourceVersion()}
+}
+
+// setAnnotations replaces them all, so it must follow [unchanged]. An empty value removes its key.
+func setAnnotations(object metav1.Object, changes map[string]string) operation {
+	annotations := labels.Merge(object.GetAnnotations(), changes)
+	maps.DeleteFunc(annotations, func(key, value string) bool { return value == "" && labels.Set(changes).Has(key) })
+	return operation{Op: "add", Path: "/metadata/annotations", Value: annotations}
+}
+
+func patchClaim(claim *corev1.PersistentVolumeClaim, change operation, reason string) Step {
+	object := &corev1.PersistentVolumeClaim{TypeMeta: claimType, ObjectMeta: identity(claim)}
+	return Step{Action: ActionPatch, Object: object, Patch: jsonPatch(unchanged(claim), change), Reason: reason}
 }

@@ -10,6 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
 // This file finds what Kubernetes' own controllers would wait on for ever.
@@ -91,9 +93,9 @@ func (c *cluster) spentPod() *corev1.Pod {
 	if claim := c.seats[0].claim; c.restoring() && (claim == nil || claim.DeletionTimestamp == nil) {
 		return nil
 	}
-	for i := range c.jobs {
-		job := &c.jobs[i]
-		ours := slices.ContainsFunc([]string{checkPurpose, restorePurpose}, func(purpose string) bool {
+	for i := range c.seen.Jobs {
+		job := &c.seen.Jobs[i]
+		ours := slices.ContainsFunc([]string{plane.CheckContainer, plane.RestoreContainer}, func(purpose string) bool {
 			return strings.HasPrefix(job.Name, c.program.Name+"-"+purpose+"-")
 		})
 		if !ours || job.Namespace != c.plane.Namespace || outcomeOf(job) == "" {
@@ -108,8 +110,8 @@ func (c *cluster) spentPod() *corev1.Pod {
 
 // podOf finds a pod of a Job that is not being deleted, or nil.
 func (c *cluster) podOf(job *batchv1.Job) *corev1.Pod {
-	for i := range c.pods {
-		if pod := &c.pods[i]; pod.DeletionTimestamp == nil && metav1.IsControlledBy(pod, job) {
+	for i := range c.seen.Pods {
+		if pod := &c.seen.Pods[i]; pod.DeletionTimestamp == nil && metav1.IsControlledBy(pod, job) {
 			return pod
 		}
 	}

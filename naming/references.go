@@ -187,6 +187,9 @@ func (l *referenceList) addEtcd(k *v1alpha1.Karmada) {
 			l.addEnvironment(backup.Uploader, v1alpha1.ComponentEtcd.Path().Child("backups").Index(i).Child("uploader"))
 		}
 	}
+	if restore := k.Spec.Components.Etcd.Local.Restore; restore != nil && restore.Downloader != nil {
+		l.addEnvironment(restore.Downloader, v1alpha1.ComponentEtcd.Path().Child("restore", "downloader"))
+	}
 }
 
 // addExternalEtcd gives no namespace: a pod mounts from its own, whatever a reference says.

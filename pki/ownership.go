@@ -34,7 +34,7 @@ func (s *state) claim(stored *secret) error {
 			"put a new control plane in another namespace, and give a live one its old name back", stored.slot, ErrNotOwned, owner)
 	case manager == record.OperatorManager && (owner == "" || owner == s.plane.Name):
 		stored.fromOperator = true
-	case manager == naming.DefaultManagedBy && owner == s.plane.Name, stored == s.root && s.holdsOnlyRoots():
+	case manager == naming.DefaultManagedBy && owner == s.plane.Name, stored == s.root && (s.holdsOnlyRoots() || s.isBareCopy()):
 	case !s.madeByUs(stored):
 		return fmt.Errorf("the Secret %s is %w, and will not be overwritten: if it is yours, move it to another name; "+
 			"if it was generated, label it %s=%s and %s=%s",
@@ -58,6 +58,12 @@ func (s *state) holdsOnlyRoots() bool {
 		}
 	}
 	return len(rest) == 0 && s.root.data[credential.RootCA.KeyFile()] != nil && s.root.data[credential.ServiceAccount.KeyFile()] != nil
+}
+
+// isBareCopy holds for a saved root Secret that was put back without its labels. The guard has judged its record.
+func (s *state) isBareCopy() bool {
+	owner, manager := record.Owner(s.root.found.Labels)
+	return owner == "" && manager == "" && s.root.data[record.Key] != nil
 }
 
 // madeByUs judges a Secret by its contents: it holds a leaf that this library issued, under this control plane's CA.

@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -32,15 +33,13 @@ func (v *verdict) etcdUpkeep(local *v1alpha1.LocalEtcd) {
 		}
 		names[backup.Name] = true
 		v.schedule(at.Child("schedule"), backup.Schedule)
-		v.snapshotClaim(at.Child("claimName"), backup.ClaimName)
-		if backup.Uploader != nil {
-			v.uploader(at.Child("uploader"), plane.Uploader(backup))
-		}
+		v.backup(at, backup)
 	}
-	if len(local.Backups) > 0 && local.VolumeData.EmptyDir != nil {
+	replaces := func(backup v1alpha1.EtcdBackup) bool { return backup.Keep == nil && backup.ClaimName != "" }
+	if slices.ContainsFunc(local.Backups, replaces) && local.VolumeData.EmptyDir != nil {
 		v.Warn(localPath.Child("backups"),
 			"an etcd that loses its emptyDir starts again empty, and the next run saves that over the good file: "+
-				"copy snapshots elsewhere, or move to volumeClaim")
+				"set keep, or move to volumeClaim")
 	}
 	if local.DefragSchedule != "" {
 		v.schedule(localPath.Child("defragSchedule"), local.DefragSchedule)
@@ -53,49 +52,76 @@ func (v *verdict) etcdUpkeep(local *v1alpha1.LocalEtcd) {
 	}
 }
 
+func (v *verdict) backup(at *field.Path, backup v1alpha1.EtcdBackup) {
+	const mostKept = 1000
+	if backup.ClaimName != "" {
+		v.snapshotClaim(at.Child("claimName"), backup.ClaimName)
+	} else if backup.Uploader == nil {
+		v.Add(field.Required(at.Child("claimName"), "name a claim for the snapshots, or give an uploader"))
+	}
+	if backup.Uploader != nil {
+		pod, _ := v.plane.EtcdJobSecurity()
+		ours := []string{plane.SnapshotContainer}
+		if backup.Keep != nil {
+			ours = append(ours, plane.Shell)
+		}
+		v.carrier(at.Child("uploader"), plane.Uploader(backup), pod, ours)
+	}
+	switch image := v.plane.Program(v1alpha1.ComponentEtcd).Reference(); {
+	case backup.Keep == nil:
+	case *backup.Keep < 1 || *backup.Keep > mostKept:
+		v.Add(field.Invalid(at.Child("keep"), *backup.Keep, fmt.Sprintf("must be from 1 to %d", mostKept)))
+	case backup.ClaimName == "":
+		v.Refuse(at.Child("keep"), "counts the files on a claim, and there is none: set claimName, or have the uploader's store expire old ones")
+	case release.LacksEtcdutl(image):
+		v.Refuse(at.Child("keep"), "checks each snapshot with etcdutl, which the image %s lacks: %s", image, release.EtcdutlRemedy)
+	}
+}
+
 func (v *verdict) snapshotClaim(at *field.Path, name string) {
 	v.ObjectName(at, name)
 	for ordinal := range plane.MaxMembers {
-		if name == plane.DataVolume+"-"+v.plane.EtcdMemberName(ordinal) {
+		if name == v.plane.EtcdClaimName(ordinal) {
 			v.Add(field.Invalid(at, name, "is a member's own claim, so the snapshot would be lost with the data: use a claim apart"))
 		}
 	}
 }
 
-func (v *verdict) uploader(at *field.Path, uploader *corev1.Container) {
+// carrier checks an uploader or a downloader. ours are the other containers of its pod.
+func (v *verdict) carrier(at *field.Path, carrier *corev1.Container, pod *corev1.PodSecurityContext, ours []string) {
 	program := v.plane.Program(v1alpha1.ComponentEtcd)
 	volumes := kubecheck.Volumes{plane.BackupVolume: {PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{}}}
 	for i := range program.ExtraVolumes {
 		volume := &program.ExtraVolumes[i]
-		if volume.Name == plane.BackupVolume || volume.Name == credential.EtcdClientVolume {
+		if volume.Name == plane.BackupVolume || volume.Name == credential.EtcdClientVolume ||
+			volume.Name == plane.Shell && slices.Contains(ours, plane.Shell) {
 			v.Add(field.Invalid(localPath.Child("extraVolumes").Index(i).Child("name"), volume.Name,
-				"a backup's pod already has a volume of this name: choose another"))
+				"the pod of a backup or a restore already has a volume of this name: choose another"))
 		}
 		volumes[volume.Name] = &volume.VolumeSource
 	}
 	// The check is made for lists, so its paths have an index that this field lacks.
 	var listed kubecheck.Checker
-	listed.Containers(at, []corev1.Container{*uploader}, volumes)
+	listed.Containers(at, []corev1.Container{*carrier}, volumes)
 	for _, err := range listed.Errs {
 		err.Field = at.String() + strings.TrimPrefix(err.Field, at.Index(0).String())
 		v.Add(err)
 	}
-	v.wholeImage(at.Child("image"), uploader.Image)
-	if uploader.Name == "snapshot" {
-		v.Add(field.Invalid(at.Child("name"), uploader.Name, "the pod already has a container of this name: choose another"))
+	v.wholeImage(at.Child("image"), carrier.Image)
+	if slices.Contains(ours, carrier.Name) {
+		v.Add(field.Invalid(at.Child("name"), carrier.Name, "the pod already has a container of this name: choose another"))
 	}
-	pod, _ := v.plane.EtcdJobSecurity()
-	if user, nonRoot := plane.RunsAs(pod, program.SidecarSecurity(uploader)); nonRoot && user != nil && *user == 0 {
+	if user, nonRoot := plane.RunsAs(pod, program.SidecarSecurity(carrier)); nonRoot && user != nil && *user == 0 {
 		v.Refuse(at.Child("securityContext"),
 			"runAsNonRoot is true and runAsUser is 0, so the kubelet would not start the container: change one")
 	}
-	for i, mount := range uploader.VolumeMounts {
+	for i, mount := range carrier.VolumeMounts {
 		if kubecheck.Within(path.Join("/", mount.MountPath), plane.BackupFolder) {
 			v.Add(field.Invalid(at.Child("volumeMounts").Index(i).Child("mountPath"), mount.MountPath,
 				"the snapshot is mounted at "+plane.BackupFolder+" already: choose another path"))
 		}
 	}
-	if i := slices.IndexFunc(uploader.Env, func(variable corev1.EnvVar) bool { return variable.Name == plane.BackupVariable }); i >= 0 {
+	if i := slices.IndexFunc(carrier.Env, func(variable corev1.EnvVar) bool { return variable.Name == plane.BackupVariable }); i >= 0 {
 		v.Refuse(at.Child("env").Index(i).Child("name"), "%s is set to the snapshot's path already: remove it", plane.BackupVariable)
 	}
 }
@@ -105,13 +131,14 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 	if v.Require(at.Child("id"), restore.ID) {
 		v.Format(at.Child("id"), restore.ID, content.IsDNS1123Label)
 	}
-	v.snapshotClaim(at.Child("claimName"), restore.ClaimName)
-	file := restore.File
-	outside := path.IsAbs(file) || slices.Contains(strings.Split(file, "/"), "..") || path.Clean(file) == "." ||
-		strings.HasSuffix(file, "/")
-	garbled := len(file) > kubecheck.MaxPath || !utf8.ValidString(file) || strings.ContainsFunc(file, unicode.IsControl)
-	if v.Require(at.Child("file"), file) && (outside || garbled) {
-		v.Add(field.Invalid(at.Child("file"), file, "must be a file's path within the claim, such as daily.db"))
+	switch {
+	case restore.Downloader == nil:
+		v.snapshotFile(at, restore)
+	case restore.ClaimName != "" || restore.File != "":
+		v.Refuse(at.Child("downloader"), "cannot stand beside claimName or file, since a snapshot comes from one place: remove one or the other")
+	default:
+		ours := []string{plane.CheckContainer, plane.RestoreContainer}
+		v.carrier(at.Child("downloader"), plane.Downloader(restore), v.plane.PodSecurity(program), ours)
 	}
 	if local.VolumeData.VolumeClaim == nil {
 		v.Refuse(at, "needs volumeData.volumeClaim, since a Job must write the volume that the first member then gets: "+
@@ -128,5 +155,16 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 		v.Warn(at, "cannot be carried out, since the image %s has no etcdutl: %s", program.Reference(), release.EtcdutlRemedy)
 	} else if pinned := v.plane.Release(v.plane.Program(v1alpha1.ComponentEtcd)); pinned.Before(3, 6) {
 		v.Warn(at, "runs etcdutl with --bump-revision, which not every image before etcd 3.6 has: if this one lacks it, nothing is changed")
+	}
+}
+
+func (v *verdict) snapshotFile(at *field.Path, restore *v1alpha1.EtcdRestore) {
+	v.snapshotClaim(at.Child("claimName"), restore.ClaimName)
+	file := restore.File
+	outside := path.IsAbs(file) || slices.Contains(strings.Split(file, "/"), "..") || path.Clean(file) == "." ||
+		strings.HasSuffix(file, "/")
+	garbled := len(file) > kubecheck.MaxPath || !utf8.ValidString(file) || strings.ContainsFunc(file, unicode.IsControl)
+	if v.Require(at.Child("file"), file) && (outside || garbled) {
+		v.Add(field.Invalid(at.Child("file"), file, "must be a file's path within the claim, such as daily.db"))
 	}
 }

@@ -107,10 +107,19 @@ func (r *rollout) check(ctx context.Context) error {
 	if p.m.NewCA {
 		err = r.checkNamespace(ctx)
 	}
-	if err != nil || !r.flags.dryRun {
+	switch {
+	case err != nil:
 		return err
+	case r.flags.dryRun:
+		return r.printPlan(ctx, p)
 	}
-	return r.printPlan(ctx, p)
+	// The steps may refuse a change that the render leaves to them. Only a new StatefulSet could change their answer.
+	if p.m.EtcdChanging && !p.writesEtcd() {
+		if _, err := r.nextStep(ctx, p); isFinal(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 // checkNamespace has nothing to say to a user who may not read the namespace itself: without one, the first write fails.

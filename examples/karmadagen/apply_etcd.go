@@ -23,6 +23,9 @@ func (r *rollout) nextStep(ctx context.Context, p *plan) (etcd.Step, error) {
 	if err := r.askMembers(ctx, p.reading); err != nil {
 		return etcd.Step{}, fmt.Errorf("asking etcd for its members: %w", err)
 	}
+	if p.m.EtcdChanging && p.StorageClasses == nil {
+		r.readDetails(ctx, p.reading, "storageclasses")
+	}
 	seen := p.Observed
 	seen.Secrets = nil // The renders between the steps keep the root Secret's record up to date.
 	step, err := etcd.Next(r.accepted, seen)
@@ -72,9 +75,12 @@ func (r *rollout) takeStep(ctx context.Context, p *plan, step etcd.Step) (err er
 		return err
 	case etcd.ActionCreate:
 		write.Action = karmadagen.ActionCreate
-	default:
-		write.Action = karmadagen.ActionDelete
+		_, err = r.host.send(ctx, write)
+		return err
 	}
-	_, err = r.host.send(ctx, write)
+	request, err := deletionFor(step)
+	if err == nil {
+		_, err = r.host.raw(ctx, request)
+	}
 	return err
 }

@@ -67,7 +67,8 @@ func (r *rollout) converge(ctx context.Context) error {
 
 // pass sends the stages in turn, as far as the first that is not ready.
 func (r *rollout) pass(ctx context.Context, p *plan) (wait *waiting, err error) {
-	if p.karmada == nil && !errors.Is(p.KarmadaErr, errNoAPIServer) && r.advancesRotation(p) {
+	unread := p.karmada == nil && p.servesKarmada()
+	if unread && r.advancesRotation(p) {
 		// The library checks the CA bundles in there before it lets the new keys sign.
 		return &waiting{subject: "the API server", why: p.KarmadaErr.Error()}, nil
 	}
@@ -96,7 +97,8 @@ func (r *rollout) pass(ctx context.Context, p *plan) (wait *waiting, err error) 
 			break
 		}
 	}
-	if r.flags.prune {
+	// An APIService must go before its server does.
+	if r.flags.prune && !unread {
 		_, err = r.sendAll(ctx, p, p.prune)
 	}
 	return wait, err
@@ -204,14 +206,17 @@ func (r *rollout) finish(p *plan) {
 		done = "nothing to do"
 	}
 	r.say(done + "; the next certificate is due for renewal on " + p.m.RenewAt.UTC().Format(time.DateOnly))
-	if !r.installs {
+	// An install that was cut short is finished by a run with the same flags.
+	if !r.installs && (!r.flags.init || r.changes == 0) {
 		return
 	}
+	get := func(secret string) string {
+		return shell(slices.Concat([]string{"kubectl"}, r.host.clusterFlags(), []string{"get", "secret", "-n", r.Namespace, secret})...)
+	}
 	admin, _ := r.accepted.Secrets().Slot(naming.RoleAdmin)
-	r.say("get the administrator's kubeconfig with: " + shell("kubectl", "get", "secret", "-n", r.Namespace, admin.Name()) +
+	r.say("get the administrator's kubeconfig with: " + get(admin.Name()) +
 		` -o jsonpath='{.data.karmada\.config}' | base64 -d > karmada.config`)
-	r.say("back up the root Secret, whose keys cannot be made again: " +
-		shell("kubectl", "get", "secret", "-n", r.Namespace, rootSlot(r.spec).Name()) + " -o yaml > root-secret.yaml")
+	r.say("back up the root Secret, whose keys cannot be made again: " + get(rootSlot(r.spec).Name()) + " -o yaml > root-secret.yaml")
 	if local := accepted.Plane(r.accepted).Etcd.Local; local != nil && len(local.Backups) == 0 {
 		r.say("back up etcd too: spec.components.etcd.local.backups names no backup yet")
 	}

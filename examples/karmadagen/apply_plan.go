@@ -102,6 +102,12 @@ func (p *plan) servesKarmada() bool {
 	return slices.ContainsFunc(p.m.Stages, func(stage karmadagen.Stage) bool { return stage.Cluster == karmadagen.ClusterKarmada })
 }
 
+func (p *plan) writesEtcd() bool {
+	return slices.ContainsFunc(slices.Concat(p.stages...), func(write karmadagen.Write) bool {
+		return write.Kind == "StatefulSet" && write.Action != karmadagen.ActionKeep
+	})
+}
+
 func (r *rollout) printPlan(ctx context.Context, p *plan) error {
 	unseen := p.karmada == nil && !r.installs
 	if unseen && p.servesKarmada() {
@@ -123,7 +129,9 @@ func (r *rollout) printPlan(ctx context.Context, p *plan) error {
 			lines = append(lines, "etcd's next step: "+step.Reason)
 		}
 	}
-	if len(lines) == 0 {
+	if len(lines) == 0 && unseen && p.servesKarmada() {
+		lines = []string{"nothing to do on the host"}
+	} else if len(lines) == 0 {
 		lines = []string{"nothing to do"}
 	}
 	for _, line := range lines {

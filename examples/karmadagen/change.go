@@ -14,6 +14,7 @@ import (
 // in a hidden file, and one rename puts it in place, so even a run that is killed leaves each file whole.
 type folderChange struct {
 	root       *os.Root // refuses links that lead out of the folder
+	locked     *os.File
 	fileMode   fs.FileMode
 	folderMode fs.FileMode
 	moves      []move
@@ -44,6 +45,10 @@ func beginChange(folder string, private bool) (*folderChange, error) {
 		change.root, err = os.OpenRoot(folder)
 	}
 	if err == nil {
+		change.locked, err = change.root.Open(".")
+	}
+	if err == nil {
+		lock(change.locked)
 		// A cancelled job must get the chance to remove its hidden files, which may hold keys.
 		signal.Notify(change.signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	}
@@ -119,6 +124,6 @@ func (c *folderChange) close() {
 	for _, undo := range slices.Backward(c.undo) {
 		_ = undo() // the failure that led here was reported, and the other steps must still be tried
 	}
-	_ = c.root.Close()
+	_, _ = c.locked.Close(), c.root.Close()
 	signal.Stop(c.signals)
 }

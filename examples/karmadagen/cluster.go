@@ -13,6 +13,7 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/internal/component"
+	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -140,7 +141,8 @@ var nameField = regexp.MustCompile(`"name":"([^"]+)"`)
 
 // live returns a plane's objects other than its Secrets, and the ConfigMaps that its spec names.
 func (c *cluster) live(s *spec) []karmadagen.Object {
-	found := c.near(s)
+	claims := plane.DataVolume + "-" + component.Prefix(s.Name)
+	found := append(c.near(s), c.from(s.Namespace, claims, func(name string) bool { return strings.HasPrefix(name, claims) })...)
 	if c.hasConfigMaps {
 		encoded, _ := json.Marshal(s.Spec) // it was decoded from JSON's types
 		for _, match := range nameField.FindAllSubmatch(encoded, -1) {

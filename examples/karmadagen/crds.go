@@ -42,7 +42,10 @@ func (in *invocation) crds(sources []string) (all []*unstructured.Unstructured) 
 	for _, source := range in.withoutEmpty("crds", sources) {
 		crds, err := readCRDs(source)
 		in.fileError(source, err)
-		all = append(all, crds...)
+		// As with any repeated flag, the last one counts.
+		all = append(slices.DeleteFunc(all, func(earlier *unstructured.Unstructured) bool {
+			return slices.ContainsFunc(crds, func(crd *unstructured.Unstructured) bool { return crd.GetName() == earlier.GetName() })
+		}), crds...)
 	}
 	return all
 }

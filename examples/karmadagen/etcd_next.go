@@ -2,18 +2,17 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"strconv"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/karmadagen/karmadagen/etcd"
 	"github.com/karmadagen/karmadagen/internal/health"
+	"github.com/karmadagen/karmadagen/internal/live"
 )
 
 // memberPKI holds a member's certificates. Its serving certificate is also good for a client.
@@ -27,7 +26,8 @@ func (n *etcdNext) declare(flags *flag.FlagSet) {
 
 func (n *etcdNext) check(in *invocation) error {
 	if len(in.existing) == 0 {
-		return errors.New("give --existing the output of: kubectl get statefulset,pod,pvc,configmap,job,secret -n NAMESPACE -o json")
+		return errors.New("give --existing the output of: " +
+			"kubectl get statefulset,pod,pvc,configmap,job,cronjob,secret,storageclass -n NAMESPACE -o json")
 	}
 	if n.members == "" {
 		return errors.New("give --members the output of etcdctl member list -w json, or an empty file if that fails")
@@ -66,7 +66,9 @@ func (n *etcdNext) run(in *invocation) {
 func (c *cluster) observe(in *invocation, s *spec) etcd.Observed {
 	seen := health.Seen{Observed: etcd.Observed{Secrets: c.secrets(s)}}
 	for _, object := range othersAmong(c.from(s.Namespace, "", func(string) bool { return true })) {
-		object.SetNamespace(s.Namespace)
+		if live.KindOf(object) != "StorageClass" {
+			object.SetNamespace(s.Namespace)
+		}
 		if err := seen.Add(object); err != nil {
 			in.error(nil, "--existing: "+err.Error()+": give it as kubectl get writes it")
 		}
@@ -102,11 +104,11 @@ func commandFor(step etcd.Step, namespace string) (string, error) {
 		return "kubectl create -f - <<'EOF'\n" + string(document) + "EOF\n", err
 	case etcd.ActionPatch:
 		return shell("kubectl", "patch", "-n", namespace, kind, step.Object.GetName(), "--type=json", "-p", string(step.Patch)) + "\n", nil
-	case etcd.ActionDelete:
-		// Only in this form does kubectl send a UID, without which a repeat would delete the replacement.
-		options, err := json.Marshal(metav1.NewPreconditionDeleteOptions(string(step.Object.GetUID())))
-		path := "/api/v1/namespaces/" + namespace + "/" + kind + "s/" + step.Object.GetName()
-		return shell("echo", string(options)) + " |\n  " + shell("kubectl", "delete", "--raw", path, "-f", "-") + " > /dev/null\n", err
+	case etcd.ActionDelete, etcd.ActionOrphan:
+		// Only in this form does kubectl send a UID.
+		request, err := deletionFor(step)
+		send := shell("kubectl", "delete", "--raw", request.path, "-f", "-")
+		return shell("echo", string(request.body)) + " |\n  " + send + " > /dev/null\n", err
 	}
 	return "", nil
 }

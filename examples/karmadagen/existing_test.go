@@ -125,8 +125,9 @@ func TestEveryOldFileCounts(t *testing.T) {
 	for _, command := range [][]string{{"validate"}, {"render", "--no-secrets"}} {
 		_, stderr := tool(t, 1, resized, append(command, "-f", "-", "--old", oldA, "--old", oldB)...)
 		contains(t, stderr, "tenant-a/a: spec.components.etcd.local.replicas: ")
-		_, stderr = tool(t, 1, resized, append(command, "-f", "-", "--old", oldA, file(t, resized))...)
+		_, stderr = tool(t, 0, resized, append(command, "-f", "-", "--old", oldA, "--old", file(t, resized))...)
 		contains(t, stderr, "is in --old twice")
+		tool(t, 1, resized, append(command, "-f", "-", "--old", file(t, named("a", "")+"\n---\n"+resized))...)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 )
 
 // images lists what a private registry must hold.
@@ -26,6 +27,10 @@ func (images) run(in *invocation) {
 		if err != nil {
 			in.failure(s, err)
 			continue
+		}
+		local := v1alpha1.Defaulted(s.Karmada).Spec.Components.Etcd.Local
+		if local != nil && local.Restore != nil && local.Restore.Downloader != nil {
+			all.Insert(local.Restore.Downloader.Image) // Its Jobs come from etcd's steps.
 		}
 		for _, object := range m.Host {
 			all.Insert(imagesOf(object)...)

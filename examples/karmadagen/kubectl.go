@@ -61,7 +61,10 @@ func (k *kubectl) connect(in *invocation) (ok bool) {
 		return false
 	}
 	if isTerminal(in.stderr) && !in.stdinUsed {
-		login := k.command(context.Background(), "get", "--raw", "/version")
+		const timeToLogIn = 5 * time.Minute
+		ctx, cancel := context.WithTimeout(context.Background(), timeToLogIn)
+		defer cancel()
+		login := k.command(ctx, "get", "--raw", "/version")
 		login.Stdin, login.Stderr = in.stdin, in.stderr
 		err = login.Run()
 	} else {
@@ -73,14 +76,18 @@ func (k *kubectl) connect(in *invocation) (ok bool) {
 	return err == nil
 }
 
-func (k *kubectl) command(ctx context.Context, args ...string) *exec.Cmd {
+func (k *kubectl) clusterFlags() (flags []string) {
 	if k.kubeconfig != "" {
-		args = append(args, "--kubeconfig="+k.kubeconfig)
+		flags = append(flags, "--kubeconfig="+k.kubeconfig)
 	}
 	if k.context != "" {
-		args = append(args, "--context="+k.context)
+		flags = append(flags, "--context="+k.context)
 	}
-	cmd := exec.CommandContext(ctx, k.program, args...)
+	return flags
+}
+
+func (k *kubectl) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, k.program, append(args, k.clusterFlags()...)...)
 	cmd.SysProcAttr = endsWithParent()
 	cmd.WaitDelay = time.Second // A login plugin may keep the pipes open.
 	return cmd
@@ -151,6 +158,10 @@ func (k *kubectl) send(ctx context.Context, write karmadagen.Write) ([]byte, err
 		return k.run(ctx, request.body, "apply", "--server-side", "--field-manager="+fieldManager, "--validate=false",
 			"--force-conflicts="+strconv.FormatBool(write.Force), "--namespace="+write.Namespace, "--output=json", "--filename=-")
 	}
+	return k.raw(ctx, request)
+}
+
+func (k *kubectl) raw(ctx context.Context, request request) ([]byte, error) {
 	verbs := map[string]string{http.MethodPost: "create", http.MethodPut: "replace", http.MethodDelete: "delete"}
 	return k.run(ctx, request.body, verbs[request.method], "--raw", request.path, "--filename=-")
 }

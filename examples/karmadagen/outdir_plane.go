@@ -93,7 +93,7 @@ func (f planeFolder) checkKeysWereRead(next edit, old []byte) error {
 		for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
 			if public := slices.Contains([]string{".crt", ".pub", ".json"}, path.Ext(key)); !public && !known[string(secret.Data[key])] {
 				return fmt.Errorf("%s holds a %s that is not in --existing, and would be lost: "+
-					"apply that folder and export again, or pass that folder with --existing", file, key)
+					"apply that file and export again, or name that file with --existing", file, key)
 			}
 		}
 	}

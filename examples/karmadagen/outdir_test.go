@@ -146,7 +146,7 @@ func TestOutDirNeverOverwritesARootCA(t *testing.T) {
 		t.Errorf("the root Secret has mode %v", info.Mode())
 	}
 	_, stderr := tool(t, 1, "", args...)
-	contains(t, stderr, "pass that folder with --existing")
+	contains(t, stderr, "name that file with --existing")
 	tool(t, 0, "", append(args, "-R", "--existing", out)...)
 	if !maps.Equal(before, snapshot(t, out)) {
 		t.Error("the Secrets changed")

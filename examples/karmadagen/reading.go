@@ -51,7 +51,7 @@ func (s *site) leave() { s.tunnels.keepOnly(nil) }
 // reading is what a site holds at one moment.
 type reading struct {
 	health.Seen
-	// onHost are the objects of the kinds that a render has, but for the Secrets.
+	// onHost are the claims, and the objects of the kinds that a render has, but for the Secrets.
 	onHost []karmadagen.Object
 	// karmada is nil if the control plane's own API server cannot be asked, and KarmadaErr then says why.
 	karmada *podServer
@@ -99,18 +99,23 @@ func (s *site) readHost(ctx context.Context, r *reading) error {
 	}
 	for _, object := range objects {
 		err = cmp.Or(err, r.Add(object))
-		if slices.Contains(karmadagen.ClusterHost.Kinds(), object.GroupVersionKind()) {
+		if slices.Contains(karmadagen.ClusterHost.Kinds(), object.GroupVersionKind()) || object.GetKind() == "PersistentVolumeClaim" {
 			r.onHost = append(r.onHost, object)
 		}
 	}
 	return err
 }
 
-// readEvents adds the namespace's warnings if it can. They only explain, so nothing is decided by their absence.
+// readEvents adds the namespace's warnings.
 func (s *site) readEvents(ctx context.Context, r *reading) {
-	events, _ := s.host.get(ctx, s.Namespace, "events", "--field-selector=type=Warning")
-	for _, event := range events {
-		_ = r.Add(event)
+	s.readDetails(ctx, r, "events", "--field-selector=type=Warning")
+}
+
+// readDetails adds objects if it may. They only explain, so nothing is decided by their absence.
+func (s *site) readDetails(ctx context.Context, r *reading, args ...string) {
+	objects, _ := s.host.get(ctx, s.Namespace, args...)
+	for _, object := range objects {
+		_ = r.Add(object)
 	}
 }
 
@@ -206,7 +211,8 @@ func (s *site) askMembers(ctx context.Context, r *reading) (unasked error) {
 		if err == nil {
 			return nil
 		}
-		if !errors.As(err, &rejection{}) {
+		// Without a quorum etcd times out, or says that it has no leader. Any other answer is about the caller.
+		if refused, _ := errors.AsType[rejection](err); refused.status < http.StatusInternalServerError {
 			unasked = err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/etcd"
 )
 
 // request is one HTTP request. A body is JSON, unless contentType says otherwise.
@@ -30,13 +31,26 @@ func requestFor(write karmadagen.Write) (request, error) {
 	case karmadagen.ActionUpdate:
 		return request{method: http.MethodPut, path: object + asUs, body: body}, err
 	case karmadagen.ActionDelete:
-		options := metav1.NewPreconditionDeleteOptions(string(write.Object.GetUID()))
-		options.PropagationPolicy = new(metav1.DeletePropagationBackground)
-		body, err = json.Marshal(options)
-		return request{method: http.MethodDelete, path: object, body: body}, err
+		return deletion(write.Object, write.Namespace, metav1.DeletePropagationBackground)
 	}
 	force := "&force=" + strconv.FormatBool(write.Force)
 	return request{method: http.MethodPatch, path: object + asUs + force, contentType: string(types.ApplyYAMLPatchType), body: body}, err
+}
+
+// deletion names the UID, without which a repeat would delete the replacement.
+func deletion(object karmadagen.Object, namespace string, policy metav1.DeletionPropagation) (request, error) {
+	options := metav1.NewPreconditionDeleteOptions(string(object.GetUID()))
+	options.PropagationPolicy = &policy
+	body, err := json.Marshal(options)
+	path := collectionPath(object.GetObjectKind().GroupVersionKind(), namespace) + "/" + url.PathEscape(object.GetName())
+	return request{method: http.MethodDelete, path: path, body: body}, err
+}
+
+func deletionFor(step etcd.Step) (request, error) {
+	if step.Action == etcd.ActionOrphan {
+		return deletion(step.Object, step.Object.GetNamespace(), metav1.DeletePropagationOrphan)
+	}
+	return deletion(step.Object, step.Object.GetNamespace(), metav1.DeletePropagationBackground)
 }
 
 func collectionPath(kind schema.GroupVersionKind, namespace string) string {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
@@ -96,18 +97,21 @@ func (in *invocation) previous(files []string, specs []*spec) map[string]*v1alph
 	if whole && len(old) == 1 && len(specs) == 1 {
 		return map[string]*v1alpha1.Karmada{specs[0].id(): old[0].Karmada}
 	}
-	previous, kept := map[string]*v1alpha1.Karmada{}, map[string]*spec{}
+	previous, fileOf, kept := map[string]*v1alpha1.Karmada{}, map[string]string{}, map[string]*spec{}
 	for _, s := range specs {
 		kept[s.id()] = s
 	}
 	for _, s := range old {
 		switch twin := previous[s.id()]; {
-		case twin != nil && !equality.Semantic.DeepEqual(twin.Spec, s.Spec):
+		case twin != nil && equality.Semantic.DeepEqual(twin.Spec, s.Spec):
+		case twin != nil && fileOf[s.id()] != s.file && slices.Contains(files, s.file):
+			in.warning(s, "metadata.name: is in --old twice, with different specs, and this file counts since it is named last")
+		case twin != nil:
 			in.error(cmp.Or(kept[s.id()], s), "metadata.name: is in --old twice, with different specs: keep the one that runs")
-		case twin == nil && kept[s.id()] == nil:
+		case kept[s.id()] == nil:
 			in.warning(s, "metadata.name: is not among the new specs: if it was renamed or moved, the new one starts empty")
 		}
-		previous[s.id()] = s.Karmada
+		previous[s.id()], fileOf[s.id()] = s.Karmada, s.file
 	}
 	for _, s := range specs {
 		if !whole && in.keepGoing && previous[s.id()] == nil {

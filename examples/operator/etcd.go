@@ -11,6 +11,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -54,6 +56,9 @@ func (run *rollout) takeStep(ctx context.Context, step etcd.Step) string {
 		err = run.Client.Patch(ctx, step.Object, client.RawPatch(types.JSONPatchType, step.Patch))
 	case etcd.ActionDelete:
 		err = run.Client.Delete(ctx, step.Object, client.Preconditions{UID: new(step.Object.GetUID())})
+	case etcd.ActionOrphan:
+		keepPods := client.PropagationPolicy(metav1.DeletePropagationOrphan)
+		err = run.Client.Delete(ctx, step.Object, client.Preconditions{UID: new(step.Object.GetUID())}, keepPods)
 	default:
 		_, err = run.callEtcd(step.Call, 10*time.Second) // long enough for an election
 	}
@@ -73,13 +78,18 @@ func (run *rollout) observeEtcd(ctx context.Context) (etcd.Observed, error) {
 		claims     corev1.PersistentVolumeClaimList
 		configMaps corev1.ConfigMapList
 		jobs       batchv1.JobList
+		cronJobs   batchv1.CronJobList
+		classes    storagev1.StorageClassList
 	)
-	for _, list := range []client.ObjectList{&sets, &pods, &claims, &configMaps, &jobs} {
+	for _, list := range []client.ObjectList{&sets, &pods, &claims, &configMaps, &jobs, &cronJobs, &classes} {
 		if err := run.Client.List(ctx, list, client.InNamespace(run.resource.GetNamespace())); err != nil {
 			return etcd.Observed{}, fmt.Errorf("reading etcd's objects: %w", err)
 		}
 	}
-	seen := etcd.Observed{StatefulSets: sets.Items, Pods: pods.Items, Claims: claims.Items, ConfigMaps: configMaps.Items, Jobs: jobs.Items}
+	seen := etcd.Observed{
+		StatefulSets: sets.Items, Pods: pods.Items, Claims: claims.Items, ConfigMaps: configMaps.Items,
+		Jobs: jobs.Items, CronJobs: cronJobs.Items, StorageClasses: classes.Items,
+	}
 	for _, call := range etcd.MemberLists(run.spec, seen.Pods) {
 		reply, err := run.callEtcd(call, 2*time.Second) // short, since another member can be asked
 		if err == nil {

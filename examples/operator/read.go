@@ -33,7 +33,8 @@ func (run *rollout) readHost(ctx context.Context) (err error) {
 		}
 		run.options.Existing = append(run.options.Existing, secrets.Items...)
 	}
-	run.options.Live, err = list(ctx, run.Client, karmadagen.ClusterHost.Kinds(), client.InNamespace(run.resource.GetNamespace()))
+	kinds := append(karmadagen.ClusterHost.Kinds(), corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"))
+	run.options.Live, err = list(ctx, run.Client, kinds, client.InNamespace(run.resource.GetNamespace()))
 	return err
 }
 

@@ -17,8 +17,8 @@ import (
 
 // runbookSections are the page's headings that have shell blocks. The tests below follow each.
 var runbookSections = []string{
-	"Back up", "Resize", "Replace a member", "Undo a change that broke a member", "Change etcd while a member is down",
-	"Restore", "Recover from a full database", "Move from an emptyDir to claims", "Take the steps by hand",
+	"Back up", "Resize", "Grow the claims", "Replace a member", "Undo a change that broke a member", "Change etcd while a member is down",
+	"Restore", "Recover from a full database", "Move to another etcd", "Take the steps by hand",
 }
 
 // onCall is a person with the runbooks, the tool, and kubectl for the host cluster.
@@ -37,9 +37,9 @@ func (person onCall) save(file string, k *v1alpha1.Karmada) {
 	person.write(file, fixture.Must(yaml.Marshal(k)))
 }
 
-// blocks are those under a heading, for the person's namespace.
+// blocks are those under a heading of the runbooks or the recovery page, for the person's namespace.
 func (person onCall) blocks(heading string) (code []string) {
-	for _, block := range blocksOf("etcd-runbooks.md", "sh") {
+	for _, block := range append(blocksOf("etcd-runbooks.md", "sh"), blocksOf("recovery.md", "sh")...) {
 		if block.heading == heading {
 			code = append(code, strings.ReplaceAll(block.code, fixture.Namespace, person.ns.name))
 		}
@@ -65,7 +65,7 @@ const (
 // install also serves a control plane that runs already.
 func (person onCall) install(k *v1alpha1.Karmada) *controlPlane {
 	person.t.Helper()
-	if k.ExternalEtcd() == nil && len(localEtcd(k).Backups) > 0 {
+	if k.ExternalEtcd() == nil && len(localEtcd(k).Backups) > 0 && localEtcd(k).Backups[0].ClaimName != "" {
 		person.ns.createSnapshotClaim()
 	}
 	person.save("spec.yaml", k)
@@ -152,7 +152,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	unrestored := k.DeepCopy()
 	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "daily.db"}
 	person.save("spec.yaml", k)
-	person.follow("Restore")
+	mustSay(t, person.follow("Restore"), "etcd: suspend demo-karmada-etcd-backup-daily", "resume demo-karmada-etcd-backup-daily")
 	p.voters(3)
 	has("/test/backed-up")
 	refused(unrestored, "secret", "must stay, with the id first")
@@ -165,6 +165,14 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 		t.Error("a render without Secrets changed the members")
 	}
 
+	// Rebuilt from Git, with its Secrets and claims.
+	first.etcdStore("/test/since")
+	ns.kubectl(nil, "delete statefulsets,configmaps,jobs --cascade=foreground -l app.kubernetes.io/instance=demo").must(t)
+	person.save("other.yaml", unrestored)
+	person.fails("karmadagen apply -f other.yaml", "must stay, with the id first")
+	mustSay(t, person.must(applyCommand), "the note of that is lost")
+	has("/test/backed-up", "/test/since")
+
 	eventually(t, "filling the database", func() error {
 		if err := first.etcdPut("/filler", make([]byte, 1<<20)); !strings.Contains(fmt.Sprint(err), "database space exceeded") {
 			return fmt.Errorf("a write gave %w", err)
@@ -175,7 +183,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	person.follow("Recover from a full database")
 	t.Log(person.awaitStatus("", "has a quorum; alarms: none", "of 8 MiB", "daily: the last good one is"))
 	check(t, first.etcdPut("/filler", make([]byte, 1<<20)))
-	has("/test/backed-up")
+	has("/test/backed-up", "/test/since")
 }
 
 func TestAPersonMovesToClaims(t *testing.T) {
@@ -191,7 +199,7 @@ func TestAPersonMovesToClaims(t *testing.T) {
 	k = withReplicasOnly(k, core...)
 	k.Name = "moved"
 	person.save("moved.yaml", k)
-	person.follow("Move from an emptyDir to claims")
+	person.follow("Rehearse, or move under a new name")
 
 	config := old.admin.config
 	config.Server = ns.plane(k).admin.config.Server
@@ -208,9 +216,14 @@ func TestAPersonTakesTheStepsByHand(t *testing.T) {
 	p := person.install(k)
 	localEtcd(k).Replicas = new(int32(2))
 	person.save("spec.yaml", k)
-	eventually(t, "the last step", func() error {
-		printed, _ := person.paste(strings.Join(person.blocks("Take the steps by hand"), "")) // etcd may refuse a step for a while.
-		return contains(printed, "# done: etcd has its 2 members")
-	})
+	person.stepUntil("# done: etcd has its 2 members")
 	p.voters(2)
+}
+
+func (person onCall) stepUntil(comment string) {
+	person.t.Helper()
+	eventually(person.t, "the last step", func() error {
+		printed, _ := person.paste(strings.Join(person.blocks("Take the steps by hand"), "")) // etcd may refuse a step for a while.
+		return contains(printed, comment)
+	})
 }

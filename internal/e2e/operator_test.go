@@ -28,6 +28,7 @@ func TestTheOperator(t *testing.T) {
 		for name, part := range map[string]func(*testing.T){
 			"rotation": operatorRotatesEveryKey,
 			"restore":  operatorRestores,
+			"recovery": operatorRecoversAndGrows,
 			killed:     func(t *testing.T) { operatorIsKilledAtEachStep(t, o) },
 		} {
 			t.Run(name, func(t *testing.T) {

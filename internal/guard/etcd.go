@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -18,7 +19,7 @@ func (c *change) localEtcd() {
 
 	at := localPath.Child("replicas")
 	if was, changes := changedPart(c, at, fact, now, func(e record.Etcd) int32 { return e.Members }); changes {
-		way := c.takeSteps(fmt.Sprintf("replicas: %d", was.Members))
+		way := c.takeSteps() + c.withoutEtcd(fmt.Sprintf("first apply the spec with replicas: %d", was.Members))
 		if was.Storage != nil && was.Storage.EmptyDir != nil {
 			way = "an etcd on an emptyDir cannot be resized, so restore a snapshot into a new control plane on claims"
 		}
@@ -30,12 +31,7 @@ func (c *change) localEtcd() {
 		c.guard(at, "etcd-peers", was.PlaintextPeers, now.PlaintextPeers,
 			"cannot change with more than one member: they go on dialling the stored addresses, and lose quorum")
 	}
-	at = localPath.Child("volumeData")
-	if was, changes := changedPart(c, at, fact, now, func(e record.Etcd) *v1alpha1.VolumeData { return e.Storage }); changes {
-		c.guard(at, "etcd-storage", was.Storage, now.Storage,
-			"cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; "+
-				"to grow a claim, edit the claim itself")
-	}
+	c.etcdStorage(now)
 	at = localPath.Child("nodeSelector")
 	if was, changes := changed(c, at, c.was.EtcdNodes, now.Nodes); changes && now.Storage.HostPath != nil {
 		c.guard(at, "etcd-nodes", was, now.Nodes,
@@ -51,22 +47,58 @@ func (c *change) localEtcd() {
 			"must stay, with the id %s: it names the folder that holds the data, and etcd would not start without it", was.Restore)
 	case was.Restore == "":
 		c.guard(at.Child("id"), "etcd-restore", was.Restore, now.Restore,
-			"names a restore that has not happened, so etcd would not start: %s", c.takeSteps("no restore"))
+			"names a restore that has not happened, so etcd would not start: %s", c.takeSteps())
 	default:
 		c.guard(at.Child("id"), "etcd-restore", was.Restore, now.Restore,
 			"is not %s, the restore that etcd runs on, so etcd would not start. An earlier restore cannot be returned to: "+
-				"if this is one, set the id to %[1]s again. If the id is new, %s", was.Restore, c.takeSteps("the id "+was.Restore))
+				"if this is one, set the id to %[1]s again. If the id is new, %s", was.Restore, c.takeSteps())
 	}
 }
 
-// takeSteps says how to make a change that only etcd's steps can. They start from a StatefulSet that has the setting as it was.
-func (c *change) takeSteps(asItWas string) string {
+// takeSteps says how to make a change that only etcd's steps can.
+func (c *change) takeSteps() string {
 	if _, runs := c.was.LocalEtcd.From(record.Workloads); runs {
 		return "carry the change out with karmadagen apply or karmadagen etcd next, " +
 			"after which a render that is given the cluster's StatefulSet accepts this"
 	}
-	return "karmadagen apply or karmadagen etcd next carries the change out. If it has done so, pass etcd's StatefulSet. " +
-		"If that does not exist, first apply the spec with " + asItWas
+	return "karmadagen apply or karmadagen etcd next carries the change out. If it has done so, pass etcd's StatefulSet"
+}
+
+// withoutEtcd adds advice for a cluster that has no StatefulSet, from which no step can start.
+func (c *change) withoutEtcd(advice string) string {
+	if _, runs := c.was.LocalEtcd.From(record.Workloads); runs {
+		return ""
+	}
+	return ". If that does not exist, " + advice
+}
+
+// etcdStorage offers no token where the cluster would refuse the StatefulSet anyway. One that an earlier release offered still counts.
+func (c *change) etcdStorage(now record.Etcd) {
+	at := localPath.Child("volumeData")
+	was, changes := changedPart(c, at, c.was.LocalEtcd, now, func(e record.Etcd) *v1alpha1.VolumeData { return e.Storage })
+	if !changes {
+		return
+	}
+	token, growth := c.token("etcd-storage", was.Storage, now.Storage), record.Growth(was.Storage, now.Storage)
+	why := "cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; " +
+		"restore a snapshot into a new control plane"
+	if size := record.ClaimSize(was.Storage).String(); growth != 0 {
+		at = at.Child("volumeClaim", "spec", "resources", "requests").Key("storage")
+		why = "grows from " + size + ", which a StatefulSet cannot take as an update: " + c.takeSteps()
+		if growth < 0 {
+			why = "cannot shrink from " + size + ", since no volume can: restore a snapshot into a new control plane"
+		}
+	}
+	stored, recorded := c.was.LocalEtcd.From(record.Workloads, record.RootSecret)
+	switch hasClaims := !record.ClaimSize(was.Storage).IsZero() || !record.ClaimSize(now.Storage).IsZero(); {
+	case growth > 0 && c.noEtcd: // The steps have deleted the StatefulSet, for this render to make it again.
+	case growth > 0 && (!recorded || equality.Semantic.DeepEqual(stored.Storage, now.Storage)):
+		c.Warn(at, "%s", why) // Only the old spec differs, which cannot tell whether the steps were taken.
+	case c.noEtcd, !hasClaims, c.Allows(token):
+		c.Guard(at, token, "%s", why)
+	default:
+		c.Forbid(at, "%s", why)
+	}
 }
 
 func (c *change) etcdFolders(now record.Etcd) {

@@ -30,7 +30,9 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 	for _, row := range component.All {
 		c := v1alpha1.Component(row.Key)
 		container := mainContainer(p, running, c)
-		if container == nil {
+		// After a move to an external etcd, the old one stays until a person deletes it.
+		movedOut, _ := was.ExternalEtcd.From(record.RootSecret)
+		if container == nil || c == v1alpha1.ComponentEtcd && movedOut && p.Etcd.Local == nil && hasLeftLocalEtcd(p, running) {
 			continue
 		}
 		workload, command := running.Workload(naming.Name(p.Karmada, c)), commandOf(container)

@@ -57,6 +57,8 @@ type change struct {
 	now   *record.Record
 	// renamed means that the name, the namespace or the domain changes, and so every host name.
 	renamed bool
+	// noEtcd means that a local etcd is known to have no StatefulSet.
+	noEtcd bool
 	// disputed are the fields that fit the workloads, but not the root Secret.
 	disputed []*field.Path
 }
@@ -72,11 +74,12 @@ func Run(findings *finding.List, p *plane.Plane, running *live.Snapshot, o Optio
 		return nil, err
 	}
 	p = p.Inheriting(inheritance(p, was, o))
-	c := &change{List: findings, Options: o, plane: p, live: running, was: was, now: nextRecord(p, was)}
-	c.now.Outgoing = c.outgoing()
+	c := &change{List: findings, Options: o, plane: p, live: running, was: was, now: nextRecord(p, was, running)}
+	c.noEtcd, c.now.Outgoing = findsNoEtcd(p, running, was, o), c.outgoing()
 
 	before := len(c.Errs)
 	c.compareSettings()
+	c.etcdData()
 	c.etcdUser()
 	c.adoption()
 	c.warnOfGaps()
@@ -101,9 +104,8 @@ func (c *change) compareSettings() {
 	c.identity()
 	if external, changes := changed(c, etcdPath, c.was.ExternalEtcd, c.now.ExternalEtcd); changes {
 		c.guard(etcdPath, "etcd-kind", external, c.now.ExternalEtcd,
-			"cannot change between local and external: the data would stay behind; restore a snapshot into a new control plane")
-	} else {
-		c.localEtcd()
+			"cannot change between local and external: the data would stay behind%s; "+moveRunbook, c.unreadable(v1alpha1.ComponentAPIServer))
+	} else if c.localEtcd(); !c.movesIn() {
 		c.stores()
 	}
 	c.versions()

@@ -66,7 +66,6 @@ func TestTokensStay(t *testing.T) {
 		{old: ``, spec: `hostCluster: {networking: {dnsDomain: corp.test}}`, tokens: "dns-domain-8e42c0d6"},
 		{old: local(``), spec: local(`replicas: 3`), tokens: "etcd-members-b002a0df"},
 		{old: local(`replicas: 3`), spec: local(`replicas: 3, plaintextPeers: true`), tokens: "etcd-peers-63fdf122"},
-		{old: local(``), spec: ``, tokens: "etcd-storage-d330016e"},
 		{old: local(``), spec: local(`extraArgs: {data-dir: /var/lib/etcd/d}`), tokens: "etcd-data-dir-60210c61"},
 		{old: local(``), spec: local(restore("a")), tokens: "etcd-restore-057322a4"},
 		{old: ``, spec: external(`/a`), tokens: "etcd-kind-63fdf122"},

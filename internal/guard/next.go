@@ -19,6 +19,9 @@ func previous(p *plane.Plane, running *live.Snapshot, o Options) (*record.Previo
 		return nil, err
 	}
 	addWorkloads(was, p, running)
+	if findsNoEtcd(p, running, was, o) {
+		followTheData(was, p, running, o)
+	}
 	// A render that is given nothing to look at must believe the option.
 	if o.Adopt && o.OmitSecrets && !was.HasWorkloads && running.Secrets.DataOf(p.Namespace, p.SecretName(naming.RoleRoot)) == nil {
 		was.Adopted = true
@@ -44,7 +47,11 @@ func inheritance(p *plane.Plane, was *record.Previous, o Options) plane.Inherite
 		inherited.EtcdAsRoot = etcd.AsRoot || !seen && was.Adopted
 	}
 	if etcd, runs := was.LocalEtcd.From(record.Workloads); runs && o.EtcdSteps && etcd.Members <= plane.MaxMembers {
-		if shape := (plane.EtcdShape{Members: etcd.Members, Restore: etcd.Restore}); shape != p.WantedEtcdShape() {
+		shape := plane.EtcdShape{Members: etcd.Members, Restore: etcd.Restore}
+		if record.Growth(etcd.Storage, record.Storage(p.Etcd.Local.VolumeData)) > 0 {
+			shape.ClaimSize = record.ClaimSize(etcd.Storage).String()
+		}
+		if shape != p.WantedEtcdShape() {
 			inherited.EtcdShape = &shape
 		}
 	}
@@ -84,7 +91,7 @@ func etcdRecordOf(p *plane.Plane) *record.Etcd {
 		return nil
 	}
 	return &record.Etcd{
-		Members: p.EtcdShape().Members, PlaintextPeers: local.PlaintextPeers, Storage: record.Storage(local.VolumeData),
+		Members: p.EtcdShape().Members, PlaintextPeers: local.PlaintextPeers, Storage: record.Storage(p.EtcdStorage()),
 		DataDir: record.Folder(program.Flags, "data-dir"), WALDir: record.Folder(program.Flags, "wal-dir"),
 		Restore: p.EtcdShape().Restore, AsRoot: plane.RunsAsRoot(p.PodSecurity(program), program.Security()),
 		Mounts: record.Mounts(program.Flags, program.Data, program.ExtraVolumeMounts, program.ExtraVolumes),
@@ -107,9 +114,12 @@ func wantedRotation(p *plane.Plane) *record.Rotation {
 }
 
 // nextRecord is what the control plane will remember. pki adds what it finds out about the keys.
-func nextRecord(p *plane.Plane, was *record.Previous) *record.Record {
+func nextRecord(p *plane.Plane, was *record.Previous, running *live.Snapshot) *record.Record {
 	r := recordOf(p)
 	r.Adopted, r.Supersedes = was.Adopted, was.Supersedes
+	if r.LocalEtcd != nil && p.Etcd.Local.VolumeData.VolumeClaim != nil {
+		r.LocalEtcd.HasData = notesShowData(p, running) || recordShowsData(p, was)
+	}
 	for c := range was.Stores {
 		// The objects of a server that is turned off stay in etcd.
 		if _, on := r.Stores[c]; !on {

@@ -12,6 +12,8 @@ import (
 	"github.com/karmadagen/karmadagen/internal/record"
 )
 
+const moveRunbook = `to take it along, follow the runbook "Move to another etcd"`
+
 // stores compares where each server really keeps its objects, extraArgs included.
 func (c *change) stores() {
 	sharedPrefixChecked := false
@@ -33,6 +35,12 @@ func (c *change) stores() {
 	}
 }
 
+// movesIn holds in the middle of a move that was let through, when the local etcd exists and the API server has yet to use it.
+func (c *change) movesIn() bool {
+	running, runs := c.was.Stores[v1alpha1.ComponentAPIServer].From(record.Workloads)
+	return runs && !running.Local && c.now.Stores[v1alpha1.ComponentAPIServer].Local && c.Allows(c.token("etcd-kind", true, false))
+}
+
 func flagPath(program *plane.Program, name string) *field.Path {
 	return program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(name), name))
 }
@@ -47,9 +55,17 @@ func (c *change) prefix(program *plane.Program, at *field.Path) (changes bool) {
 		was = merged
 	}
 	c.guard(at, "etcd-prefix", was.Prefix, now.Prefix,
-		"cannot change from %s: the stored objects would stay behind, and the control plane would look empty",
-		cmp.Or(was.PrefixText, "the prefix that "+program.Name+" runs with"))
+		"cannot change from %s: the stored objects would stay behind, and the control plane would look empty%s",
+		cmp.Or(was.PrefixText, "the prefix that "+program.Name+" runs with"), c.unreadable(program.Component))
 	return true
+}
+
+// unreadable warns that even a copy of a server's data may be of no use under a new prefix.
+func (c *change) unreadable(server v1alpha1.Component) string {
+	if was, _ := c.was.Store(server); !was.Encrypted || was.Prefix == c.now.Stores[server].Prefix {
+		return ""
+	}
+	return " (and what aesgcm or kms encrypted will not read under another prefix, even if you copy it)"
 }
 
 func (c *change) encryption(program *plane.Program, was, now record.Store) {
@@ -94,11 +110,18 @@ func (c *change) endpoints(program *plane.Program, now record.Store) {
 		}
 		if c.mayHaveRun(from, at) {
 			c.guard(at, "etcd-servers", was.Local, now.Hosts,
-				"cannot move %s between the local etcd and another: the data would stay behind", program.Container)
+				"cannot move %s between the local etcd and another: the data would stay behind; "+moveRunbook, program.Container)
 		}
 	case byFlag || c.plane.Etcd.Local != nil:
-		c.Warn(flag, "has no host in common with the old endpoints: make sure that it leads to the same data")
+		c.newEndpoints(flag, from, was, now)
 	case program.Component == v1alpha1.ComponentAPIServer:
-		c.Warn(externalPath.Child("endpoints"), "have no host in common with the old ones: make sure that they lead to the same data")
+		c.newEndpoints(externalPath.Child("endpoints"), from, was, now)
+	}
+}
+
+func (c *change) newEndpoints(at *field.Path, from record.Source, was, now record.Store) {
+	if c.mayHaveRun(from, at) {
+		c.guard(at, "etcd-endpoints", was.Hosts, now.Hosts, "has no host in common with the old endpoints: "+
+			"unless the new ones lead to the same etcd, the data would stay behind and the control plane look empty; "+moveRunbook)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen/internal/checksum"
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/pki"
@@ -45,7 +46,9 @@ func (c *checkup) certificate(source checksum.Source, key string, file []byte) *
 		cert = slices.MaxFunc(found, func(a, b pki.Certificate) int { return a.NotAfter.Compare(b.NotAfter) })
 	}
 	next := "put a new one there, and " + runApply
-	if c.isGenerated(source) {
+	if ca := c.suppliedCAEndingAt(cert.NotAfter); ca != "" {
+		next = "renew the CA in the Secret " + ca + ", and " + runApply
+	} else if c.isGenerated(source) {
 		next = runApply + ", which renews it; then run that on a schedule"
 		if c.report.RenewAt.IsZero() || cert.RenewAt.Before(c.report.RenewAt) {
 			c.report.RenewAt = cert.RenewAt.UTC()
@@ -55,4 +58,16 @@ func (c *checkup) certificate(source checksum.Source, key string, file []byte) *
 		return fault("CertificateExpired", next, "the certificate %s/%s expired on %s", source.Name, key, cert.NotAfter.Format(time.DateOnly))
 	}
 	return nil
+}
+
+// suppliedCAEndingAt names the user's Secret whose CA ends then. No render can renew that CA's copy, or a leaf that ends with it.
+func (c *checkup) suppliedCAEndingAt(end time.Time) string {
+	for _, reference := range c.plane.Secrets.Referenced() {
+		if secret := live.Named(c.Secrets, reference.Namespace, reference.Name); secret != nil {
+			if chain, _ := pemfile.Certificates(secret.Data[corev1.TLSCertKey]); len(chain) > 0 && chain[0].IsCA && chain[0].NotAfter.Equal(end) {
+				return reference.Name
+			}
+		}
+	}
+	return ""
 }

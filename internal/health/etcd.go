@@ -71,9 +71,8 @@ func (c *checkup) etcd() *Fault {
 	state := c.etcdState(program)
 	c.report.Etcd = state
 	step, needsAPerson := etcd.Next(c.spec, c.Observed)
-	running := plane.EtcdRestoreOf(&set.Spec.Template.Spec.Containers[0])
 	changing, wanted := set.Annotations[plane.EtcdHeldAnnotation] != "", c.plane.WantedEtcdShape().Restore
-	if wanted != "" && (running != wanted || changing && set.Annotations[plane.EtcdRestoredAnnotation] == wanted) {
+	if c.awaitsSnapshot() || changing && wanted != "" && wanted == set.Annotations[plane.EtcdRestoredAnnotation] {
 		c.report.Restore = wanted + " has not finished"
 	}
 
@@ -98,6 +97,12 @@ func (c *checkup) etcd() *Fault {
 		return fault("EtcdChanging", runApply+", unless it is running", "a change of etcd's members has not finished: %s", step.Reason)
 	}
 	return c.program(program)
+}
+
+// awaitsSnapshot holds until the spec's restore is noted. Members that are made for its folder cannot start before then.
+func (c *checkup) awaitsSnapshot() bool {
+	wanted, notes := c.plane.WantedEtcdShape().Restore, live.Named(c.ConfigMaps, c.plane.Namespace, c.plane.EtcdStateName())
+	return wanted != "" && (notes == nil || notes.Data[plane.EtcdStateKey(wanted)] == "")
 }
 
 // withoutLocalEtcd takes the API server's word for an external etcd, which may be out of the caller's reach.
@@ -133,6 +138,7 @@ func (c *checkup) etcdState(program *plane.Program) *Etcd {
 	switch {
 	case len(c.Members) > 0:
 		state.Quorum = QuorumYes
+	case c.EtcdErr != nil && slices.ContainsFunc(state.Members, func(member Member) bool { return member.Ready }):
 	case running <= len(state.Members)/2, leaderless && c.EtcdErr == nil:
 		state.Quorum = QuorumNo
 	}

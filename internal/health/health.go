@@ -9,7 +9,6 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -29,7 +28,6 @@ type Seen struct {
 	// Observed holds etcd's member list, and the namespace's Secrets, pods and more.
 	etcd.Observed
 	Deployments []appsv1.Deployment
-	CronJobs    []batchv1.CronJob
 	// Events are the namespace's warnings. They only add detail, and may be missing.
 	Events []corev1.Event
 
@@ -129,7 +127,7 @@ func Unread(spec *validation.Spec, err error) Report {
 func Explain(spec *validation.Spec, seen *Seen, workload string) *Fault {
 	c := newCheckup(spec, seen)
 	for i := range c.plane.Programs {
-		if program := &c.plane.Programs[i]; program.Name == workload {
+		if program := &c.plane.Programs[i]; program.Name == workload && (program.Component != v1alpha1.ComponentEtcd || !c.awaitsSnapshot()) {
 			return c.podsOf(program)
 		}
 	}
@@ -175,6 +173,8 @@ func (s *Seen) Add(object live.Object) error {
 		return add(&s.Jobs, object)
 	case "CronJob":
 		return add(&s.CronJobs, object)
+	case "StorageClass":
+		return add(&s.StorageClasses, object)
 	case "Event":
 		return add(&s.Events, object)
 	}

@@ -31,12 +31,12 @@ type well struct {
 	spec *validation.Spec
 }
 
-func newWell(text string) *well {
+func newWell(text string, supplied ...corev1.Secret) *well {
 	k := fixture.Spec(text)
 	w := &well{Seen: health.Seen{Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC), Statuses: map[string]health.MemberStatus{}}}
 	w.spec, _, _ = validation.Accept(k)
-	m := fixture.Must(karmadagen.Render(k, karmadagen.Options{Now: w.Now, Seed: [32]byte{1}}))
-	w.Secrets = fixture.Secrets(m.Host)
+	m := fixture.Must(karmadagen.Render(k, karmadagen.Options{Now: w.Now, Seed: [32]byte{1}, Existing: supplied}))
+	w.Secrets = append(fixture.Secrets(m.Host), supplied...)
 	for _, object := range fixture.RolledOut(m.Host) {
 		_ = w.Add(object)
 	}
@@ -145,6 +145,10 @@ func TestTheFirstCauseIsNamed(t *testing.T) {
 		"members that cannot be asked": {func(w *well) {
 			w.Members, w.Statuses, w.EtcdErr = nil, nil, errors.New("forbidden")
 		}, "CouldNotAsk", "etcd could not be asked"},
+		"a growing cluster that cannot be asked": {func(w *well) {
+			w.Members, w.Statuses, w.EtcdErr = nil, nil, errors.New("forbidden")
+			w.Pods = w.Pods[:len(w.Pods)-2]
+		}, "CouldNotAsk", "etcd could not be asked"},
 		"a full database": {func(w *well) {
 			w.Statuses["demo-karmada-etcd-0"] = health.MemberStatus{Leader: 1, Errors: []string{"memberID:1 alarm:NOSPACE "}}
 		}, "DatabaseFull", "quota"},
@@ -175,5 +179,18 @@ func TestAnExternalEtcdIsJudgedByTheAPIServer(t *testing.T) {
 	w.Readyz = "[+]ping ok\n[-]etcd failed: reason withheld"
 	if report := health.Check(w.spec, &w.Seen); report.Healthy || report.Fault.Reason != "EtcdUnreachable" {
 		t.Errorf("one that is down gives %+v", report.Fault)
+	}
+}
+
+func TestOnlyItsOwnerCanRenewASuppliedCA(t *testing.T) {
+	end := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
+	ca := fixture.CA("theirs", nil, fixture.Valid(end.AddDate(-9, 0, 0), end))
+	w := newWell(`customCertificate: {apiServerCACert: {name: theirs}}`, fixture.TLS("theirs", ca, ca))
+	if report := health.Check(w.spec, &w.Seen); report.RenewAt.Before(end) {
+		t.Errorf("apply is said to be due on %s", report.RenewAt)
+	}
+	w.Now = end.Add(time.Hour)
+	if report := health.Check(w.spec, &w.Seen); report.Healthy || !strings.Contains(report.Fault.Next, "the Secret theirs") {
+		t.Errorf("got %+v", report.Fault)
 	}
 }

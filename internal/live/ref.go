@@ -50,6 +50,7 @@ var knownKinds = map[string]Ref{
 	"Secret":                         {Cluster: Host, APIVersion: "v1"},
 	"Service":                        {Cluster: Host, APIVersion: "v1"},
 	"ConfigMap":                      {Cluster: Host, APIVersion: "v1"},
+	"PersistentVolumeClaim":          {Cluster: Host, APIVersion: "v1"},
 	"Deployment":                     {Cluster: Host, APIVersion: "apps/v1"},
 	"StatefulSet":                    {Cluster: Host, APIVersion: "apps/v1"},
 	"Job":                            {Cluster: Host, APIVersion: "batch/v1"},
@@ -71,8 +72,9 @@ var knownKinds = map[string]Ref{
 func Kinds(cluster string) (kinds []schema.GroupVersionKind) {
 	for _, kind := range slices.Sorted(maps.Keys(knownKinds)) {
 		known, inBoth := knownKinds[kind], kind == "Service" || kind == "ConfigMap"
-		// Jobs come from etcd's steps and CronJobs, and never from a render.
-		if kind != "Secret" && kind != "Job" && (known.Cluster == cluster || inBoth && cluster == Karmada) {
+		// No render makes a Job or a claim.
+		listed := kind != "Secret" && kind != "Job" && kind != "PersistentVolumeClaim"
+		if listed && (known.Cluster == cluster || inBoth && cluster == Karmada) {
 			kinds = append(kinds, schema.FromAPIVersionAndKind(known.APIVersion, kind))
 		}
 	}

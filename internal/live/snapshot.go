@@ -162,6 +162,9 @@ func (s *Snapshot) ConfigMaps() (all []corev1.ConfigMap) {
 // ConfigMap finds one in the plane's namespace, or nil.
 func (s *Snapshot) ConfigMap(name string) *corev1.ConfigMap { return s.configMaps[name] }
 
+// Claim finds one in the plane's namespace, or nil.
+func (s *Snapshot) Claim(name string) Object { return s.Get(NewRef("PersistentVolumeClaim", "", name)) }
+
 // CRD finds one in the control plane's API server, or nil.
 func (s *Snapshot) CRD(name string) *unstructured.Unstructured {
 	if object := s.Get(NewRef("CustomResourceDefinition", "", name)); object != nil {

@@ -1,9 +1,6 @@
 package plane
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -20,12 +17,6 @@ const (
 	// Etcdctl and Etcdutl are in etcd's image, which has no shell.
 	Etcdctl = "/usr/local/bin/etcdctl"
 	Etcdutl = "/usr/local/bin/etcdutl"
-
-	// BackupVolume is the claim that holds snapshots, and BackupFolder its mount point.
-	BackupVolume = "etcd-backup"
-	BackupFolder = "/backup"
-	// BackupVariable tells an uploader the snapshot's path.
-	BackupVariable = "BACKUP_FILE"
 
 	// EtcdStateVariable is --initial-cluster-state. Unset, it means new.
 	EtcdStateVariable = "ETCD_INITIAL_CLUSTER_STATE"
@@ -102,8 +93,22 @@ func EtcdRestoreOf(container *corev1.Container) string {
 	return ""
 }
 
-// EtcdStateName names the ConfigMap that the planner's steps write. No render does.
+// EtcdClaimName names a member's claim.
+func (p *Plane) EtcdClaimName(ordinal int) string {
+	return DataVolume + "-" + p.EtcdMemberName(ordinal)
+}
+
+// EtcdStateName names the ConfigMap in which etcd's steps keep their notes. No render writes it.
 func (p *Plane) EtcdStateName() string { return p.etcdName() + "-state" }
+
+// The notes' key that lists the finished restores, oldest first, and the annotation that repeats it on each member's claim.
+const (
+	EtcdRestoresKey        = "restores"
+	EtcdRestoresAnnotation = "karmadagen/etcd-restores"
+)
+
+// EtcdExists is the cluster state of a folder that has held data.
+const EtcdExists = "existing"
 
 // EtcdStateKey is the key of that ConfigMap that holds the cluster state for a restore's folder.
 func EtcdStateKey(restore string) string {
@@ -136,41 +141,4 @@ func (program *Program) OverrideAt(names ...string) *field.Path {
 // EtcdMembershipOverride finds an entry of extraArgs that decides how members join, or nil.
 func (program *Program) EtcdMembershipOverride() *field.Path {
 	return program.OverrideAt("name", "initial-cluster", "initial-cluster-state", "initial-advertise-peer-urls")
-}
-
-// EtcdJobLabels are those of the pods that back up, defragment and restore. They
-// must not match etcd's Services or its disruption budget.
-func (p *Plane) EtcdJobLabels() map[string]string {
-	return map[string]string{naming.LabelName: "etcd-job", naming.LabelInstance: p.Name}
-}
-
-// EtcdJobSecurity gives the security contexts of the CronJobs. They mount no
-// member's volume, so they need not be root where etcd must.
-func (p *Plane) EtcdJobSecurity() (*corev1.PodSecurityContext, *corev1.SecurityContext) {
-	job := &Program{CommonSettings: &p.Etcd.Local.CommonSettings}
-	return p.PodSecurity(job), job.Security()
-}
-
-// EtcdBackupName names a backup's CronJob.
-func (p *Plane) EtcdBackupName(backup string) string {
-	return cronJobName(p.etcdName() + "-backup-" + backup)
-}
-
-// EtcdDefragName names the CronJob that defragments.
-func (p *Plane) EtcdDefragName() string { return cronJobName(p.etcdName() + "-defrag") }
-
-// cronJobName ends a name in its digest if Kubernetes would find it too long.
-func cronJobName(name string) string {
-	const longest, digits = 52, 8
-	if len(name) <= longest {
-		return name
-	}
-	return fmt.Sprintf("%s-%.*x", name[:longest-digits-1], digits/2, sha256.Sum256([]byte(name)))
-}
-
-// Uploader is a copy of a backup's uploader, with its default name.
-func Uploader(backup v1alpha1.EtcdBackup) *corev1.Container {
-	uploader := backup.Uploader.DeepCopy()
-	uploader.Name = cmp.Or(uploader.Name, "uploader")
-	return uploader
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
@@ -26,6 +27,8 @@ type EtcdShape struct {
 	Members int32
 	// Restore is the ID of the restore whose folder holds the data, if any.
 	Restore string
+	// ClaimSize is the request of the StatefulSet's claim template, while the spec asks for more.
+	ClaimSize string
 }
 
 // Inheriting returns a copy of the plane that is described with what it inherits.
@@ -71,6 +74,15 @@ func (p *Plane) WantedEtcdShape() EtcdShape {
 // EtcdShape is the one that is rendered.
 func (p *Plane) EtcdShape() EtcdShape {
 	return *cmp.Or(p.Inherited.EtcdShape, new(p.WantedEtcdShape()))
+}
+
+// EtcdStorage is a copy of the volumeData that is rendered.
+func (p *Plane) EtcdStorage() *v1alpha1.VolumeData {
+	data := p.Etcd.Local.VolumeData.DeepCopy()
+	if size, err := resource.ParseQuantity(p.EtcdShape().ClaimSize); err == nil {
+		data.VolumeClaim.Spec.Resources.Requests[corev1.ResourceStorage] = size
+	}
+	return data
 }
 
 // keepShape gives etcd's program the size that is rendered.

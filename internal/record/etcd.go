@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/flags"
@@ -27,6 +29,8 @@ type Etcd struct {
 	WALDir  string `json:"walDir,omitempty"`
 	// Restore is the ID of the restore whose folder DataDir is, if any.
 	Restore string `json:"restore,omitempty"`
+	// HasData means that etcd has been seen to run in that folder, so that to start empty there would be a loss.
+	HasData bool `json:"hasData,omitempty"`
 	// AsRoot means that the members run as root, which then owns their data.
 	AsRoot bool `json:"asRoot,omitempty"`
 	// Mounts comes from the function of that name.
@@ -63,6 +67,28 @@ func Storage(data *v1alpha1.VolumeData) *v1alpha1.VolumeData {
 		}
 	}
 	return data
+}
+
+// Growth is 1 if two results of [Storage] differ only in that the second asks for a larger claim, -1 for a smaller, and else 0.
+func Growth(from, to *v1alpha1.VolumeData) int {
+	before, after := ClaimSize(from), ClaimSize(to)
+	if before.IsZero() || after.IsZero() {
+		return 0
+	}
+	resized := from.DeepCopy()
+	resized.VolumeClaim.Spec.Resources.Requests[corev1.ResourceStorage] = *after
+	if !equality.Semantic.DeepEqual(resized, to) {
+		return 0
+	}
+	return after.Cmp(*before)
+}
+
+// ClaimSize is zero if the data is not on claims.
+func ClaimSize(data *v1alpha1.VolumeData) *resource.Quantity {
+	if data == nil || data.VolumeClaim == nil {
+		return &resource.Quantity{}
+	}
+	return data.VolumeClaim.Spec.Resources.Requests.Storage()
 }
 
 // Folder is a digest of the folder that one of etcd's flags names.

@@ -34,6 +34,9 @@ func TestSnippets(t *testing.T) {
 				}
 				continue
 			}
+			if strings.HasPrefix(code, "apiVersion: v1\n") {
+				continue // The end-to-end tests apply these.
+			}
 			if !strings.Contains(code, "apiVersion:") {
 				code = "apiVersion: " + v1alpha1.APIVersion + "\nkind: Karmada\nmetadata: {name: demo, namespace: tenant-a}\n" + code
 			}

@@ -1,0 +1,70 @@
+package etcd
+
+import (
+	"cmp"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/record"
+)
+
+var sizePath = localPath.Child("volumeData", "volumeClaim", "spec", "resources", "requests").Key("storage")
+
+// outgrowsTemplate holds while the spec asks for larger claims than the StatefulSet makes.
+func (c *cluster) outgrowsTemplate() bool {
+	templates := c.set.Spec.VolumeClaimTemplates
+	return len(templates) > 0 && record.ClaimSize(c.volumes).Cmp(*templates[0].Spec.Resources.Requests.Storage()) > 0
+}
+
+// growClaims comes before any other change, since a repair or a restore may need the room.
+func (c *cluster) growClaims() (step Step, needed bool, err error) {
+	if !c.outgrowsTemplate() {
+		return Step{}, false, nil
+	}
+	wanted := record.ClaimSize(c.volumes)
+	// Kubernetes lets only a bound claim grow.
+	small := c.ordinals(func(s seat) bool {
+		return s.ordinal < c.size && s.claim != nil && s.claim.Status.Phase == corev1.ClaimBound && s.claim.DeletionTimestamp == nil &&
+			s.claim.Spec.Resources.Requests.Storage().Cmp(*wanted) < 0
+	})
+	for _, ordinal := range small {
+		if why := c.cannotExpand(c.seats[ordinal].claim); why != "" {
+			return Step{}, true, field.Forbidden(sizePath, "cannot grow, since "+why+
+				": put the size back, or restore a snapshot into a new control plane on larger claims")
+		}
+	}
+	if len(small) == 0 {
+		return Step{}, false, nil
+	}
+	claim := c.seats[small[0]].claim
+	grow := operation{Op: "replace", Path: "/spec/resources/requests/storage", Value: wanted.String()}
+	return patchClaim(claim, grow, "grow the claim "+claim.Name+" to "+wanted.String()), true, nil
+}
+
+// cannotExpand leaves a class that was not observed to the API server, which refuses the patch.
+func (c *cluster) cannotExpand(claim *corev1.PersistentVolumeClaim) (why string) {
+	name := cmp.Or(claim.Annotations[corev1.BetaStorageClassAnnotation], *cmp.Or(claim.Spec.StorageClassName, new("")))
+	if name == "" {
+		return "the claim " + claim.Name + " has no storage class"
+	}
+	if class := live.Named(c.seen.StorageClasses, "", name); class != nil && !isTrue(class.AllowVolumeExpansion) {
+		return "the storage class " + name + " does not set allowVolumeExpansion"
+	}
+	return ""
+}
+
+// replaceTemplate is the last step of a growth. It waits until all else is done, since a render knows nothing of a half-finished change.
+func (c *cluster) replaceTemplate() Step {
+	if step, behind := c.updateRecord(true); behind {
+		return step
+	}
+	return Step{
+		Action: ActionOrphan,
+		Object: &appsv1.StatefulSet{TypeMeta: statefulSetType, ObjectMeta: identity(c.set)},
+		Reason: "the claims have grown, and a StatefulSet's claim template cannot: " +
+			"delete it but leave its pods running, for the next render to make it again",
+	}
+}

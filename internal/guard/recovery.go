@@ -1,0 +1,115 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/record"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// This file judges a control plane whose etcd has no StatefulSet: one that is new, rebuilt from Git, or recovered on another cluster.
+
+// findsNoEtcd holds if the StatefulSet is known to be absent, and was not just left out of what was given.
+// A caller who takes etcd's steps always gives it. One who renders Secrets gives them all, and no member runs without its own.
+func findsNoEtcd(p *plane.Plane, running *live.Snapshot, was *record.Previous, o Options) bool {
+	if _, runs := was.LocalEtcd.From(record.Workloads); runs || p.Etcd.Local == nil {
+		return false
+	}
+	has := func(role naming.Role) bool { return running.Secrets.DataOf(p.Namespace, p.SecretName(role)) != nil }
+	return o.EtcdSteps || !o.OmitSecrets && !was.HasWorkloads && !has(naming.RoleLocalEtcd) && !has(naming.RoleAdmin)
+}
+
+// beginsRestore holds if the spec names a restore that nothing remembers.
+func beginsRestore(p *plane.Plane, running *live.Snapshot, was *record.Previous) bool {
+	id := p.WantedEtcdShape().Restore
+	recorded, _ := was.LocalEtcd.From(record.RootSecret)
+	return id != "" && id != recorded.Restore && !slices.Contains(finishedRestores(p, running), id)
+}
+
+// followTheData drops the facts that a restore has outdated or will, since a snapshot does not carry them.
+func followTheData(was *record.Previous, p *plane.Plane, running *live.Snapshot, o Options) {
+	recorded, _ := was.LocalEtcd.From(record.RootSecret)
+	finished := finishedRestores(p, running)
+	// The root Secret may have been saved before the last restore.
+	recordIsOld := len(finished) > 0 && finished[len(finished)-1] != recorded.Restore &&
+		(recorded.Restore == "" || slices.Contains(finished, recorded.Restore))
+	if !recordIsOld && !beginsRestore(p, running, was) {
+		return
+	}
+	was.LocalEtcd, was.EtcdNodes = record.Fact[record.Etcd]{}, record.Fact[string]{}
+	if was.HasWorkloads || recordIsOld {
+		return
+	}
+	was.DNSDomain, was.Service = record.Fact[string]{}, record.Fact[record.Service]{}
+	// The root Secret is a copy of another plane's, unless the two names lead to the same Secret.
+	name, _ := was.Name.Get()
+	namespace, _ := was.Namespace.Get()
+	if isCopy := namespace != running.Namespace || name != running.Name && !running.SharesNames(name); isCopy && o.Adopt {
+		was.Name, was.Namespace, was.Server = record.Fact[string]{}, record.Fact[string]{}, record.Fact[string]{}
+	}
+}
+
+func memberClaims(p *plane.Plane, running *live.Snapshot) (claims []live.Object) {
+	for ordinal := range plane.MaxMembers {
+		if claim := running.Claim(p.EtcdClaimName(ordinal)); claim != nil {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
+}
+
+// finishedRestores is the longest list that etcd's notes or a member's claim holds.
+func finishedRestores(p *plane.Plane, running *live.Snapshot) (longest []string) {
+	if notes := running.ConfigMap(p.EtcdStateName()); notes != nil {
+		longest = strings.Fields(notes.Data[plane.EtcdRestoresKey])
+	}
+	for _, claim := range memberClaims(p, running) {
+		if listed := strings.Fields(claim.GetAnnotations()[plane.EtcdRestoresAnnotation]); len(listed) > len(longest) {
+			longest = listed
+		}
+	}
+	return longest
+}
+
+func notesShowData(p *plane.Plane, running *live.Snapshot) bool {
+	notes := running.ConfigMap(p.EtcdStateName())
+	return notes != nil && notes.Data[plane.EtcdStateKey(p.EtcdShape().Restore)] == plane.EtcdExists
+}
+
+func recordShowsData(p *plane.Plane, was *record.Previous) bool {
+	recorded, _ := was.LocalEtcd.From(record.RootSecret)
+	return recorded.HasData && recorded.Restore == p.EtcdShape().Restore
+}
+
+// etcdData refuses to make a StatefulSet whose members would start on old data, on none, or not at all.
+func (c *change) etcdData() {
+	p, at := c.plane, localPath.Child("restore")
+	if !c.noEtcd || beginsRestore(p, c.live, c.was) {
+		return
+	}
+	id, finished := p.EtcdShape().Restore, finishedRestores(p, c.live)
+	recorded, _ := c.was.LocalEtcd.From(record.RootSecret)
+	notes, hasClaims := c.live.ConfigMap(p.EtcdStateName()), len(memberClaims(p, c.live)) > 0
+	_, hasRoot := c.was.StoredKeys()
+	switch last := len(finished) - 1; {
+	case recorded.Members > 0 && recorded.Restore != id: // The record has refused it already.
+	case last >= 0 && (hasClaims || hasRoot) && (id == "" || slices.Contains(finished[:last], id)):
+		c.guard(at, "etcd-restore", finished[last], id,
+			"must have the id %s: etcd last ran on the data of that restore, and would start on older data", finished[last])
+	case hasClaims:
+	case notes != nil && !hasRoot && !c.OmitSecrets:
+		c.guard(localPath, "etcd-notes", notes.Data, nil, "the ConfigMap %s is left from an earlier control plane of this name, and keeps "+
+			"empty members from starting: if that plane's volumes are gone for good, delete the ConfigMap; if not, pass its claims, "+
+			"or set restore with a new id", notes.Name)
+	case notes == nil && recordShowsData(p, c.was):
+		outcome := "start empty, and its next backup would save that"
+		if id != "" {
+			outcome = "go back to the snapshot of the restore " + id
+		}
+		c.guard(at, "etcd-data", id, nil, "this control plane has held data, but etcd's StatefulSet, notes and claims were not found, "+
+			"so etcd would %s: to recover, name the latest snapshot here under a new id; if those objects exist, pass them", outcome)
+	}
+}
