@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,9 @@ import (
 
 // forAController are the documented fields that change nothing.
 var forAController = []string{"suspend", "crdTarball", "hostCluster.apiEndpoint", "hostCluster.secretRef"}
+
+// onlyChecked matches the fields in which any other value than the default is refused.
+var onlyChecked = regexp.MustCompile(`(external.secretRef.namespace|local.strategy|(startup|liveness).successThreshold)$`)
 
 type sample struct{ value, beside string }
 
@@ -35,25 +39,35 @@ var samples = map[string]sample{
 	"apiServerCACert.name":      {value: "ca", beside: "name: other-ca"},
 	"apiServerCACert.namespace": {value: "pki", beside: "name: ca"},
 
-	"imageRepository":           {value: "a.test/b"},
-	"imageTag":                  {value: "v9"},
-	"imagePullPolicy":           {value: "Always"},
-	"replicas":                  {value: "3"},
-	"labels":                    {value: "{a: b}"},
-	"annotations":               {value: "{a: b}"},
-	"resources":                 {value: "{limits: {cpu: 1}}"},
-	"priorityClassName":         {value: "high"},
-	"minAvailable":              {value: "0", beside: "minAvailable: 1"},
-	"maxUnavailable":            {value: "2", beside: "maxUnavailable: 1"},
-	"tolerations":               {value: "[{operator: Exists}]"},
-	"affinity":                  {value: "{nodeAffinity: {}}"},
-	"nodeSelector":              {value: "{a: b}"},
-	"securityContext":           {value: "{}"},
-	"podSecurityContext":        {value: "{}"},
-	"topologySpreadConstraints": {value: "[{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]"},
-	"extraArgs":                 {value: "{a: b}"},
-	"extraVolumes":              {value: "[{name: a}]"},
-	"extraVolumeMounts":         {value: "[{name: a, mountPath: /a}]", beside: "extraVolumes: [{name: a}]"},
+	"imageRepository":               {value: "a.test/b"},
+	"imageTag":                      {value: "v9"},
+	"imagePullPolicy":               {value: "Always"},
+	"replicas":                      {value: "3"},
+	"labels":                        {value: "{a: b}"},
+	"annotations":                   {value: "{a: b}"},
+	"resources":                     {value: "{limits: {cpu: 1}}"},
+	"priorityClassName":             {value: "high"},
+	"minAvailable":                  {value: "0", beside: "minAvailable: 1"},
+	"maxUnavailable":                {value: "2", beside: "maxUnavailable: 1"},
+	"tolerations":                   {value: "[{operator: Exists}]"},
+	"affinity":                      {value: "{nodeAffinity: {}}"},
+	"nodeSelector":                  {value: "{a: b}"},
+	"securityContext":               {value: "{}"},
+	"podSecurityContext":            {value: "{}"},
+	"topologySpreadConstraints":     {value: "[{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}]"},
+	"terminationGracePeriodSeconds": {value: "200"},
+	"initialDelaySeconds":           {value: "3"},
+	"periodSeconds":                 {value: "2"},
+	"timeoutSeconds":                {value: "2"},
+	"successThreshold":              {value: "2"},
+	"failureThreshold":              {value: "50"},
+	"strategy":                      {value: "{type: Recreate}"},
+	"hostAliases":                   {value: "[{ip: 192.0.2.1, hostnames: [a]}]"},
+	"dnsConfig":                     {value: "{searches: [a]}"},
+	"serviceLabels":                 {value: "{a: b}"},
+	"extraArgs":                     {value: "{a: b}"},
+	"extraVolumes":                  {value: "[{name: a}]"},
+	"extraVolumeMounts":             {value: "[{name: a, mountPath: /a}]", beside: "extraVolumes: [{name: a}]"},
 
 	"keyRotation.id":     {value: "b", beside: "id: a, phase: Trust"},
 	"keyRotation.phase":  {value: "Sign", beside: "id: a, phase: Trust"},
@@ -161,8 +175,7 @@ func TestNoFieldIsIgnored(t *testing.T) {
 		}
 		without, baseErr := effect(parent, s.beside)
 		with, err := effect(parent, s.beside, name+": "+s.value)
-		// The one field whose only job is to be checked.
-		if strings.HasSuffix(id, "external.secretRef.namespace") && baseErr == nil && err != nil && strings.Contains(err.Error(), id) {
+		if onlyChecked.MatchString(id) && baseErr == nil && err != nil && strings.Contains(err.Error(), id) {
 			continue
 		}
 		if baseErr != nil || err != nil || with == without {

@@ -57,7 +57,7 @@ func TestOddSpecsNeverPanic(t *testing.T) {
 	old := base
 	for i := range 400 {
 		k := base.DeepCopy()
-		fillOddly(random, reflect.ValueOf(&k.Spec).Elem(), 1+i%5)
+		fillOddly(random, reflect.ValueOf(&k.Spec).Elem(), 1+i%8)
 		validation.ValidateUpdate(k, old)
 		validation.ValidateFleet([]*v1alpha1.Karmada{old, k})
 		if m, err := karmadagen.Render(k, karmadagen.Options{OmitSecrets: i%20 != 0, Now: options().Now, Seed: options().Seed}); err == nil {

@@ -23,7 +23,7 @@ type Write struct {
 	Ref
 	// Action says how to send Object:
 	//   - ActionCreate and ActionUpdate, as a create and as an update. They are for Secrets, but an
-	//     update also comes before an apply that adopts an object, or drops a field which a backup tool holds too;
+	//     update also comes before an apply that adopts an object, or drops a field which an apply alone would leave;
 	//   - ActionApply as a server-side apply, always under the same field manager;
 	//   - ActionDelete with its UID as a precondition, and NotFound is no failure;
 	//   - ActionKeep not at all: it is the live object, there for [Ready] to judge.

@@ -19,6 +19,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/accepted"
@@ -72,6 +73,7 @@ func service(p *plane.Plane, program *plane.Program) *corev1.Service {
 		return service
 	}
 	settings := p.Spec.Components.KarmadaAPIServer
+	service.Labels = labels.Merge(settings.ServiceLabels, service.Labels)
 	service.Annotations = maps.Clone(settings.ServiceAnnotations)
 	service.Spec.Type = settings.ServiceType
 	service.Spec.ExternalTrafficPolicy = settings.ExternalTrafficPolicy

@@ -2,16 +2,34 @@ package etcd
 
 import (
 	_ "embed"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/workload"
 )
+
+func backupCronJob(p *plane.Plane, program *plane.Program, backup v1alpha1.EtcdBackup) *batchv1.CronJob {
+	job := cronJob(p, p.EtcdBackupName(backup.Name), backup.Schedule, backupPod(p, program, backup))
+	run := &job.Spec.JobTemplate
+	for _, meta := range []*metav1.ObjectMeta{&job.ObjectMeta, &run.ObjectMeta, &run.Spec.Template.ObjectMeta} {
+		if backup.Labels != nil {
+			meta.Labels = labels.Merge(*backup.Labels, meta.Labels)
+		}
+		if backup.Annotations != nil {
+			meta.Annotations = maps.Clone(*backup.Annotations)
+		}
+	}
+	return job
+}
 
 // backupPod saves a snapshot. etcdctl writes beside the file and then renames, so a failure leaves the last good one.
 func backupPod(p *plane.Plane, program *plane.Program, backup v1alpha1.EtcdBackup) corev1.PodTemplateSpec {

@@ -31,7 +31,7 @@ func CronJobs(s *validation.Spec) []*batchv1.CronJob {
 	}
 	var jobs []*batchv1.CronJob
 	for _, backup := range p.Etcd.Local.Backups {
-		jobs = append(jobs, cronJob(p, p.EtcdBackupName(backup.Name), backup.Schedule, backupPod(p, program, backup)))
+		jobs = append(jobs, backupCronJob(p, program, backup))
 	}
 	if schedule := p.Etcd.Local.DefragSchedule; schedule != "" {
 		// All members advertise one Service, so --cluster would not reach each. etcdctl takes them in turn.
@@ -86,6 +86,8 @@ func jobPod(p *plane.Plane, member *corev1.PodSpec, name string, command ...stri
 	_, server := etcdContainer(member)
 	pod := corev1.PodSpec{
 		AutomountServiceAccountToken: new(false),
+		DNSConfig:                    member.DNSConfig,
+		HostAliases:                  member.HostAliases,
 		ImagePullSecrets:             member.ImagePullSecrets,
 		NodeSelector:                 member.NodeSelector,
 		PriorityClassName:            member.PriorityClassName,

@@ -87,3 +87,13 @@ func (v *verdict) containerPlaceholders(at *field.Path, container *corev1.Contai
 		v.placeholder(at.Child("env").Index(i).Child("value"), env.Value)
 	}
 }
+
+// extraLabels checks those of an object that is no workload. Ours decide what selects it, and whose it is.
+func (v *verdict) extraLabels(at *field.Path, labels map[string]string) {
+	v.Labels(at, labels)
+	for _, ours := range []string{naming.LabelName, naming.LabelInstance, naming.LabelManagedBy, record.LabelPlane, record.LabelManager} {
+		if _, set := labels[ours]; set {
+			v.Refuse(at.Key(ours), "is set by the render, and selectors depend on it: remove it")
+		}
+	}
+}

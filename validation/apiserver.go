@@ -25,6 +25,7 @@ func (v *verdict) apiServer() {
 	s := v.plane.Spec.Components.KarmadaAPIServer
 	kubecheck.OneOf(&v.Checker, serverPath.Child("serviceType"), s.ServiceType,
 		corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer)
+	v.extraLabels(serverPath.Child("serviceLabels"), s.ServiceLabels)
 	annotations := serverPath.Child("serviceAnnotations")
 	v.ServiceAnnotations(annotations, s.ServiceAnnotations, s.ServiceType)
 	v.annotationPlaceholders(annotations, s.ServiceAnnotations)

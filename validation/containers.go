@@ -7,14 +7,17 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/karmadagen/karmadagen/internal/flagcheck"
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/workload"
 )
 
 // containers checks those that the user adds to a program's pod.
 func (v *verdict) containers(at *field.Path, program *plane.Program, volumes kubecheck.Volumes) {
 	names := map[string]bool{program.Container: true}
 	inits, sidecars := at.Child("initContainers"), at.Child("sidecarContainers")
+	v.GracePeriod = workload.GracePeriod(program)
 	v.InitContainers(inits, program.InitContainers, volumes)
 	for i := range program.InitContainers {
 		container := &program.InitContainers[i]
@@ -40,6 +43,7 @@ func (v *verdict) container(at *field.Path, program *plane.Program, container *c
 	v.startsAsUser(at.Child("securityContext"), program, program.SidecarSecurity(container))
 	v.byteAmounts(at.Child("resources"), container.Resources.Requests, container.Resources.Limits)
 	v.containerPlaceholders(at, container)
+	flagcheck.Lengths(&v.List, at, container)
 }
 
 // freePorts checks a container that runs at the same time as the program.

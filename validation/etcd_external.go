@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"cmp"
 	"strings"
 	"time"
 	"unicode"
@@ -19,12 +20,21 @@ import (
 // EtcdEndpoints checks a list of etcd client URLs: at least one, each with a
 // scheme, a host and a port, and all http or all https. It needs no spec.
 func EtcdEndpoints(urls []string, path *field.Path) field.ErrorList {
-	if path == nil {
-		path = field.NewPath("endpoints")
-	}
+	_, _, errs := AcceptEtcdEndpoints(urls, path)
+	return errs
+}
+
+// AcceptEtcdEndpoints is [EtcdEndpoints], and also gives the warnings. If there are no errors, normal holds
+// the URLs as an API server should get them: in lower case, and without spaces, paths or repeats.
+func AcceptEtcdEndpoints(urls []string, path *field.Path) (normal, warnings []string, errs field.ErrorList) {
 	var f finding.List
-	endpoint.CheckClients(&f, path, urls)
-	return f.Errs
+	if endpoint.CheckClients(&f, cmp.Or(path, field.NewPath("endpoints")), urls); len(f.Errs) > 0 {
+		return nil, f.Warnings, f.Errs
+	}
+	for _, u := range endpoint.List(urls) {
+		normal = append(normal, u.String())
+	}
+	return normal, f.Warnings, nil
 }
 
 func (v *verdict) externalEtcd(e *v1alpha1.ExternalEtcd) {

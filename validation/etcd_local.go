@@ -5,8 +5,10 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -54,6 +56,7 @@ func (v *verdict) localEtcd(local *v1alpha1.LocalEtcd) {
 		v.Refuse(storagePath, "set only one of volumeClaim, hostPath and emptyDir")
 	}
 	v.dataOwner(data)
+	v.room(local)
 	v.etcdUpkeep(local)
 }
 
@@ -176,5 +179,38 @@ func (v *verdict) mountsOverData(program *plane.Program) {
 			v.Guard(at, finding.Token("fleeting-mount", mount.MountPath),
 				"puts etcd's data on a volume that is lost with the pod, and not on volumeData: mount it elsewhere")
 		}
+	}
+}
+
+// room compares etcd's volume with what etcd will write there.
+func (v *verdict) room(local *v1alpha1.LocalEtcd) {
+	// etcd reserves two files of 64 MB for its log as it starts.
+	logSize := resource.MustParse("128Mi")
+	size, at := record.ClaimSize(local.VolumeData), storagePath.Child("volumeClaim", "spec", "resources", "requests").Key("storage")
+	scratch := local.VolumeData.EmptyDir
+	if scratch != nil && scratch.SizeLimit != nil {
+		size, at = scratch.SizeLimit, storagePath.Child("emptyDir", "sizeLimit")
+	}
+	if memory := local.Resources.Limits.Memory(); scratch != nil && scratch.Medium == corev1.StorageMediumMemory && memory.Sign() > 0 &&
+		(size.Sign() <= 0 || memory.Cmp(*size) < 0) {
+		size, at = memory, localPath.Child("resources", "limits").Key("memory")
+	}
+	if size.Sign() <= 0 {
+		return
+	}
+	program := v.plane.Program(v1alpha1.ComponentEtcd)
+	const tooSmall = "is too small for etcd's log, which reserves 128Mi at once: raise it to 1Gi or more"
+	switch {
+	case size.Cmp(logSize) >= 0 || program.Overrides("wal-dir") != "":
+	case scratch != nil:
+		v.Guard(at, finding.Token("etcd-room", size.String()), tooSmall)
+	default:
+		v.Warn(at, tooSmall) // The volume may be larger than the claim asks.
+	}
+	const flag = "quota-backend-bytes"
+	text, _ := program.Flags.Get(flag)
+	if quota, err := strconv.ParseInt(record.Expand(text, local.Env), 0, 64); err == nil && size.CmpInt64(quota) < 0 {
+		v.Warn(program.OverrideAt(flag), "is more than the %s of etcd's volume, so a full disk would stop etcd before its alarm does: "+
+			"keep it under half of the volume, since a defragmentation needs a second copy", size)
 	}
 }

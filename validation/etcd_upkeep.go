@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/flagcheck"
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/release"
@@ -59,8 +61,21 @@ func (v *verdict) backup(at *field.Path, backup v1alpha1.EtcdBackup) {
 	} else if backup.Uploader == nil {
 		v.Add(field.Required(at.Child("claimName"), "name a claim for the snapshots, or give an uploader"))
 	}
+	pod, security := v.plane.EtcdJobSecurity()
+	if backup.Labels != nil {
+		v.extraLabels(at.Child("labels"), *backup.Labels)
+	}
+	if backup.Annotations != nil {
+		at, containers := at.Child("annotations"), map[string]*corev1.SecurityContext{plane.SnapshotContainer: security}
+		if backup.Uploader != nil {
+			containers[plane.Uploader(backup).Name] = cmp.Or(backup.Uploader.SecurityContext, security)
+		}
+		const kubernetesAdds = 256
+		v.Annotations(at, *backup.Annotations, kubernetesAdds)
+		v.annotationPlaceholders(at, *backup.Annotations)
+		v.PodAnnotations(at, *backup.Annotations, pod, containers)
+	}
 	if backup.Uploader != nil {
-		pod, _ := v.plane.EtcdJobSecurity()
 		ours := []string{plane.SnapshotContainer}
 		if backup.Keep != nil {
 			ours = append(ours, plane.Shell)
@@ -108,6 +123,7 @@ func (v *verdict) carrier(at *field.Path, carrier *corev1.Container, pod *corev1
 		v.Add(err)
 	}
 	v.wholeImage(at.Child("image"), carrier.Image)
+	flagcheck.Lengths(&v.List, at, carrier)
 	if slices.Contains(ours, carrier.Name) {
 		v.Add(field.Invalid(at.Child("name"), carrier.Name, "the pod already has a container of this name: choose another"))
 	}

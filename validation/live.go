@@ -15,6 +15,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/guard"
 	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/mounted"
 	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -84,6 +85,7 @@ func AcceptLive(k *v1alpha1.Karmada, running Live) (*Spec, []string, field.Error
 	}
 	v.plane = spec.Plane
 	v.nodePort()
+	mounted.Check(&v.List, v.plane, snapshot)
 	return v.seal(spec)
 }
 

@@ -29,6 +29,8 @@ func (v *verdict) programs() {
 		v.replicas(at, program)
 		v.metadata(at, program)
 		v.placement(at, program)
+		v.lifecycle(at, program)
+		v.nameResolution(at, program)
 		v.security(at, program)
 		v.volumesAndContainers(at, program)
 		v.environment(at, program)

@@ -1,6 +1,7 @@
 package v1alpha1
 
 import (
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
@@ -63,6 +64,25 @@ type CommonSettings struct {
 	// ServiceAccountName is the pods' account in the host cluster, as for a cloud
 	// identity. Its API token is not mounted. karmadagen only.
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+	// TerminationGracePeriodSeconds is how long a pod may take to stop. The default for a server
+	// follows its flags, and for the others is Kubernetes' 30. karmadagen only.
+	TerminationGracePeriodSeconds *int64 `json:"terminationGracePeriodSeconds,omitempty"`
+	// Probes change when the kubelet asks, but not what. karmadagen only.
+	Probes *Probes `json:"probes,omitempty"`
+	// Strategy says how a Deployment replaces its pods. etcd cannot have one. karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Strategy *appsv1.DeploymentStrategy `json:"strategy,omitempty"`
+	// HostAliases are added to the pods' hosts file. karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	HostAliases []corev1.HostAlias `json:"hostAliases,omitempty"`
+	// DNSConfig is added to the cluster's DNS settings. karmadagen only.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
+	DNSConfig *corev1.PodDNSConfig `json:"dnsConfig,omitempty"`
 	// ExtraArgs adds or overrides flags, named without dashes in front. The
 	// kubelet expands $(VAR) in the values. On etcd, karmadagen only.
 	ExtraArgs map[string]string `json:"extraArgs,omitempty"`
@@ -90,6 +110,30 @@ type CommonSettings struct {
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
 	ExtraVolumeMounts []corev1.VolumeMount `json:"extraVolumeMounts,omitempty"`
+}
+
+// Probes time the three probes of a component's container. karmadagen only.
+type Probes struct {
+	// Startup must pass once, before the other two begin.
+	Startup *ProbeTiming `json:"startup,omitempty"`
+	// Liveness restarts the container when it fails.
+	Liveness *ProbeTiming `json:"liveness,omitempty"`
+	// Readiness takes the pod out of its Service when it fails.
+	Readiness *ProbeTiming `json:"readiness,omitempty"`
+}
+
+// ProbeTiming has the fields of a probe that are numbers. One that is zero keeps its default. karmadagen only.
+type ProbeTiming struct {
+	// InitialDelaySeconds pass before the first question.
+	InitialDelaySeconds int32 `json:"initialDelaySeconds,omitempty"`
+	// PeriodSeconds pass between two questions.
+	PeriodSeconds int32 `json:"periodSeconds,omitempty"`
+	// TimeoutSeconds is how long an answer may take.
+	TimeoutSeconds int32 `json:"timeoutSeconds,omitempty"`
+	// SuccessThreshold is how many good answers in a row count. Only readiness takes more than 1.
+	SuccessThreshold int32 `json:"successThreshold,omitempty"`
+	// FailureThreshold is how many bad answers in a row count.
+	FailureThreshold int32 `json:"failureThreshold,omitempty"`
 }
 
 // Image names a container image.

@@ -103,6 +103,8 @@ type KarmadaAPIServer struct {
 	// or LoadBalancer Service. The default is Cluster. karmadagen only.
 	// +kubebuilder:validation:Enum=Cluster;Local
 	ExternalTrafficPolicy corev1.ServiceExternalTrafficPolicy `json:"externalTrafficPolicy,omitempty"`
+	// ServiceLabels go on the Service. karmadagen only.
+	ServiceLabels map[string]string `json:"serviceLabels,omitempty"`
 	// ServiceAnnotations go on the Service.
 	ServiceAnnotations map[string]string `json:"serviceAnnotations,omitempty"`
 	// ExternalURL is the API server's address from outside the host cluster, such

@@ -2,7 +2,8 @@ package v1alpha1
 
 import corev1 "k8s.io/api/core/v1"
 
-// EtcdBackup takes a snapshot of a local etcd on a schedule. karmadagen only.
+// EtcdBackup takes a snapshot of a local etcd on a schedule. Its maps are behind
+// pointers so that two backups can be compared with ==. karmadagen only.
 type EtcdBackup struct {
 	// Name tells the backups apart. The newest snapshot is the file NAME.db.
 	Name string `json:"name"`
@@ -15,6 +16,10 @@ type EtcdBackup struct {
 	// Keep says how many snapshots the claim holds, from 1 to 1000. With it, a run that finds
 	// etcd empty or set back fails, and displaces none. Without it, each run replaces the one file.
 	Keep *int32 `json:"keep,omitempty"`
+	// Labels go on the CronJob, its Jobs and their pods.
+	Labels *map[string]string `json:"labels,omitempty"`
+	// Annotations go there too, such as one that keeps a service mesh's sidecar out.
+	Annotations *map[string]string `json:"annotations,omitempty"`
 	// Uploader runs after each good snapshot, to copy it elsewhere. It finds the file's path in the
 	// variable BACKUP_FILE, and a name that no other run has in BACKUP_NAME. The default is none.
 	// +kubebuilder:validation:Schemaless

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -138,10 +140,6 @@ func store(object *unstructured.Unstructured) (kept *stored, err error) {
 }
 
 func toSecret(object *unstructured.Unstructured) (*corev1.Secret, error) {
-	// The converter's own message may quote the data.
-	malformed := func() error {
-		return fmt.Errorf("%s: data: the Secret is malformed: each value must be base64, and each label text", object.GetName())
-	}
 	if object.GetKind() != "Secret" {
 		return nil, fmt.Errorf("%s: kind: %q is none of Kubernetes' own: did you mean Secret?", object.GetName(), object.GetKind())
 	}
@@ -160,16 +158,35 @@ func toSecret(object *unstructured.Unstructured) (*corev1.Secret, error) {
 		delete(object.Object, "data")
 	}
 	if kuberuntime.DefaultUnstructuredConverter.FromUnstructured(object.Object, secret) != nil {
-		return nil, malformed()
+		return nil, fmt.Errorf("%s: %s: is malformed: give the Secret as kubectl get writes it", object.GetName(), malformedField(object.Object))
 	}
 	secret.Data = make(map[string][]byte, len(values))
 	for key, value := range values {
 		text, isText := value.(string)
 		decoded, err := base64.StdEncoding.DecodeString(text)
 		if err != nil || !isText && value != nil {
-			return nil, malformed()
+			return nil, fmt.Errorf("%s: data: the Secret is malformed: each value must be base64", object.GetName())
 		}
 		secret.Data[key] = decoded
 	}
 	return secret, nil
+}
+
+// malformedField tries a Secret's fields one at a time, since the converter's own message names none and may quote the data.
+func malformedField(secret map[string]any) string {
+	fails := func(part map[string]any) bool {
+		return kuberuntime.DefaultUnstructuredConverter.FromUnstructured(part, &corev1.Secret{}) != nil
+	}
+	metadata, _ := secret["metadata"].(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(metadata)) {
+		if fails(map[string]any{"metadata": map[string]any{key: metadata[key]}}) {
+			return "metadata." + key
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(secret)) {
+		if fails(map[string]any{key: secret[key]}) {
+			return key
+		}
+	}
+	return "kind"
 }

@@ -174,3 +174,16 @@ func TestLeftoversAreNamed(t *testing.T) {
 	_, stderr := tool(t, 0, export(first, "Secret"), "render", "-f", file(t, named("demo", "")), "--existing", "-")
 	contains(t, stderr, "prune Secret tenant-a/demo-karmada-search-config")
 }
+
+func TestAMalformedSecretNamesItsField(t *testing.T) {
+	const secret = `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a", "creationTimestamp": "2026-12-25 18:44:44Z"}}`
+	_, stderr := tool(t, 1, secret, "validate", "-f", localSpec, "--existing", "-")
+	contains(t, stderr, "a: metadata.creationTimestamp: is malformed")
+}
+
+func TestABlockWithNoValueDrawsAWarning(t *testing.T) {
+	_, stderr := tool(t, 0, named("a", "components: {karmadaSearch: , karmadaDescheduler: {}}"), "validate", "-f", "-")
+	if contains(t, stderr, "tenant-a/a: spec.components.karmadaSearch: has no value"); strings.Contains(stderr, "karmadaDescheduler") {
+		t.Error(stderr)
+	}
+}

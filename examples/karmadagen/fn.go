@@ -89,6 +89,9 @@ func specOf(in *invocation, candidate item) (s *spec, isSpec bool) {
 	_, namespaceGiven := in.given["n"]
 	unplaced := k.Namespace == "" && !namespaceGiven
 	s = in.newSpec(k, candidate.file())
+	if text, err := yaml.Marshal(candidate.node); err == nil {
+		in.warnOfBareBlocks(text, []*spec{s})
+	}
 	if unplaced {
 		// The objects hold the namespace in DNS names, which kustomize would not rewrite.
 		in.error(s, "metadata.namespace: Required value: the objects cannot be moved to another namespace once they are rendered")

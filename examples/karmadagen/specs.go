@@ -66,6 +66,7 @@ func (in *invocation) specsOf(file string, mayLack bool) (specs []*spec) {
 		s := in.newSpec(k, displayName(file))
 		specs, s.bad = append(specs, s), faulty
 	}
+	in.warnOfBareBlocks(data, specs)
 	return specs
 }
 

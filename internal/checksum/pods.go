@@ -1,7 +1,6 @@
 package checksum
 
 import (
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -51,30 +50,12 @@ func (c Contents) Root() map[string][]byte {
 
 func (c Contents) lookup(source Source) map[string][]byte {
 	if source.ConfigMap {
-		return configMapData(c.live.ConfigMap(source.Name), source.Keys)
+		return live.DataOf(c.live.ConfigMap(source.Name))
 	}
 	if data, ok := c.rendered[source.Name]; ok {
 		return data
 	}
 	return c.live.Secrets.DataOf(c.plane.Namespace, source.Name)
-}
-
-func configMapData(found *corev1.ConfigMap, keys []string) map[string][]byte {
-	if found == nil {
-		return nil
-	}
-	if len(keys) == 0 {
-		keys = slices.Concat(slices.Collect(maps.Keys(found.Data)), slices.Collect(maps.Keys(found.BinaryData)))
-	}
-	data := map[string][]byte{}
-	for _, key := range keys {
-		if text, ok := found.Data[key]; ok {
-			data[key] = []byte(text)
-		} else if binary, ok := found.BinaryData[key]; ok {
-			data[key] = binary
-		}
-	}
-	return data
 }
 
 // reading is what must restart a workload's pods when it changes. generated is a part of secrets.

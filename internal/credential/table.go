@@ -92,6 +92,17 @@ var (
 		Hosts: aggregatedHosts,
 		Uses:  []Use{{By: aggregatedServers, CertFlag: "tls-cert-file", KeyFlag: "tls-private-key-file"}},
 	}
+	// FrontProxyClient is the certificate with which the API server calls the aggregated servers.
+	FrontProxyClient = &Credential{
+		Name: "front-proxy-client", Secret: RootSecret, Issuer: FrontProxyCA, CommonName: "front-proxy-client", Usages: client,
+		Uses: []Use{{By: apiServer, CertFlag: "proxy-client-cert-file", KeyFlag: "proxy-client-key-file"}},
+	}
+	// EtcdPeer is the certificate that a local etcd's members show each other.
+	EtcdPeer = &Credential{
+		Name: "etcd-peer", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-peer", When: hasLocalEtcd,
+		Usages: servingAndClient, Hosts: etcdPeerHosts,
+		Uses: []Use{{By: etcd, CertFlag: "peer-cert-file", KeyFlag: "peer-key-file", When: hasTLSPeers}},
+	}
 	// EtcdServer is the certificate that a local etcd shows its clients.
 	EtcdServer = &Credential{
 		Name: "etcd-server", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-server", When: hasLocalEtcd,
@@ -120,18 +131,11 @@ var table = append([]*Credential{
 		Uses: []Use{{By: schedulers, CertFlag: "scheduler-estimator-cert-file", KeyFlag: "scheduler-estimator-key-file"}},
 	},
 	FrontProxyCA,
-	{
-		Name: "front-proxy-client", Secret: RootSecret, Issuer: FrontProxyCA, CommonName: "front-proxy-client", Usages: client,
-		Uses: []Use{{By: apiServer, CertFlag: "proxy-client-cert-file", KeyFlag: "proxy-client-key-file"}},
-	},
+	FrontProxyClient,
 	ServiceAccount,
 	EtcdCA,
 	EtcdServer,
-	{
-		Name: "etcd-peer", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-peer", When: hasLocalEtcd,
-		Usages: servingAndClient, Hosts: etcdPeerHosts,
-		Uses: []Use{{By: etcd, CertFlag: "peer-cert-file", KeyFlag: "peer-key-file", When: hasTLSPeers}},
-	},
+	EtcdPeer,
 	EtcdClient,
 	{
 		Name: "etcd-backup", Secret: EtcdSecret, Issuer: EtcdCA, CommonName: "karmada-etcd-backup", Usages: client, When: hasEtcdJobs,

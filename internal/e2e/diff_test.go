@@ -165,10 +165,13 @@ func TestWritesRemoveWhatTheSpecHasDropped(t *testing.T) {
 			if regexp.MustCompile(`"mine"|"pool"|"dropped"`).MatchString(pod) || !strings.Contains(pod, "theirs") {
 				t.Errorf("the pod is %s", pod)
 			}
-			m := render(t, with(``), karmadagen.Options{OmitSecrets: true, Live: ns.live()})
-			m.Karmada = nil
-			if left, again := karmadagen.Diff(m, ns.live()), ns.reconcile(with(``)); len(left)+len(again) > 0 {
-				t.Errorf("a second Diff gives %v, and a second pass sends %q", left, again)
+			for _, settings := range []string{``, `strategy: {type: Recreate}`, ``} {
+				ns.reconcile(with(settings))
+				m := render(t, with(settings), karmadagen.Options{OmitSecrets: true, Live: ns.live()})
+				m.Karmada = nil
+				if left, again := karmadagen.Diff(m, ns.live()), ns.reconcile(with(settings)); len(left)+len(again) > 0 {
+					t.Errorf("with %q, a second Diff gives %v, and a second pass sends %q", settings, left, again)
+				}
 			}
 		})
 	}

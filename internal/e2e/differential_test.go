@@ -37,6 +37,7 @@ var stricter = []string{
 	"a lowercase RFC 1123 subdomain", "must be no more than 253", "is already in the labelSelector", "is part of the selector",
 	"local.replicas", "local.volumeData", "podDisruptionBudgetConfig: Invalid value: set exactly one", "dataSource",
 	"is not stable in Kubernetes", `supported values: "Always"`, "resizePolicy", "without host bits", "is set for you",
+	"local.strategy", "local.probes.readiness", "local.terminationGracePeriodSeconds", "is set by the render", "ip: Duplicate",
 	// The server has no opinion on what only the programs read.
 	"].cluster:", "kubeconfigSecretRef", "repeatedArgs[",
 	// A dry run allocates no node port, and so does not check its range.

@@ -23,7 +23,8 @@ func (ns *namespace) startS3() (url string) {
 	ns.kubectl([]byte(`---
 {apiVersion: v1, kind: Service, metadata: {name: s3}, spec: {selector: {app: s3}, ports: [{port: 8333}]}}
 ---
-{apiVersion: v1, kind: Pod, metadata: {name: s3, labels: {app: s3}}, spec: {volumes: [{name: data}], containers: [{
+{apiVersion: v1, kind: Pod, metadata: {name: s3, labels: {app: s3}},
+ spec: {enableServiceLinks: false, volumes: [{name: data}], containers: [{
   name: s3, image: "registry.example.com/seaweedfs:v1", volumeMounts: [{name: data, mountPath: /data}],
   command: [weed, server, -dir=/data, -s3, -ip=127.0.0.1, -ip.bind=0.0.0.0, -master.volumeSizeLimitMB=64, -volume.max=50],
   env: [{name: AWS_ACCESS_KEY_ID, value: my-id}, {name: AWS_SECRET_ACCESS_KEY, value: my-key}],
@@ -93,7 +94,7 @@ func TestASnapshotFromBeforeARotationGetsTheNewCA(t *testing.T) {
 	person.apply(k)
 	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "daily.db"}
 	_, afterwards, _ := strings.Cut(person.apply(k), "start etcd from the folder")
-	mustSay(t, afterwards, "in Karmada: update ConfigMap kube-public/cluster-info")
+	mustSay(t, afterwards, "in Karmada: update MutatingWebhookConfiguration", "caBundle")
 }
 
 func TestKeepHoldsOnlyGoodSnapshots(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"net"
 	"net/netip"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/karmadagen/karmadagen/internal/release"
@@ -87,11 +86,7 @@ func (c *command) checkControllers() {
 
 // runsNodeIPAM holds if the controller that gives ranges to nodes runs, which it does not with our own list.
 func (c *command) runsNodeIPAM() bool {
-	items := c.items("controllers")
-	named := func(sign string) bool {
-		return slices.Contains(items, sign+"nodeipam") || slices.Contains(items, sign+"node-ipam-controller")
-	}
-	return c.boolean("allocate-node-cidrs", false) && (named("") || slices.Contains(items, "*") && !named("-"))
+	return c.boolean("allocate-node-cidrs", false) && c.runs([2]string{"nodeipam", "node-ipam-controller"})
 }
 
 func (c *command) checkNodeRanges() {

@@ -2,18 +2,15 @@ package flagcheck
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/finding"
+	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
-
-// fileFlag matches the flags of these programs that take a path.
-var fileFlag = regexp.MustCompile(`(file|config|-dir|-path|-manifest|^kubelet-(certificate-authority|client-certificate|client-key))$`)
 
 // files checks the paths in a flag's value.
 func (v checker) files(line *commandLine, flag userFlag, value expanded) {
@@ -29,6 +26,10 @@ func (v checker) files(line *commandLine, flag userFlag, value expanded) {
 		case value.undefined != "":
 			v.Guard(flag.at, finding.Token("flag", flag.at.String(), value.undefined), "%s", undefinedVariable(value.undefined))
 			return
+		case !value.opaque && (flags.NamesFileToRead(flag.name) || flag.name == "tls-sni-cert-key") && line.isFolder(file):
+			v.Guard(flag.at, finding.Token("flag", flag.at.String(), "folder"), "names a file, but a volume puts a folder there: "+
+				"mount the volume on the folder above and name the file in it, or give the mount a subPath")
+			return
 		case !value.opaque && !line.holds(file):
 			v.Warn(flag.at, "names a path where nothing is mounted, so the program exits unless something else puts a file there: "+
 				"add extraVolumes and extraVolumeMounts")
@@ -41,7 +42,7 @@ func (v checker) files(line *commandLine, flag userFlag, value expanded) {
 func (line *commandLine) filesOf(name, value string) (read, written []string) {
 	switch {
 	case value == "" || value == "-" || strings.HasPrefix(value, "/dev/"):
-	case name == "runtime-config" || slices.Contains(dataFlags, name):
+	case slices.Contains(dataFlags, name):
 	case name == "audit-log-path":
 		return nil, []string{value}
 	case name == "log-outputs":
@@ -59,7 +60,7 @@ func (line *commandLine) filesOf(name, value string) (read, written []string) {
 	case name == "tls-sni-cert-key":
 		pair, _, _ := strings.Cut(value, ":")
 		return strings.Split(pair, ","), nil
-	case fileFlag.MatchString(name):
+	case flags.NamesPath(name):
 		return []string{value}, nil
 	}
 	return nil, nil

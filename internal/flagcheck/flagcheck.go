@@ -9,6 +9,7 @@ package flagcheck
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/karmadagen/karmadagen/internal/flags"
@@ -55,6 +56,11 @@ type command struct {
 
 // Check judges a command line whose variables have been expanded. opaque names the flags whose values only the kubelet will know.
 func Check(pinned release.Release, list flags.List, opaque []string) []Fault {
+	return check(pinned, list, opaque, nil)
+}
+
+// check also judges whether the program would work with its peers, unless those are nil.
+func check(pinned release.Release, list flags.List, opaque []string, others *peers) []Fault {
 	c := &command{
 		Release: pinned, values: map[string][]string{}, unread: map[string]bool{}, gates: map[string]bool{},
 		names: map[release.Kind][]string{},
@@ -76,14 +82,18 @@ func Check(pinned release.Release, list flags.List, opaque []string) []Fault {
 	if c.Project == release.Etcd {
 		c.apply(etcdRules)
 		c.checkEtcd()
-		return c.faults
+	} else {
+		c.apply(sharedRules, serverRules, auditRules, controllerRules)
+		c.checkShared()
+		c.checkControllers()
+		c.checkServer()
 	}
-	c.apply(sharedRules, serverRules, auditRules, controllerRules)
-	c.checkShared()
-	c.checkControllers()
-	c.checkServer()
 	if c.Program == "kube-apiserver" {
 		c.checkAPIServer()
+	}
+	if others != nil {
+		c.checkTLS(others)
+		c.checkKarmadaWorks(others)
 	}
 	return c.faults
 }
@@ -99,6 +109,13 @@ func (c *command) add(fault Fault) {
 func (c *command) refuseIf(holds bool, text string, involved ...string) {
 	if holds && !slices.ContainsFunc(involved, func(name string) bool { return c.unread[name] }) {
 		c.add(Fault{Flags: involved, Text: text, Grade: Refused})
+	}
+}
+
+// warnIf is refuseIf for what works, but perhaps not as meant.
+func (c *command) warnIf(holds bool, text, flag string) {
+	if holds && !c.unread[flag] {
+		c.add(Fault{Flags: []string{flag}, Text: text})
 	}
 }
 
@@ -119,6 +136,9 @@ func (c *command) set(name string) bool { return c.text(name) != "" }
 func (c *command) items(name string) (items []string) {
 	for _, value := range c.values[name] {
 		listed, _ := flags.Split(value)
+		if c.Project == release.Etcd && value != "" {
+			listed = strings.Split(value, ",") // etcd knows no quotes.
+		}
 		items = append(items, listed...)
 	}
 	return items

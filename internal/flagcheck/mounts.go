@@ -93,3 +93,9 @@ func (line *commandLine) holds(file string) bool {
 	dir, volume := line.volumeAt(file)
 	return dir != "" && (volume.contents == nil || volume.contents[path.Join(".", file[len(dir):])])
 }
+
+// isFolder holds for a path where a whole volume is mounted. Only a hostPath can be a file itself.
+func (line *commandLine) isFolder(file string) bool {
+	dir, volume := line.volumeAt(path.Join("/", file))
+	return dir == path.Join("/", file) && !volume.part && (volume.source == nil || volume.source.HostPath == nil)
+}

@@ -75,7 +75,9 @@ func (v checker) commandLine(program *plane.Program) {
 		Program: program, paths: map[string]*field.Path{}, refused: map[string]bool{}, undefined: map[string]string{},
 		variables: variablesOf(program), volumes: volumesOf(program),
 	}
-	for _, flag := range v.userFlags(line) {
+	usable := v.userFlags(line)
+	v.lengths(line)
+	for _, flag := range usable {
 		before := len(v.Errs)
 		for _, value := range flag.values {
 			v.flag(line, flag, value)

@@ -31,7 +31,7 @@ func (v checker) startsWith(line *commandLine) {
 	pinned := v.plane.Release(line.Program)
 	list, opaque := line.expanded(pinned)
 	faulty := map[string]bool{}
-	for _, fault := range Check(pinned, list, opaque) {
+	for _, fault := range check(pinned, list, opaque, v.peersOf(line)) {
 		if slices.ContainsFunc(fault.Flags, func(name string) bool { return line.refused[name] }) {
 			continue
 		}
@@ -105,6 +105,8 @@ func (v checker) culprit(line *commandLine, fault Fault) (flag string, at *field
 	switch flag = fault.Flags[0]; {
 	case flag == "service-cluster-ip-range":
 		return flag, v1alpha1.ComponentAPIServer.Path().Child("serviceSubnet")
+	case flag == "controllers" && fault.Item == "" && len(controllers) > 0:
+		return flag, line.Path.Child("controllers")
 	case flag == "controllers":
 		i := slices.IndexFunc(controllers, func(item string) bool { return strings.TrimPrefix(item, "-") == fault.Item })
 		if i >= 0 && controllerName.MatchString(controllers[i]) {

@@ -17,6 +17,8 @@ type expanded struct {
 	text string
 	// opaque is true if only the kubelet knows a part of it.
 	opaque bool
+	// tooLong is true if the variables that are known come to more than an argument can hold.
+	tooLong bool
 	// undefined is a variable that nothing defines, and that stays in the text as it is written.
 	undefined string
 }
@@ -58,6 +60,7 @@ func (all variables) expand(written string) (result expanded) {
 	result.text = flags.Expand(written, func(name string) (string, bool) {
 		value, defined := all.defined[name]
 		room -= len(value.text)
+		result.tooLong = result.tooLong || room < 0
 		switch {
 		case defined && !value.opaque && room >= 0:
 			return value.text, true

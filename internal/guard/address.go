@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
 	"github.com/karmadagen/karmadagen/internal/plane"
@@ -49,9 +51,34 @@ func (c *change) service() {
 		c.Warn(serverPath.Child("serviceType"), "changes from %s, which gives up its address or port: %s may stop working for those who dial it",
 			was.Type, cmp.Or(c.was.Address(), "that"))
 	}
-	if subnet, known := c.was.ServiceSubnet.Get(); known && c.now.ServiceSubnet != subnet {
-		c.Warn(serverPath.Child("serviceSubnet"),
-			"changes, but stored Services keep their addresses and the stored default ServiceCIDR keeps its range")
+}
+
+func (c *change) serviceSubnet() {
+	at := serverPath.Child("serviceSubnet")
+	startsWithIPv6 := func(subnets string) bool {
+		first, _, _ := strings.Cut(subnets, ",")
+		return strings.Contains(first, ":")
+	}
+	if was, changes := changedPart(c, at, c.was.ServiceSubnet, c.now.ServiceSubnet, startsWithIPv6); changes && c.now.ServiceSubnet != "" {
+		c.guard(at, "subnet-family", was, c.now.ServiceSubnet, "cannot start with another IP family than %s: the stored ServiceCIDR keeps its "+
+			"own, so no Service could be made; put the new range second", was)
+	} else if was, known := c.was.ServiceSubnet.Get(); known && c.now.ServiceSubnet != was {
+		c.Warn(at, "changes, but stored Services keep their addresses and the stored default ServiceCIDR keeps its range")
+	}
+}
+
+// serviceAccountTokens warns of a change that voids those which are in use. They can be issued again, so nothing is lost.
+func (c *change) serviceAccountTokens() {
+	was, known := c.was.Tokens.Get()
+	server, now := c.plane.Program(v1alpha1.ComponentAPIServer), c.now.Tokens
+	const voids = ", so each service-account token that was issued for a pod or by kubectl create token gets 401: "
+	switch {
+	case !known || len(was.Issuers) == 0:
+	case !slices.Contains(now.Issuers, was.Issuers[0]):
+		c.Warn(flagPath(server, "service-account-issuer"), "drops the issuer that has signed until now"+voids+
+			"list it second, in repeatedArgs, until those tokens have expired")
+	case !slices.ContainsFunc(was.Audiences, func(audience string) bool { return slices.Contains(now.Audiences, audience) }):
+		c.Warn(flagPath(server, "api-audiences"), "has none of the old audiences"+voids+"add one; by default they are the issuers")
 	}
 }
 

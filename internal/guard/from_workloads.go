@@ -64,6 +64,7 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 			address, _, _ := endpoint.Server(annotations[record.AnnotationServer])
 			record.SetText(&was.ServiceSubnet, from, record.Subnet(subnet))
 			record.SetText(&was.Server, from, address)
+			was.Tokens.Set(from, *record.TokensOf(command, container.Env))
 			stored, _ := was.DNSDomain.From(from) // What etcd's members have stored counts for more.
 			record.SetText(&was.DNSDomain, from, cmp.Or(stored, annotations[record.AnnotationDomain]))
 			was.Signers = annotations[record.AnnotationSigners]

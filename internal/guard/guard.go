@@ -79,6 +79,7 @@ func Run(findings *finding.List, p *plane.Plane, running *live.Snapshot, o Optio
 
 	before := len(c.Errs)
 	c.compareSettings()
+	c.encryptionKeys()
 	c.etcdData()
 	c.etcdUser()
 	c.adoption()
@@ -105,13 +106,15 @@ func (c *change) compareSettings() {
 	if external, changes := changed(c, etcdPath, c.was.ExternalEtcd, c.now.ExternalEtcd); changes {
 		c.guard(etcdPath, "etcd-kind", external, c.now.ExternalEtcd,
 			"cannot change between local and external: the data would stay behind%s; "+moveRunbook, c.unreadable(v1alpha1.ComponentAPIServer))
-	} else if c.localEtcd(); !c.movesIn() {
+	} else if c.localEtcd(); !c.isMoving() {
 		c.stores()
 	}
 	c.versions()
 	c.rotation()
 	c.customCAs()
 	c.service()
+	c.serviceSubnet()
+	c.serviceAccountTokens()
 	c.outsideAddress()
 }
 

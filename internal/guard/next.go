@@ -60,14 +60,14 @@ func inheritance(p *plane.Plane, was *record.Previous, o Options) plane.Inherite
 
 // recordOf is what a plane's own description says.
 func recordOf(p *plane.Plane) *record.Record {
-	server := p.Spec.Components.KarmadaAPIServer
-	subnet, _ := p.Program(v1alpha1.ComponentAPIServer).Flags.Get("service-cluster-ip-range")
+	server, command := p.Spec.Components.KarmadaAPIServer, p.Program(v1alpha1.ComponentAPIServer).Flags
+	subnet, _ := command.Get("service-cluster-ip-range")
 	r := &record.Record{
 		Format: record.Format, Name: p.Name, Namespace: p.Namespace, DNSDomain: naming.Domain(p.Karmada),
 		ExternalEtcd: p.Etcd.Local == nil, LocalEtcd: etcdRecordOf(p),
 		Stores: map[v1alpha1.Component]record.Store{}, Versions: map[v1alpha1.Component]string{},
 		Service: &record.Service{Type: server.ServiceType}, ServiceSubnet: record.Subnet(subnet), Server: p.Server(),
-		LeastPrivilege: new(p.LeastPrivilege()), Keys: &record.Keys{Rotation: wantedRotation(p)},
+		LeastPrivilege: new(p.LeastPrivilege()), Keys: &record.Keys{Rotation: wantedRotation(p)}, Tokens: record.TokensOf(command, server.Env),
 	}
 	if server.LoadBalancerClass != nil {
 		r.Service.LoadBalancerClass = *server.LoadBalancerClass

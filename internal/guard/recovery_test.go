@@ -123,11 +123,9 @@ func TestClaimsGrowOnlyOnceTheStatefulSetIsGone(t *testing.T) {
 }
 
 func TestANewPrefixSaysWhatWillNotRead(t *testing.T) {
-	const encrypts = `components: {karmadaAPIServer: {extraArgs: {encryption-provider-config: /e/config}, ` +
-		`extraVolumes: [{name: e, secret: {secretName: e}}], extraVolumeMounts: [{name: e, mountPath: /e}]}, `
 	for prefix, says := range map[string]bool{"/registry": false, "/new": true} {
-		o := installed(t, encrypts+`}`)
-		got := verdict(strings.Replace(external(prefix), "components: {", encrypts, 1), o)
+		o := installed(t, encrypting+`}`)
+		got := verdict(strings.Replace(external(prefix), "components: {", encrypting, 1), o)
 		if strings.Contains(got, "aesgcm") != says || !strings.Contains(got, "Move to another etcd") {
 			t.Errorf("%s gives %s", prefix, got)
 		}

@@ -35,10 +35,15 @@ func (c *change) stores() {
 	}
 }
 
-// movesIn holds in the middle of a move that was let through, when the local etcd exists and the API server has yet to use it.
-func (c *change) movesIn() bool {
-	running, runs := c.was.Stores[v1alpha1.ComponentAPIServer].From(record.Workloads)
-	return runs && !running.Local && c.now.Stores[v1alpha1.ComponentAPIServer].Local && c.Allows(c.token("etcd-kind", true, false))
+// isMoving holds in the middle of a move to or from the local etcd that was let through, while some server has yet to follow.
+func (c *change) isMoving() bool {
+	for component, now := range c.now.Stores {
+		running, runs := c.was.Stores[component].From(record.Workloads)
+		if runs && running.Local != now.Local && c.Allows(c.token("etcd-kind", now.Local, !now.Local)) {
+			return true
+		}
+	}
+	return false
 }
 
 func flagPath(program *plane.Program, name string) *field.Path {
@@ -75,7 +80,7 @@ func (c *change) encryption(program *plane.Program, was, now record.Store) {
 	case was.Encrypted && !now.Encrypted && (hasRun || c.mayHaveRun(record.OldSpec, at)):
 		c.Guard(at, token, "cannot be removed: what was stored encrypted could no longer be read. "+
 			"First put identity at the top of the providers, and write every encrypted object again")
-	// No record says which keys a server encrypts with, so the token cannot tell one removal from the next.
+	// The token does not name the keys, which may not be known, so it cannot tell one removal from the next.
 	case now.Encrypted && !was.Encrypted && c.Allows(token):
 		c.Forbid(at, "is turned on while %s still holds %s, which would let its next removal through: take that token out",
 			finding.AllowAnnotation, token)

@@ -2,7 +2,6 @@ package health
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/checksum"
 	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/supplied"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -120,17 +120,11 @@ func (c *checkup) missingSource(workload string, pod *corev1.PodSpec) *Fault {
 
 // dataOf is nil only if the object does not exist.
 func (c *checkup) dataOf(source checksum.Source) map[string][]byte {
-	data := map[string][]byte{}
-	if secret := live.Named(c.Secrets, c.plane.Namespace, source.Name); secret != nil && !source.ConfigMap {
-		maps.Copy(data, secret.Data)
-		return data
+	if source.ConfigMap {
+		return live.DataOf(live.Named(c.ConfigMaps, c.plane.Namespace, source.Name))
 	}
-	if configMap := live.Named(c.ConfigMaps, c.plane.Namespace, source.Name); configMap != nil && source.ConfigMap {
-		maps.Copy(data, configMap.BinaryData)
-		for key, text := range configMap.Data {
-			data[key] = []byte(text)
-		}
-		return data
+	if secret := live.Named(c.Secrets, c.plane.Namespace, source.Name); secret != nil {
+		return supplied.Data(secret)
 	}
 	return nil
 }

@@ -18,7 +18,11 @@ import (
 )
 
 // Checker adds the checks of this package to a list of findings.
-type Checker struct{ finding.List }
+type Checker struct {
+	finding.List
+	// GracePeriod is that of the pod whose containers are being checked. It is nil for Kubernetes' default.
+	GracePeriod *int64
+}
 
 // Require records an error for empty text, and reports whether there is any.
 func (c *Checker) Require(at *field.Path, text string) bool {

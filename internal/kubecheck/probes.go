@@ -1,6 +1,7 @@
 package kubecheck
 
 import (
+	"cmp"
 	"math"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,9 +11,9 @@ import (
 )
 
 func (c *Checker) probes(at *field.Path, container *corev1.Container) {
-	c.probe(at.Child("livenessProbe"), container.LivenessProbe, true)
-	c.probe(at.Child("startupProbe"), container.StartupProbe, true)
-	c.probe(at.Child("readinessProbe"), container.ReadinessProbe, false)
+	c.Probe(at.Child("livenessProbe"), container.LivenessProbe, true)
+	c.Probe(at.Child("startupProbe"), container.StartupProbe, true)
+	c.Probe(at.Child("readinessProbe"), container.ReadinessProbe, false)
 	if l := container.Lifecycle; l != nil {
 		c.hook(at.Child("lifecycle", "postStart"), l.PostStart)
 		c.hook(at.Child("lifecycle", "preStop"), l.PreStop)
@@ -22,7 +23,8 @@ func (c *Checker) probes(at *field.Path, container *corev1.Container) {
 	}
 }
 
-func (c *Checker) probe(at *field.Path, p *corev1.Probe, restarts bool) {
+// Probe checks one that may be nil. restarts means that it is no readiness probe.
+func (c *Checker) Probe(at *field.Path, p *corev1.Probe, restarts bool) {
 	if p == nil {
 		return
 	}
@@ -53,7 +55,8 @@ func (c *Checker) hook(at *field.Path, h *corev1.LifecycleHandler) {
 	c.exactlyOne(at, "exec, httpGet, tcpSocket and sleep", h.Exec != nil, h.HTTPGet != nil, h.TCPSocket != nil, h.Sleep != nil)
 	c.actions(at, h.Exec, h.HTTPGet, h.TCPSocket)
 	if h.Sleep != nil {
-		c.Range(at.Child("sleep", "seconds"), h.Sleep.Seconds, 0, corev1.DefaultTerminationGracePeriodSeconds)
+		grace := cmp.Or(c.GracePeriod, new(int64(corev1.DefaultTerminationGracePeriodSeconds)))
+		c.Range(at.Child("sleep", "seconds"), h.Sleep.Seconds, 0, *grace)
 	}
 }
 

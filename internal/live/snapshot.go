@@ -162,6 +162,19 @@ func (s *Snapshot) ConfigMaps() (all []corev1.ConfigMap) {
 // ConfigMap finds one in the plane's namespace, or nil.
 func (s *Snapshot) ConfigMap(name string) *corev1.ConfigMap { return s.configMaps[name] }
 
+// DataOf holds a ConfigMap's text and binary data together. It is nil only if the ConfigMap is.
+func DataOf(configMap *corev1.ConfigMap) map[string][]byte {
+	if configMap == nil {
+		return nil
+	}
+	data := map[string][]byte{}
+	maps.Copy(data, configMap.BinaryData)
+	for key, text := range configMap.Data {
+		data[key] = []byte(text)
+	}
+	return data
+}
+
 // Claim finds one in the plane's namespace, or nil.
 func (s *Snapshot) Claim(name string) Object { return s.Get(NewRef("PersistentVolumeClaim", "", name)) }
 

@@ -22,6 +22,8 @@ var opposite = map[string]string{
 	"enable-admission-plugins":  "disable-admission-plugins",
 }
 
+const issuerFlag = "service-account-issuer"
+
 // resolveFlags fits our flags to the release, and applies the user's to them.
 func (p *Plane) resolveFlags(program *Program) {
 	p.fitRelease(program)
@@ -29,6 +31,11 @@ func (p *Plane) resolveFlags(program *Program) {
 		program.Managed = giveWay(program.Managed, theirs)
 	}
 	program.Flags = program.Managed.Override(program.ExtraArgs).Repeat(program.RepeatedArgs)
+	// Tokens that we issued stay valid under the user's issuer, which signs since it comes first. repeatedArgs can end that.
+	if ours, theirs := program.Managed.Values(issuerFlag), program.Flags.Values(issuerFlag); len(ours) == 1 &&
+		program.RepeatedArgs[issuerFlag] == nil && theirs[0] != ours[0] && theirs[0] != "" {
+		program.Flags = program.Flags.Repeat(map[string][]string{issuerFlag: {theirs[0], ours[0]}})
+	}
 	if p.NeedlessProfiling(program) {
 		program.Flags = program.Flags.Without("profiling")
 	}

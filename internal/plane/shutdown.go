@@ -25,6 +25,8 @@ const (
 type Shutdown struct {
 	// Pause comes before the signal, for a server that has no flag to delay its own stop.
 	Pause time.Duration
+	// Listening is how long the pod goes on taking requests.
+	Listening time.Duration
 	// Grace is how long the pod may take in all. Zero leaves Kubernetes' default.
 	Grace time.Duration
 }
@@ -39,7 +41,8 @@ func (program *Program) Shutdown() Shutdown {
 	if program.Component != v1alpha1.ComponentAPIServer {
 		stop.Pause = leavingTime
 	}
-	stop.Grace = stop.Pause + program.duration(ShutdownDelayFlag, 0) + program.duration("request-timeout", requestTime) +
+	stop.Listening = stop.Pause + program.duration(ShutdownDelayFlag, 0)
+	stop.Grace = stop.Listening + program.duration("request-timeout", requestTime) +
 		program.duration("shutdown-watch-termination-grace-period", 0) + exitTime
 	return stop
 }

@@ -69,6 +69,7 @@ type Previous struct {
 	Service               Fact[Service]
 	ServiceSubnet, Server Fact[string]
 	LeastPrivilege        Fact[bool]
+	Tokens                Fact[Tokens]
 
 	Keys Fact[Keys]
 	// Signers is the API server's [AnnotationSigners], and Supersedes the record's field of that name.
@@ -122,6 +123,9 @@ func (was *Previous) Add(from Source, r *Record) {
 		was.Service.Set(from, *r.Service)
 	}
 	SetText(&was.ServiceSubnet, from, r.ServiceSubnet)
+	if r.Tokens != nil {
+		was.Tokens.Set(from, *r.Tokens)
+	}
 	was.Server.Set(from, r.Server)
 	was.Keys.Set(from, *r.Keys)
 	if from == RootSecret {
@@ -141,6 +145,9 @@ func (was *Previous) Store(c v1alpha1.Component) (store Store, known bool) {
 		}
 		// What was once stored encrypted stays so, whichever source is the newer.
 		store.Encrypted = store.Encrypted || said.Encrypted
+		if said.Writers != nil {
+			store.Writers = said.Writers // Only the root Secret has them.
+		}
 		if said.Prefix == store.Prefix {
 			store.PrefixText = cmp.Or(store.PrefixText, said.PrefixText)
 		}

@@ -49,6 +49,8 @@ type Record struct {
 	// Service is the one in front of the API server.
 	Service       *Service `json:"service,omitempty"`
 	ServiceSubnet string   `json:"serviceSubnet,omitempty"`
+	// Tokens is never stored, since it is free text. Only the workloads and the old spec tell it.
+	Tokens *Tokens `json:"-"`
 	// Server is the API server's outside address.
 	Server string `json:"server,omitempty"`
 

@@ -29,6 +29,8 @@ type Store struct {
 	Overrides string `json:"overrides,omitempty"`
 	// Encrypted means that it has --encryption-provider-config.
 	Encrypted bool `json:"encrypted,omitempty"`
+	// Writers are the keys that may have written what is stored. They are not known until a render has been given that file.
+	Writers KeysByResource `json:"writers,omitempty"`
 }
 
 // StoreOf reads a server's flags, and the variables that they refer to. ok is false for a program that stores nothing.

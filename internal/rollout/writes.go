@@ -7,6 +7,7 @@ import (
 	"maps"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -80,12 +81,33 @@ func (w Writer) Write(cluster string, wanted live.Object) ([]Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(found.Lingering) > 0 && current.GetResourceVersion() != "" {
-		if update, err := newRequest(ref, actionUpdate, current); err == nil && found.Release(update.Object) {
-			return []Request{update, apply}, nil
-		}
+	if !hasSpareRollingUpdate(apply.Object, current) && len(found.Lingering) == 0 || current.GetResourceVersion() == "" {
+		return []Request{apply}, nil
 	}
-	return []Request{apply}, nil
+	update, err := newRequest(ref, actionUpdate, current)
+	if err != nil {
+		return nil, err
+	}
+	changed := found.Release(update.Object)
+	if hasSpareRollingUpdate(apply.Object, current) {
+		changed = unstructured.SetNestedStringMap(update.Object.Object, map[string]string{"type": recreate}, "spec", "strategy") == nil
+	}
+	if !changed {
+		return []Request{apply}, nil
+	}
+	return []Request{update, apply}, nil
+}
+
+const recreate = string(appsv1.RecreateDeploymentStrategyType)
+
+// hasSpareRollingUpdate holds for a Deployment that is to be recreated from now on. The server has
+// filled its rollingUpdate in, and refuses an apply, which leaves that beside the new type.
+func hasSpareRollingUpdate(wanted *unstructured.Unstructured, current live.Object) bool {
+	if kind, _, _ := unstructured.NestedString(wanted.Object, "spec", "strategy", "type"); kind != recreate {
+		return false
+	}
+	_, has, _ := unstructured.NestedFieldNoCopy(live.Fields(current), "spec", "strategy", "rollingUpdate")
+	return has
 }
 
 // takeOver replaces an object whole, since an apply alone would leave the last manager's fields behind.

@@ -20,6 +20,8 @@ func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 		AutomountServiceAccountToken: new(false),
 		Affinity:                     affinity(program),
 		Containers:                   append([]corev1.Container{container(program)}, usersContainers(program, program.Sidecars)...),
+		DNSConfig:                    program.DNSConfig.DeepCopy(),
+		HostAliases:                  appendCopies(nil, program.HostAliases),
 		ImagePullSecrets:             appendCopies(nil, p.Spec.ImagePullSecrets),
 		InitContainers:               usersContainers(program, program.InitContainers),
 		NodeSelector:                 maps.Clone(program.NodeSelector),
@@ -52,7 +54,7 @@ func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 	if p.NeedsEtcVolume(program) {
 		addEtcVolume(&pod)
 	}
-	stopGently(&pod, program.Shutdown())
+	stopGently(&pod, program)
 
 	return corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Labels: podLabels(program), Annotations: maps.Clone(program.Annotations)},
@@ -74,11 +76,20 @@ func CompleteUsersContainer(program *plane.Program, c *corev1.Container) {
 	c.TerminationMessagePolicy = cmp.Or(c.TerminationMessagePolicy, corev1.TerminationMessageFallbackToLogsOnError)
 }
 
-func stopGently(pod *corev1.PodSpec, stop plane.Shutdown) {
-	if stop.Grace > 0 {
-		pod.TerminationGracePeriodSeconds = new(int64(math.Ceil(stop.Grace.Seconds())))
+// GracePeriod is a program's, in seconds. It is nil for Kubernetes' default.
+func GracePeriod(program *plane.Program) *int64 {
+	if given := program.TerminationGracePeriodSeconds; given != nil {
+		return new(*given)
 	}
-	if stop.Pause > 0 {
+	if grace := program.Shutdown().Grace; grace > 0 {
+		return new(int64(math.Ceil(grace.Seconds())))
+	}
+	return nil
+}
+
+func stopGently(pod *corev1.PodSpec, program *plane.Program) {
+	pod.TerminationGracePeriodSeconds = GracePeriod(program)
+	if stop := program.Shutdown(); stop.Pause > 0 {
 		// Karmada's images have this program. The kubelet's own sleep action would rule out hosts before Kubernetes 1.30.
 		sleep := &corev1.ExecAction{Command: []string{"/bin/sleep", strconv.Itoa(int(stop.Pause.Seconds()))}}
 		pod.Containers[0].Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: sleep}}
@@ -141,7 +152,7 @@ func container(program *plane.Program) corev1.Container {
 		// A crash leaves its last lines in the pod's status, where etcd.Next also sees that a volume was lost.
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 	}
-	addProbes(&c, program)
+	c.StartupProbe, c.LivenessProbe, c.ReadinessProbe = Probes(program)
 	for i, port := range program.Ports {
 		c.Ports[i] = corev1.ContainerPort{Name: port.Name, ContainerPort: port.Number, Protocol: corev1.ProtocolTCP}
 	}

@@ -1,9 +1,12 @@
 package workload
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
@@ -20,18 +23,25 @@ var (
 	eagerReadinessTiming = timing{period: 1, timeout: 5, failures: 10}
 )
 
-func addProbes(c *corev1.Container, program *plane.Program) {
-	readiness := readinessTiming
+// Probes are those of a program's container.
+func Probes(program *plane.Program) (startup, liveness, readiness *corev1.Probe) {
+	usual, given := readinessTiming, cmp.Or(program.Probes, &v1alpha1.Probes{})
 	if program.Readiness != program.Liveness {
-		readiness = eagerReadinessTiming
+		usual = eagerReadinessTiming
 	}
-	c.StartupProbe = probe(program.Liveness, startupTiming)
-	c.LivenessProbe = probe(program.Liveness, livenessTiming)
-	c.ReadinessProbe = probe(program.Readiness, readiness)
+	return probe(program.Liveness, startupTiming, given.Startup), probe(program.Liveness, livenessTiming, given.Liveness),
+		probe(program.Readiness, usual, given.Readiness)
 }
 
-func probe(p plane.Probe, t timing) *corev1.Probe {
-	out := &corev1.Probe{PeriodSeconds: t.period, FailureThreshold: t.failures, SuccessThreshold: 1, TimeoutSeconds: t.timeout}
+func probe(p plane.Probe, usual timing, given *v1alpha1.ProbeTiming) *corev1.Probe {
+	given = cmp.Or(given, &v1alpha1.ProbeTiming{})
+	out := &corev1.Probe{
+		InitialDelaySeconds: given.InitialDelaySeconds,
+		PeriodSeconds:       cmp.Or(given.PeriodSeconds, usual.period),
+		TimeoutSeconds:      cmp.Or(given.TimeoutSeconds, usual.timeout),
+		SuccessThreshold:    cmp.Or(given.SuccessThreshold, 1),
+		FailureThreshold:    cmp.Or(given.FailureThreshold, usual.failures),
+	}
 	port := intstr.FromInt32(p.Port)
 	switch {
 	case p.Path == "":

@@ -45,9 +45,12 @@ func Deployment(p *plane.Plane, program *plane.Program) *appsv1.Deployment {
 	}
 }
 
-// strategy stops an old pod first if the program's pods must keep apart. Kubernetes would
+// strategy, unless the spec has one, stops an old pod first if the program's pods must keep apart. Kubernetes would
 // start a new one first, which waits for ever when every node or zone already holds one.
 func strategy(program *plane.Program) appsv1.DeploymentStrategy {
+	if program.Strategy != nil {
+		return *program.Strategy.DeepCopy()
+	}
 	if program.Affinity == nil || program.Affinity.PodAntiAffinity == nil {
 		return appsv1.DeploymentStrategy{}
 	}

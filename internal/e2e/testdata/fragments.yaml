@@ -85,8 +85,12 @@ settings:
     readinessProbe: {exec: {command: [a]}}
     lifecycle: {preStop: {sleep: {seconds: 5}}}
     resources: {limits: {memory: 1Gi}}
+- {terminationGracePeriodSeconds: 90, probes: {startup: {initialDelaySeconds: 5}, liveness: {periodSeconds: 20, timeoutSeconds: 2}, readiness: {successThreshold: 2}}}
+- {hostAliases: [{ip: 192.0.2.1, hostnames: [a.example.com, b]}], dnsConfig: {nameservers: [192.0.2.1], searches: [a.example.com.], options: [{name: ndots, value: "2"}]}}
 
 apiServers:
+- {strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 200%, maxUnavailable: 0}}, serviceLabels: {team: a}}
+- {strategy: {type: Recreate}}
 - {serviceType: LoadBalancer, loadBalancerSourceRanges: [192.0.2.0/24, "2001:db8::/32"], externalTrafficPolicy: Local}
 - {serviceType: NodePort, externalTrafficPolicy: Cluster}
 - {repeatedArgs: {service-account-issuer: ["https://a.example.com", "https://b.example.com"]}}

@@ -9,6 +9,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 )
@@ -17,8 +18,14 @@ func main() {
 	gateway := flag.String("gateway", "", "serve a proxy at this `address`, through which the tests reach pods and Services")
 	listen := flag.String("listen", "", "review tokens at this `address`, as the sidecar of the authentication-webhook example does")
 	knock := flag.String("knock", "", "print those of these comma-separated `addresses` that take a connection")
+	site := flag.String("site", "", "serve the files of this `folder` by their last names, under its tls.crt, as an OIDC provider does")
 	flag.Parse()
 	switch {
+	case *site != "":
+		serve := func(w http.ResponseWriter, r *http.Request) {
+			http.ServeFile(w, r, path.Join(*site, path.Base(r.URL.Path)))
+		}
+		log.Fatal(http.ListenAndServeTLS(":8443", *site+"/tls.crt", *site+"/tls.key", http.HandlerFunc(serve)))
 	case *gateway != "":
 		log.Fatal(http.ListenAndServe(*gateway, http.HandlerFunc(tunnel)))
 	case *listen != "":
