@@ -96,7 +96,10 @@ func keepSnapshots(p *plane.Plane, pod *corev1.PodSpec, backup v1alpha1.EtcdBack
 	pod.Volumes = append(pod.Volumes, corev1.Volume{Name: plane.Shell, VolumeSource: scratch()})
 
 	snapshot.WorkingDir, snapshot.VolumeMounts = plane.BackupFolder, append(snapshot.VolumeMounts, mount)
-	snapshot.Env = []corev1.EnvVar{{Name: "PATH", Value: folder + ":" + path.Dir(plane.Etcdutl)}}
+	snapshot.Env = []corev1.EnvVar{
+		{Name: "PATH", Value: folder + ":" + path.Dir(plane.Etcdutl)},
+		workload.FieldVariable("JOB", "metadata.labels['"+batchv1.ControllerUidLabel+"']"),
+	}
 	script := []string{folder + "/sh", "-c", keepScript, "keep", backup.Name, strconv.Itoa(int(*backup.Keep))}
 	snapshot.Command = append(script, snapshot.Command...)
 }

@@ -1,4 +1,4 @@
-# Usage: keep NAME COUNT COMMAND...
+# Usage: JOB=ID keep NAME COUNT COMMAND...
 # Saves a snapshot as NAME.db with COMMAND, and keeps the COUNT newest.
 set -eu
 name=$1 count=$2
@@ -17,6 +17,10 @@ if [ "${new:-0}" -le 1 ] || [ "$new" -lt "${old:-0}" ]; then
   exit 1
 fi
 
-[ ! -e "$name.db" ] || mv "$name.db" "$name.$(date -u -r "$name.db" +%Y%m%dT%H%M%SZ).db"
+# A Job that tries again, as after a failed upload, replaces only its own snapshot.
+if [ -e "$name.db" ] && [ "$(cat ".$name.job" 2>/dev/null)" != "$JOB" ]; then
+  mv "$name.db" "$name.$(date -u -r "$name.db" +%Y%m%dT%H%M%SZ).db"
+fi
+echo "$JOB" >".$name.job"
 mv "$name.new" "$name.db"
 ls -r "$name".*Z.db 2>/dev/null | tail -n "+$count" | xargs -r rm

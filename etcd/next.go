@@ -78,6 +78,10 @@ func (c *cluster) plan() (Step, error) {
 	if c.restoring() {
 		return c.restore()
 	}
+	if c.recovers() {
+		return Step{}, field.Required(restorePath, "the StatefulSet was made for the restore "+shapeOf(c.set).restore+
+			", and without one etcd would start empty: name a snapshot again, under that id or a new one")
+	}
 	if step, stray := c.leaveOtherFolders(); stray {
 		return step, nil
 	}
@@ -87,11 +91,10 @@ func (c *cluster) plan() (Step, error) {
 	if err := c.seatMembers(c.seen.Members); err != nil {
 		return Step{}, err
 	}
-	if step, needed := c.markClaim(); needed {
-		return step, nil
-	}
-	if step, needed := c.resumeBackups(); needed {
-		return step, nil
+	for _, tidy := range []func() (Step, bool){c.markClaim, c.noteAbandoned, c.resumeBackups} {
+		if step, needed := tidy(); needed {
+			return step, nil
+		}
 	}
 	return c.changeMembers()
 }

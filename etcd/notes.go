@@ -24,6 +24,8 @@ type notes struct {
 	members []int
 	// restores are the IDs of the finished restores, oldest first.
 	restores []string
+	// abandoned are the IDs of restores that were given up once their Job had begun to fill a folder.
+	abandoned []string
 	// retired are the UIDs of the claims and pods of members that were removed. No other claim is ever deleted.
 	retired []string
 	// kept are the UIDs of the claims that hold data from before a restore. They count until the claims are marked.
@@ -39,10 +41,11 @@ func readNotes(stored *corev1.ConfigMap) (notes, error) {
 		return notes{}, nil
 	}
 	read := notes{
-		founded:  stored.Data[plane.EtcdStateKey("")] != "",
-		restores: strings.Fields(stored.Data[plane.EtcdRestoresKey]),
-		retired:  strings.Fields(stored.Data["retired"]),
-		kept:     strings.Fields(stored.Data["kept"]),
+		founded:   stored.Data[plane.EtcdStateKey("")] != "",
+		restores:  strings.Fields(stored.Data[plane.EtcdRestoresKey]),
+		abandoned: strings.Fields(stored.Data["abandoned"]),
+		retired:   strings.Fields(stored.Data["retired"]),
+		kept:      strings.Fields(stored.Data["kept"]),
 	}
 	for text := range strings.FieldsSeq(stored.Data["members"]) {
 		ordinal, err := strconv.Atoi(text)
@@ -73,7 +76,9 @@ func (n notes) data() map[string]string {
 		ordinals[i] = strconv.Itoa(ordinal)
 	}
 	data := map[string]string{}
-	lists := map[string][]string{"members": ordinals, plane.EtcdRestoresKey: n.restores, "retired": n.retired, "kept": n.kept}
+	lists := map[string][]string{
+		"members": ordinals, plane.EtcdRestoresKey: n.restores, "abandoned": n.abandoned, "retired": n.retired, "kept": n.kept,
+	}
 	for key, words := range lists {
 		if len(words) > 0 {
 			data[key] = strings.Join(words, " ")

@@ -139,3 +139,30 @@ func TestARestoreThatIsGivenUpEndsThoughItsNotesAreLost(t *testing.T) {
 		t.Error("other data is served")
 	}
 }
+
+func TestTheIDOfARestoreThatWasGivenUpIsSpent(t *testing.T) {
+	w := settled(t)
+	for w.askForRestore("good.db"); *w.set.Spec.Replicas > 0; w.turn(1) {
+		w.take(w.next(w.observe()))
+	}
+	givenUp := w.wish
+	w.wish.restore = ""
+	w.settle()
+	w.wish = givenUp
+	if _, err := etcd.Next(w.spec(), w.observe()); !strings.Contains(fmt.Sprint(err), "was given up once") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARecoveryCannotBeGivenUpForAnEmptyStore(t *testing.T) {
+	w := settled(t)
+	w.askForRestore("damaged.db")
+	w.rebuild()
+	clear(w.claims[:])
+	clear(w.pods[:])
+	w.turn(1)
+	w.wish.restore = ""
+	if _, err := etcd.Next(w.spec(), w.observe()); !strings.Contains(fmt.Sprint(err), "would start empty") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/release"
 	"github.com/karmadagen/karmadagen/naming"
@@ -21,6 +22,10 @@ func (c *cluster) restore() (Step, error) {
 	id := c.restoreID
 	if id == "" || slices.Contains(c.notes.restores, id) {
 		return Step{}, errRestored(c.notes.restore())
+	}
+	if slices.Contains(c.notes.abandoned, id) {
+		return Step{}, field.Invalid(restorePath.Child("id"), id,
+			"was given up once, and its folder holds the snapshot of that time: give a new id")
 	}
 	if step, pending, err := c.checkSnapshot(); pending {
 		return step, err
@@ -61,7 +66,10 @@ func (c *cluster) checkSnapshot() (step Step, pending bool, err error) {
 	if outcome != batchv1.JobFailed {
 		return step, outcome == "", nil
 	}
-	const untouched = "etcd is as it was, and its backups are suspended until restore is mended or put back: the log of the Job "
+	untouched := "etcd is as it was, and its backups are suspended until restore is mended or put back: the log of the Job "
+	if c.recovers() {
+		untouched = "etcd waits until restore is mended: the log of the Job "
+	}
 	switch from := c.plane.Etcd.Local.Restore; {
 	case c.jobSaid(job, plane.Etcdutl+": no such file"):
 		return Step{}, true, errNoEtcdutl(server.Image)
@@ -95,6 +103,9 @@ func (c *cluster) fillFolder() (step Step, pending bool, err error) {
 	}
 	why := "the Job " + job.Name + " failed, and etcd's data is as it was: " +
 		"mend what its log says and give a new id, or put restore back as it was"
+	if c.recovers() {
+		why = "the Job " + job.Name + " failed: mend what its log says, and give a new id"
+	}
 	if c.jobSaid(job, "not empty") {
 		why = fmt.Sprintf("has a folder on the claim %s already, and no note says why. If etcd has ever run on it, it holds "+
 			"what was written since: annotate the claim with %s=%s to start on it. Give a new id only if it never has",
@@ -118,6 +129,26 @@ func (c *cluster) stop(because string) (step Step, pending bool) {
 	return Step{}, false
 }
 
+// recovers holds while the StatefulSet is made for a restore's folder, and nothing shows that etcd has ever run here.
+func (c *cluster) recovers() bool { return !c.notes.founded && shapeOf(c.set).restore != "" }
+
+// noteAbandoned keeps the finished Job of a restore that was given up from counting for a later one of that ID.
+func (c *cluster) noteAbandoned() (step Step, needed bool) {
+	for i := range c.seen.Jobs {
+		job := &c.seen.Jobs[i]
+		if c.stored == nil || job.Namespace != c.plane.Namespace || !c.isJobOf(job, plane.RestoreContainer) {
+			continue
+		}
+		folder, _ := flags.Parse(job.Spec.Template.Spec.Containers[0].Command).Get("data-dir")
+		if id := plane.EtcdRestoreIn(folder); id != "" && !slices.Contains(slices.Concat(c.notes.restores, c.notes.abandoned), id) {
+			changed := c.notes
+			changed.abandoned = append(slices.Clone(changed.abandoned), id)
+			return c.note(changed, "note that the restore "+id+" was given up"), true
+		}
+	}
+	return Step{}, false
+}
+
 func errRestored(id string) error {
 	return field.Forbidden(restorePath, "etcd runs on the data of the restore "+id+": keep that id, or give one that was never used")
 }
@@ -133,7 +164,7 @@ func (c *cluster) startedWith() []int {
 
 // restored are the notes once the last of the restores has happened.
 func (c *cluster) restored(restores []string, members []int) notes {
-	after := notes{founded: true, members: members, restores: restores}
+	after := notes{founded: true, members: members, restores: restores, abandoned: c.notes.abandoned}
 	for _, s := range c.seats {
 		if s.claim != nil {
 			after.kept = append(after.kept, string(s.claim.UID))

@@ -52,6 +52,10 @@ func (c *cluster) jobSaid(job *batchv1.Job, phrase string) bool {
 	})
 }
 
+func (c *cluster) isJobOf(job *batchv1.Job, purpose string) bool {
+	return strings.HasPrefix(job.Name, c.program.Name+"-"+purpose+"-") && len(job.Spec.Template.Spec.Containers) > 0
+}
+
 // outcomeOf is empty until a Job has ended.
 func outcomeOf(job *batchv1.Job) batchv1.JobConditionType {
 	for _, condition := range job.Status.Conditions {

@@ -3,7 +3,6 @@ package etcd
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -95,9 +94,7 @@ func (c *cluster) spentPod() *corev1.Pod {
 	}
 	for i := range c.seen.Jobs {
 		job := &c.seen.Jobs[i]
-		ours := slices.ContainsFunc([]string{plane.CheckContainer, plane.RestoreContainer}, func(purpose string) bool {
-			return strings.HasPrefix(job.Name, c.program.Name+"-"+purpose+"-")
-		})
+		ours := c.isJobOf(job, plane.CheckContainer) || c.isJobOf(job, plane.RestoreContainer)
 		if !ours || job.Namespace != c.plane.Namespace || outcomeOf(job) == "" {
 			continue
 		}

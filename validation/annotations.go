@@ -89,11 +89,12 @@ func (v *verdict) containerPlaceholders(at *field.Path, container *corev1.Contai
 }
 
 // extraLabels checks those of an object that is no workload. Ours decide what selects it, and whose it is.
-func (v *verdict) extraLabels(at *field.Path, labels map[string]string) {
+func (v *verdict) extraLabels(at *field.Path, labels map[string]string, reserved ...string) {
 	v.Labels(at, labels)
-	for _, ours := range []string{naming.LabelName, naming.LabelInstance, naming.LabelManagedBy, record.LabelPlane, record.LabelManager} {
+	reserved = append(reserved, naming.LabelName, naming.LabelInstance, naming.LabelManagedBy, record.LabelPlane, record.LabelManager)
+	for _, ours := range reserved {
 		if _, set := labels[ours]; set {
-			v.Refuse(at.Key(ours), "is set by the render, and selectors depend on it: remove it")
+			v.Refuse(at.Key(ours), "is set by the render or by Kubernetes, and selectors depend on it: remove it")
 		}
 	}
 }

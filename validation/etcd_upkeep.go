@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -63,7 +64,7 @@ func (v *verdict) backup(at *field.Path, backup v1alpha1.EtcdBackup) {
 	}
 	pod, security := v.plane.EtcdJobSecurity()
 	if backup.Labels != nil {
-		v.extraLabels(at.Child("labels"), *backup.Labels)
+		v.extraLabels(at.Child("labels"), *backup.Labels, "job-name", "controller-uid", batchv1.JobNameLabel, batchv1.ControllerUidLabel)
 	}
 	if backup.Annotations != nil {
 		at, containers := at.Child("annotations"), map[string]*corev1.SecurityContext{plane.SnapshotContainer: security}

@@ -75,8 +75,9 @@ type rollout struct {
 	installs bool
 	warned   map[string]bool
 	// written counts this run's changes to each object.
-	written map[karmadagen.Ref]int
-	changes int
+	written     map[karmadagen.Ref]int
+	changes     int
+	changedRoot bool
 	progress
 }
 

@@ -156,6 +156,7 @@ func (r *rollout) noteWrite(p *plan, write karmadagen.Write, reply *unstructured
 		return nil
 	}
 	r.changes++
+	r.changedRoot = r.changedRoot || write.Kind == "Secret" && write.Name == rootSlot(r.spec).Name()
 	if r.written[write.Ref]++; r.written[write.Ref] > mostWrites {
 		return final{fmt.Errorf("something else keeps changing the %s, such as an operator or a run with another spec: "+
 			"stop that, and run this again", write.Ref)}
@@ -206,17 +207,21 @@ func (r *rollout) finish(p *plan) {
 		done = "nothing to do"
 	}
 	r.say(done + "; the next certificate is due for renewal on " + p.m.RenewAt.UTC().Format(time.DateOnly))
-	// An install that was cut short is finished by a run with the same flags.
-	if !r.installs && (!r.flags.init || r.changes == 0) {
-		return
-	}
 	get := func(secret string) string {
 		return shell(slices.Concat([]string{"kubectl"}, r.host.clusterFlags(), []string{"get", "secret", "-n", r.Namespace, secret})...)
+	}
+	save := get(rootSlot(r.spec).Name()) + " -o yaml > root-secret.yaml"
+	// An install that was cut short is finished by a run with the same flags.
+	if !r.installs && (!r.flags.init || r.changes == 0) {
+		if r.changedRoot {
+			r.say("the root Secret has changed, so back it up again: " + save)
+		}
+		return
 	}
 	admin, _ := r.accepted.Secrets().Slot(naming.RoleAdmin)
 	r.say("get the administrator's kubeconfig with: " + get(admin.Name()) +
 		` -o jsonpath='{.data.karmada\.config}' | base64 -d > karmada.config`)
-	r.say("back up the root Secret, whose keys cannot be made again: " + get(rootSlot(r.spec).Name()) + " -o yaml > root-secret.yaml")
+	r.say("back up the root Secret, whose keys cannot be made again: " + save)
 	if local := accepted.Plane(r.accepted).Etcd.Local; local != nil && len(local.Backups) == 0 {
 		r.say("back up etcd too: spec.components.etcd.local.backups names no backup yet")
 	}

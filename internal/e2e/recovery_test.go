@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
@@ -101,15 +102,29 @@ func TestKeepHoldsOnlyGoodSnapshots(t *testing.T) {
 	takeTurn(t)
 	ns := newNamespace(t)
 	k := ns.etcdAlone(`backups: [{name: daily, schedule: "0 0 29 2 *", claimName: snapshots, keep: 2}]`)
-	p := newOnCall(ns).install(k)
+	person := newOnCall(ns)
+	p := person.install(k)
 	const cronJob = "demo-karmada-etcd-backup-daily"
-	ns.kubectl(nil, "patch cronjob "+cronJob+" -p", `{"spec": {"jobTemplate": {"spec": {"backoffLimit": 0}}}}`).must(t)
-	for _, key := range []string{"/first", "/second", "/third"} {
+	retries := func(count int) {
+		ns.kubectl(nil, "patch cronjob "+cronJob+" -p", fmt.Sprintf(`{"spec": {"jobTemplate": {"spec": {"backoffLimit": %d}}}}`, count)).must(t)
+	}
+	for _, key := range []string{"/first", "/second"} {
 		p.etcdMember(0).etcdStore(key)
 		if succeeded, logs := ns.runCronJob(cronJob); !succeeded {
 			t.Fatal(logs)
 		}
 	}
+	// Each try of this run takes a snapshot, and then fails to upload it.
+	p.etcdMember(0).etcdStore("/third")
+	localEtcd(k).Backups[0].Uploader = &corev1.Container{Image: testpodImage, Command: []string{"false"}}
+	person.apply(k)
+	retries(1)
+	if succeeded, logs := ns.runCronJob(cronJob); succeeded {
+		t.Fatal(logs)
+	}
+	localEtcd(k).Backups[0].Uploader = nil
+	person.apply(k)
+	retries(0)
 	const contents = `for file in *; do echo ${file%%[0-9]*} $(grep -aoE '/(first|second|third)' $file | sort -u); done`
 	const want = "daily. /first /second\ndaily.db /first /second /third\n"
 
@@ -144,6 +159,37 @@ func TestARestoreThatCannotReachItsSnapshotStopsNothing(t *testing.T) {
 	person.stepUntil("if they lie apart, use a downloader")
 	if !slices.Equal(members, p.uids(v1alpha1.ComponentEtcd)) {
 		t.Error("etcd was stopped")
+	}
+}
+
+func TestMembersAreStillJoinedAfterARecovery(t *testing.T) {
+	needKarmada(t)
+	takeTurn(t)
+	ns, member := newNamespace(t), startMember(t, "member1")
+	member.addNode()
+	person := newOnCall(ns)
+	k := ns.spec(karmadaVersion(t) + `components: {etcd: {local: {` + claim + `, ` + dailyBackup + `}}}`)
+	p := person.install(k)
+	karmadactl{t: t, kubeconfig: p.kubeconfigFile()}.run("join", "member1", "--cluster-kubeconfig", member.kubeconfigFile())
+	delivered := func(name string) (deployment appsv1.Deployment) {
+		eventually(t, "the member's "+name, func() error { return member.admin.do("GET", deploymentsPath+name, nil, &deployment) })
+		return deployment
+	}
+	p.propagate("before", 1, `{}`)
+	before := delivered("before")
+	person.follow("Back up")
+
+	ns.kubectl(nil, "delete deployments,statefulsets,cronjobs,jobs,services,secrets --all --cascade=foreground").must(t)
+	ns.kubectl(nil, "delete configmap/demo-karmada-etcd-state pvc/etcd-data-demo-karmada-etcd-0").must(t)
+	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "daily.db"}
+	person.must("kubectl create -f root-secret.yaml")
+	person.apply(k, "--crds crds.tar.gz")
+	person.awaitStatus("")
+
+	p.propagate("after", 1, `{}`)
+	delivered("after")
+	if now := delivered("before"); now.UID != before.UID || now.Generation != before.Generation {
+		t.Error("the member's Deployment was made again, or changed")
 	}
 }
 

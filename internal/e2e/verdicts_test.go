@@ -78,7 +78,7 @@ func TestEtcdFailsOnWhatIsRefused(t *testing.T) {
 	for name, tc := range map[string]struct{ local, logs string }{
 		"ciphers":     {`extraArgs: {tls-max-version: TLS1.2, cipher-suites: ` + rsa + `}`, "no cipher suite supported"},
 		"quotes":      {`extraArgs: {cipher-suites: '"` + ecdsa + `"'}`, "unexpected TLS cipher suite"},
-		"client host": {`extraArgs: {client-cert-allowed-hostname: a.test}`, "not valid for any names"},
+		"client host": {`extraArgs: {client-cert-allowed-hostname: a.test}`, "client certificate authentication failed"},
 		"peer name":   {`replicas: 2, extraArgs: {peer-cert-allowed-cn: etcd}`, "client certificate authentication failed"},
 		"no room":     {`volumeData: {emptyDir: {medium: Memory, sizeLimit: 50Mi}}`, "no space left"},
 		"accepted": {local: `replicas: 2, extraArgs: {peer-cert-allowed-cn: karmada-etcd-peer, tls-max-version: TLS1.2, ` +

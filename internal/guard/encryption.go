@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/mounted"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
@@ -20,8 +21,7 @@ func (c *change) encryptionKeys() {
 		if !now.Encrypted {
 			continue
 		}
-		was, _ := c.was.Store(program.Component)
-		now.Writers = was.Writers
+		now.Writers = c.knownWriters(program)
 		if readers := mounted.EncryptionKeys(program, c.live); readers != nil {
 			now.Writers = c.followKeys(program, c.writersBefore(program, readers), readers)
 		}
@@ -29,16 +29,23 @@ func (c *change) encryptionKeys() {
 	}
 }
 
+// knownWriters is nil if the server is new, or has encrypted with keys that no render has seen.
+func (c *change) knownWriters(program *plane.Program) record.KeysByResource {
+	was, known := c.was.Store(program.Component)
+	if known && !was.Encrypted {
+		return record.KeysByResource{record.AnyResource: {record.Plaintext}}
+	}
+	return was.Writers
+}
+
 // writersBefore is nil if nothing can be stored yet.
 func (c *change) writersBefore(program *plane.Program, readers record.KeysByResource) record.KeysByResource {
-	was, known := c.was.Store(program.Component)
+	if writers := c.knownWriters(program); writers != nil {
+		return writers
+	}
+	_, hasRun := c.was.Store(program.Component)
 	_, hasRoot := c.was.StoredKeys()
-	switch {
-	case was.Writers != nil:
-		return was.Writers
-	case known && !was.Encrypted:
-		return record.KeysByResource{} // All is in plaintext.
-	case known, hasRoot, c.plane.Etcd.Local != nil && c.plane.WantedEtcdShape().Restore != "":
+	if hasRun || hasRoot || c.plane.Etcd.Local != nil && c.plane.WantedEtcdShape().Restore != "" {
 		return readers // The file is seen for the first time, and any of its keys may have written.
 	}
 	return nil
@@ -47,27 +54,56 @@ func (c *change) writersBefore(program *plane.Program, readers record.KeysByReso
 // followKeys gives the writers that are left, and those that begin now.
 func (c *change) followKeys(program *plane.Program, before, readers record.KeysByResource) record.KeysByResource {
 	after, lost := record.KeysByResource{}, record.KeysByResource{}
+	var plaintext []string
 	for resource := range sets.KeySet(before).Union(sets.KeySet(readers)) {
 		reads, wrote := readers.For(resource), sets.New[string]()
 		if before != nil {
 			wrote.Insert(before.For(resource)...)
 		}
-		if gone := wrote.Difference(sets.New(reads...)); gone.Len() > 0 {
+		gone := wrote.Difference(sets.New(reads...))
+		if gone.Has(record.Plaintext) {
+			plaintext = append(plaintext, resource)
+		}
+		if gone.Delete(record.Plaintext).Len() > 0 {
 			lost[resource] = sets.List(gone)
 		}
 		after[resource] = sets.List(wrote.Intersection(sets.New(reads...)).Insert(reads[0]))
 	}
-	if len(lost) == 0 {
-		return after
+	// Each loss has its own token, so that to accept one never hides the other.
+	at := flagPath(program, mounted.EncryptionFlag)
+	if len(plaintext) > 0 {
+		slices.Sort(plaintext)
+		c.guard(at, "encryption-plaintext", program.Component, plaintext, "its file cannot read the %s that are stored in plaintext: "+
+			"add identity as the last provider, write every such object again, and only then take it out", strings.Join(plaintext, " and "))
 	}
-	resource := slices.Min(slices.Collect(maps.Keys(lost)))
-	why := "cannot read the " + resource + " that are stored in plaintext: add identity as the last provider, " +
-		"write every such object again, and only then take it out"
-	if provider, _, _ := strings.Cut(lost[resource][0], ":"); provider != record.Plaintext {
-		why = "has dropped or changed a key of " + provider + " with which " + resource + " may have been written, and those would not read. " +
-			"Put it back. To replace a key, add the new one second, then move it first, " +
-			"write every such object again, and only then drop the old one"
+	if len(lost) > 0 {
+		c.guard(at, "encryption-key", program.Component, lost, "its file has dropped or changed a key with which %s may have been written, "+
+			"and those would not read. Put it back. To replace a key, add the new one second, then move it first, write every such "+
+			"object again, and only then drop the old one", strings.Join(slices.Sorted(maps.Keys(lost)), " and "))
 	}
-	c.guard(flagPath(program, mounted.EncryptionFlag), "encryption-key", program.Component, lost, "its file %s", why)
 	return after
+}
+
+// encryptionFlags holds wherever the data goes, since a move takes it along as it is.
+func (c *change) encryptionFlags() {
+	for i := range c.plane.Programs {
+		program := &c.plane.Programs[i]
+		if was, known := c.was.Store(program.Component); known {
+			c.encryptionFlag(program, was, c.now.Stores[program.Component])
+		}
+	}
+}
+
+func (c *change) encryptionFlag(program *plane.Program, was, now record.Store) {
+	at := flagPath(program, mounted.EncryptionFlag)
+	_, hasRun := c.was.Stores[program.Component].From(record.Workloads, record.RootSecret)
+	switch token := c.token("encryption-off", program.Component, nil); {
+	case was.Encrypted && !now.Encrypted && (hasRun || c.mayHaveRun(record.OldSpec, at)):
+		c.Guard(at, token, "cannot be removed: what was stored encrypted could no longer be read. "+
+			"First put identity at the top of the providers, and write every encrypted object again")
+	// The token does not name the keys, which may not be known, so it cannot tell one removal from the next.
+	case now.Encrypted && !was.Encrypted && c.Allows(token):
+		c.Forbid(at, "is turned on while %s still holds %s, which would let its next removal through: take that token out",
+			finding.AllowAnnotation, token)
+	}
 }

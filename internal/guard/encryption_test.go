@@ -52,6 +52,8 @@ func TestNoKeyThatMayHaveWrittenIsDropped(t *testing.T) {
 		{[]string{"secrets: a -", "secrets: a"}, "accepted"},
 		{[]string{plain, "secrets: a"}, unreadable},
 		{[]string{plain, "secrets: a -", "secrets: a"}, unreadable},
+		{[]string{plain, unseen, "secrets: a"}, unreadable},
+		{[]string{plain, "secrets: a -", "secrets: b"}, dropped},
 		{[]string{unseen, "secrets: a b", "secrets: a"}, dropped},
 	} {
 		o, last := golden.Options(), len(tc.files)-1
@@ -78,5 +80,11 @@ func TestNoKeyThatMayHaveWrittenIsDropped(t *testing.T) {
 		if got := verdict(encrypting+`}`, withKeys(o, tc.files[last])); !strings.HasPrefix(got, "accepted") {
 			t.Errorf("%q then gives %s", tc.files, got)
 		}
+	}
+}
+
+func TestAMoveDoesNotHideThatEncryptionIsOff(t *testing.T) {
+	if got := verdict(external("/registry"), installed(t, encrypting+`}`)); !strings.Contains(got, "encryption-off-") {
+		t.Errorf("got %s", got)
 	}
 }

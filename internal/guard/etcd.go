@@ -19,7 +19,8 @@ func (c *change) localEtcd() {
 
 	at := localPath.Child("replicas")
 	if was, changes := changedPart(c, at, fact, now, func(e record.Etcd) int32 { return e.Members }); changes {
-		way := c.takeSteps() + c.withoutEtcd(fmt.Sprintf("first apply the spec with replicas: %d", was.Members))
+		way := c.takeSteps() + c.withoutEtcd(fmt.Sprintf("first apply the spec with replicas: %d, "+
+			"unless etcd was resized after the root Secret was saved", was.Members))
 		if was.Storage != nil && was.Storage.EmptyDir != nil {
 			way = "an etcd on an emptyDir cannot be resized, so restore a snapshot into a new control plane on claims"
 		}
@@ -47,11 +48,11 @@ func (c *change) localEtcd() {
 			"must stay, with the id %s: it names the folder that holds the data, and etcd would not start without it", was.Restore)
 	case was.Restore == "":
 		c.guard(at.Child("id"), "etcd-restore", was.Restore, now.Restore,
-			"names a restore that has not happened, so etcd would not start: %s", c.takeSteps())
+			"names a restore that has not happened, so etcd would not start: %s", c.takeSteps()+c.withoutEtcd(recoverInstead))
 	default:
 		c.guard(at.Child("id"), "etcd-restore", was.Restore, now.Restore,
 			"is not %s, the restore that etcd runs on, so etcd would not start. An earlier restore cannot be returned to: "+
-				"if this is one, set the id to %[1]s again. If the id is new, %s", was.Restore, c.takeSteps())
+				"if this is one, set the id to %[1]s again. If the id is new, %s", was.Restore, c.takeSteps()+c.withoutEtcd(recoverInstead))
 	}
 }
 
@@ -63,6 +64,8 @@ func (c *change) takeSteps() string {
 	}
 	return "karmadagen apply or karmadagen etcd next carries the change out. If it has done so, pass etcd's StatefulSet"
 }
+
+const recoverInstead = "as on a new cluster, use karmadagen apply, or give the render only the root Secret"
 
 // withoutEtcd adds advice for a cluster that has no StatefulSet, from which no step can start.
 func (c *change) withoutEtcd(advice string) string {

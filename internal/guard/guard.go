@@ -109,6 +109,7 @@ func (c *change) compareSettings() {
 	} else if c.localEtcd(); !c.isMoving() {
 		c.stores()
 	}
+	c.encryptionFlags()
 	c.versions()
 	c.rotation()
 	c.customCAs()

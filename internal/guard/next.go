@@ -2,6 +2,7 @@ package guard
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
@@ -117,8 +118,10 @@ func wantedRotation(p *plane.Plane) *record.Rotation {
 func nextRecord(p *plane.Plane, was *record.Previous, running *live.Snapshot) *record.Record {
 	r := recordOf(p)
 	r.Adopted, r.Supersedes = was.Adopted, was.Supersedes
-	if r.LocalEtcd != nil && p.Etcd.Local.VolumeData.VolumeClaim != nil {
+	r.EarlierRestores = was.Restores
+	if r.LocalEtcd != nil && p.Etcd.Local.VolumeData.EmptyDir == nil {
 		r.LocalEtcd.HasData = notesShowData(p, running) || recordShowsData(p, was)
+		r.EarlierRestores = slices.DeleteFunc(slices.Clone(was.Restores), func(id string) bool { return id == r.LocalEtcd.Restore })
 	}
 	for c := range was.Stores {
 		// The objects of a server that is turned off stay in etcd.

@@ -13,20 +13,22 @@ import (
 // This file judges a control plane whose etcd has no StatefulSet: one that is new, rebuilt from Git, or recovered on another cluster.
 
 // findsNoEtcd holds if the StatefulSet is known to be absent, and was not just left out of what was given.
-// A caller who takes etcd's steps always gives it. One who renders Secrets gives them all, and no member runs without its own.
+// A caller who takes etcd's steps always gives it, and one who gives claims would give workloads too.
+// One who renders Secrets gives them all, and no member runs without its own.
 func findsNoEtcd(p *plane.Plane, running *live.Snapshot, was *record.Previous, o Options) bool {
 	if _, runs := was.LocalEtcd.From(record.Workloads); runs || p.Etcd.Local == nil {
 		return false
 	}
 	has := func(role naming.Role) bool { return running.Secrets.DataOf(p.Namespace, p.SecretName(role)) != nil }
-	return o.EtcdSteps || !o.OmitSecrets && !was.HasWorkloads && !has(naming.RoleLocalEtcd) && !has(naming.RoleAdmin)
+	lacksSecrets := !o.OmitSecrets && !has(naming.RoleLocalEtcd) && !has(naming.RoleAdmin)
+	return o.EtcdSteps || !was.HasWorkloads && (lacksSecrets || len(memberClaims(p, running)) > 0)
 }
 
 // beginsRestore holds if the spec names a restore that nothing remembers.
 func beginsRestore(p *plane.Plane, running *live.Snapshot, was *record.Previous) bool {
 	id := p.WantedEtcdShape().Restore
 	recorded, _ := was.LocalEtcd.From(record.RootSecret)
-	return id != "" && id != recorded.Restore && !slices.Contains(finishedRestores(p, running), id)
+	return id != "" && id != recorded.Restore && !slices.Contains(append(finishedRestores(p, running), was.Restores...), id)
 }
 
 // followTheData drops the facts that a restore has outdated or will, since a snapshot does not carry them.
@@ -35,7 +37,7 @@ func followTheData(was *record.Previous, p *plane.Plane, running *live.Snapshot,
 	finished := finishedRestores(p, running)
 	// The root Secret may have been saved before the last restore.
 	recordIsOld := len(finished) > 0 && finished[len(finished)-1] != recorded.Restore &&
-		(recorded.Restore == "" || slices.Contains(finished, recorded.Restore))
+		(recorded.Restore == "" || recorded.HasData || slices.Contains(finished, recorded.Restore))
 	if !recordIsOld && !beginsRestore(p, running, was) {
 		return
 	}
@@ -87,16 +89,26 @@ func recordShowsData(p *plane.Plane, was *record.Previous) bool {
 // etcdData refuses to make a StatefulSet whose members would start on old data, on none, or not at all.
 func (c *change) etcdData() {
 	p, at := c.plane, localPath.Child("restore")
-	if !c.noEtcd || beginsRestore(p, c.live, c.was) {
+	if !c.noEtcd {
+		c.spentRestore()
 		return
 	}
 	id, finished := p.EtcdShape().Restore, finishedRestores(p, c.live)
 	recorded, _ := c.was.LocalEtcd.From(record.RootSecret)
-	notes, hasClaims := c.live.ConfigMap(p.EtcdStateName()), len(memberClaims(p, c.live)) > 0
 	_, hasRoot := c.was.StoredKeys()
+	// The claims that a shrink has left say nothing of the members' own.
+	notes, hasClaims := c.live.ConfigMap(p.EtcdStateName()), false
+	for ordinal := range min(int(p.EtcdShape().Members), plane.MaxMembers) {
+		hasClaims = hasClaims || c.live.Claim(p.EtcdClaimName(ordinal)) != nil
+	}
+	isPast := id == "" || slices.Contains(finished, id) || slices.Contains(c.was.Restores, id)
 	switch last := len(finished) - 1; {
+	case beginsRestore(p, c.live, c.was):
+		if hasRoot {
+			c.Warn(at, "begins a recovery, after which all that was written since that snapshot is gone: make sure that it is the latest")
+		}
 	case recorded.Members > 0 && recorded.Restore != id: // The record has refused it already.
-	case last >= 0 && (hasClaims || hasRoot) && (id == "" || slices.Contains(finished[:last], id)):
+	case last >= 0 && (hasClaims || hasRoot) && id != finished[last] && isPast:
 		c.guard(at, "etcd-restore", finished[last], id,
 			"must have the id %s: etcd last ran on the data of that restore, and would start on older data", finished[last])
 	case hasClaims:
@@ -111,5 +123,17 @@ func (c *change) etcdData() {
 		}
 		c.guard(at, "etcd-data", id, nil, "this control plane has held data, but etcd's StatefulSet, notes and claims were not found, "+
 			"so etcd would %s: to recover, name the latest snapshot here under a new id; if those objects exist, pass them", outcome)
+	}
+}
+
+// spentRestore knows of restores on an earlier cluster, which etcd's notes do not, and so its steps would repeat.
+func (c *change) spentRestore() {
+	if !c.EtcdSteps || c.plane.Etcd.Local == nil {
+		return
+	}
+	if id := c.plane.WantedEtcdShape().Restore; id != c.plane.EtcdShape().Restore && slices.Contains(c.was.Restores, id) &&
+		!slices.Contains(finishedRestores(c.plane, c.live), id) {
+		c.Forbid(localPath.Child("restore", "id"), "names a restore that finished before the present one, and to repeat it would undo "+
+			"every write since: put the id %s back, or give one that was never used", c.plane.EtcdShape().Restore)
 	}
 }

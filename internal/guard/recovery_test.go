@@ -45,17 +45,19 @@ func TestAClusterWithOnlyTheRootSecret(t *testing.T) {
 		live          karmadagen.Object
 		want          string
 	}{
-		"a restore":                     {was: local(``), key: plain, now: local(restore("a")), want: "accepted"},
-		"a restore into another shape":  {was: local(restore("a")), key: restored, now: elsewhere, want: "accepted"},
-		"no restore":                    {was: local(``), key: plain, now: local(``), want: "would start empty"},
-		"a restore that had finished":   {was: local(restore("a")), key: restored, now: local(restore("a")), want: "go back to the snapshot"},
-		"a restore that was cut short":  {was: local(restore("a")), key: plain, now: local(restore("a")), want: "accepted"},
-		"an install that was cut short": {was: local(``), key: "none", now: local(``), want: "accepted"},
-		"the claims are there":          {local(``), plain, local(``), firstClaim(""), "accepted"},
-		"the notes are there":           {local(``), plain, local(``), notes(map[string]string{plain: "existing"}), "accepted"},
-		"the claims have moved on":      {local(``), plain, local(``), firstClaim("a"), "must have the id a"},
-		"the claims have moved on more": {local(restore("a")), restored, local(restore("a")), firstClaim("a b"), "must have the id b"},
-		"the spec has moved on too":     {local(``), plain, local(restore("b")), firstClaim("a b"), "accepted"},
+		"a restore":                         {was: local(``), key: plain, now: local(restore("a")), want: "accepted"},
+		"a restore into another shape":      {was: local(restore("a")), key: restored, now: elsewhere, want: "accepted"},
+		"no restore":                        {was: local(``), key: plain, now: local(``), want: "would start empty"},
+		"a restore that had finished":       {was: local(restore("a")), key: restored, now: local(restore("a")), want: "go back to the snapshot"},
+		"a restore that was cut short":      {was: local(restore("a")), key: plain, now: local(restore("a")), want: "accepted"},
+		"an install that was cut short":     {was: local(``), key: "none", now: local(``), want: "accepted"},
+		"the claims are there":              {local(``), plain, local(``), firstClaim(""), "accepted"},
+		"the notes are there":               {local(``), plain, local(``), notes(map[string]string{plain: "existing"}), "accepted"},
+		"the claims have moved on":          {local(``), plain, local(``), firstClaim("a"), "must have the id a"},
+		"the claims have moved on more":     {local(restore("a")), restored, local(restore("a")), firstClaim("a b"), "must have the id b"},
+		"the claims are of a later cluster": {local(restore("a")), restored, local(restore("a")), firstClaim("b"), "must have the id b"},
+		"and the spec too":                  {local(restore("a")), restored, local(restore("b")), firstClaim("b"), "accepted"},
+		"the spec has moved on too":         {local(``), plain, local(restore("b")), firstClaim("a b"), "accepted"},
 	} {
 		for _, steps := range []bool{false, true} {
 			o := savedRoot(t, tc.was, tc.key)
@@ -65,6 +67,25 @@ func TestAClusterWithOnlyTheRootSecret(t *testing.T) {
 			if got := verdict(tc.now, o); !strings.Contains(got, tc.want) {
 				t.Errorf("%s: got %s", name, got)
 			}
+		}
+	}
+}
+
+func TestARestoreOnAnEarlierClusterIsNotRepeated(t *testing.T) {
+	o := savedRoot(t, local(restore("a")), "restore-a")
+	o.EtcdSteps = true
+	o = after(t, o, local(restore("b")))
+	if got := verdict(local(restore("a")), o); !strings.Contains(got, "put the id b back") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheClaimsCountBesideEverySecret(t *testing.T) {
+	o := installed(t, local(``))
+	o.Live = []karmadagen.Object{firstClaim("a")}
+	for spec, want := range map[string]string{local(``): "must have the id a", local(restore("a")): "accepted"} {
+		if got := verdict(spec, o); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
 )
@@ -19,7 +18,7 @@ func (c *change) stores() {
 	sharedPrefixChecked := false
 	for _, component := range c.plane.Enabled() {
 		program, now := c.plane.Program(component), c.now.Stores[component]
-		was, known := c.was.Store(component)
+		_, known := c.was.Store(component)
 		if _, stores := program.Flags.Get("etcd-servers"); !stores || !known {
 			continue
 		}
@@ -29,7 +28,6 @@ func (c *change) stores() {
 		} else if !sharedPrefixChecked {
 			sharedPrefixChecked = c.prefix(program, externalPath.Child("prefix"))
 		}
-		c.encryption(program, was, now)
 		c.overrides(program, now)
 		c.endpoints(program, now)
 	}
@@ -71,20 +69,6 @@ func (c *change) unreadable(server v1alpha1.Component) string {
 		return ""
 	}
 	return " (and what aesgcm or kms encrypted will not read under another prefix, even if you copy it)"
-}
-
-func (c *change) encryption(program *plane.Program, was, now record.Store) {
-	at := flagPath(program, "encryption-provider-config")
-	_, hasRun := c.was.Stores[program.Component].From(record.Workloads, record.RootSecret)
-	switch token := c.token("encryption-off", program.Component, nil); {
-	case was.Encrypted && !now.Encrypted && (hasRun || c.mayHaveRun(record.OldSpec, at)):
-		c.Guard(at, token, "cannot be removed: what was stored encrypted could no longer be read. "+
-			"First put identity at the top of the providers, and write every encrypted object again")
-	// The token does not name the keys, which may not be known, so it cannot tell one removal from the next.
-	case now.Encrypted && !was.Encrypted && c.Allows(token):
-		c.Forbid(at, "is turned on while %s still holds %s, which would let its next removal through: take that token out",
-			finding.AllowAnnotation, token)
-	}
 }
 
 func (c *change) overrides(program *plane.Program, now record.Store) {

@@ -7,9 +7,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"sigs.k8s.io/yaml"
 
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 type auditPolicy struct {
@@ -30,10 +30,12 @@ var (
 	auditedURL  = regexp.MustCompile(`^(\*|/[^*]*\*?)$`)
 )
 
-func auditFaults(data []byte, _ *plane.Plane, _ *plane.Program) ([]string, error) {
+func auditFaults(data []byte, p *plane.Plane, program *plane.Program) ([]string, error) {
 	var policy auditPolicy
 	var found faults
-	err := yaml.Unmarshal(data, &policy)
+	err := unmarshal(data, &policy)
+	pinned := p.Release(program)
+	takesAnyGroup := pinned.Project == release.Kubernetes && !pinned.Before(1, 36)
 	oneOf := func(at *field.Path, allowed []string, values ...string) {
 		found.addIf(!sets.New(allowed...).HasAll(values...), at, "takes only "+strings.Join(allowed, ", "))
 	}
@@ -50,8 +52,8 @@ func auditFaults(data []byte, _ *plane.Plane, _ *plane.Program) ([]string, error
 		}
 		for j, group := range rule.Resources {
 			at := at.Child("resources").Index(j)
-			found.addIf(group.Group != "" && len(content.IsDNS1123Subdomain(group.Group)) > 0, at.Child("group"),
-				"must be one API group's name, with no version and no wildcard")
+			found.addIf(group.Group != "" && (group.Group != "*" || !takesAnyGroup) && len(content.IsDNS1123Subdomain(group.Group)) > 0,
+				at.Child("group"), "must be one API group's name, with no version and no wildcard")
 			found.addIf(len(group.ResourceNames) > 0 && len(group.Resources) == 0, at.Child("resourceNames"), "needs resources beside it")
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"sigs.k8s.io/yaml"
 
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
@@ -13,8 +12,9 @@ import (
 type authentication struct {
 	JWT []struct {
 		Issuer struct {
-			URL       string
-			Audiences []string
+			URL                 string
+			Audiences           []string
+			AudienceMatchPolicy string
 		}
 		ClaimMappings struct{ Username, Groups claimMapping }
 	}
@@ -35,11 +35,13 @@ const clusterInfoPath = "/api/v1/namespaces/kube-public/configmaps/cluster-info"
 func authenticationFaults(data []byte, p *plane.Plane, program *plane.Program) ([]string, error) {
 	var config authentication
 	var found faults
-	err := yaml.Unmarshal(data, &config)
+	err := unmarshal(data, &config)
 	for i, jwt := range config.JWT {
 		at := field.NewPath("jwt").Index(i)
 		found.addIf(!strings.HasPrefix(strings.ToLower(jwt.Issuer.URL), "https://"), at.Child("issuer", "url"), "must be an https URL")
 		found.addIf(len(jwt.Issuer.Audiences) == 0, at.Child("issuer", "audiences"), "is empty")
+		found.addIf(len(jwt.Issuer.Audiences) > 1 && jwt.Issuer.AudienceMatchPolicy != "MatchAny", at.Child("issuer", "audienceMatchPolicy"),
+			"must be MatchAny beside several audiences")
 		user, groups := jwt.ClaimMappings.Username, jwt.ClaimMappings.Groups
 		at = at.Child("claimMappings")
 		found.addIf((user.Claim == "") == (user.Expression == ""), at.Child("username"), "needs either a claim or an expression")
@@ -53,7 +55,8 @@ func authenticationFaults(data []byte, p *plane.Plane, program *plane.Program) (
 
 	at := field.NewPath("anonymous")
 	found.addIf(program.Overrides("anonymous-auth") != "", at, "cannot stand beside the flag --anonymous-auth: remove the flag")
-	found.addIf(p.Release(program).Before(1, 31), at, "came in Kubernetes 1.31")
+	const gate = "AnonymousAuthConfigurableEndpoints"
+	found.addIf(!gateIsOn(program, gate, !p.Release(program).Before(1, 32)), at, "needs the feature gate "+gate+", which is on from 1.32")
 	admits := func(path string) bool {
 		conditions := config.Anonymous.Conditions
 		return config.Anonymous.Enabled && (len(conditions) == 0 || slices.Contains(conditions, struct{ Path string }{path}))

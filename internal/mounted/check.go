@@ -1,9 +1,12 @@
 package mounted
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -79,7 +82,8 @@ func faultOf(p *plane.Plane, program *plane.Program, flag string, f file) string
 	found, err := wanted.faults(f.data, p, program)
 	switch {
 	case err != nil:
-		return subject + "has a list where an object belongs, or the like, so " + program.Container + " would exit: check its indentation"
+		return subject + "has a value of the wrong type, so " + program.Container + " would exit: " +
+			"check its indentation, and put quotes around a name that is a number"
 	case len(found) > 0:
 		const most = 5
 		return subject + "would not work: " + strings.Join(found[:min(most, len(found))], "; ")
@@ -94,6 +98,22 @@ func (f format) servedBy(pinned release.Release) (versions []string) {
 		}
 	}
 	return versions
+}
+
+// unmarshal is as strict about types as the programs are, which take no number for a text.
+func unmarshal(data []byte, into any) error {
+	asJSON, err := yaml.YAMLToJSON(data)
+	return cmp.Or(err, json.Unmarshal(asJSON, into))
+}
+
+// gateIsOn reads one of a program's feature gates, which is as usual unless the spec sets it.
+func gateIsOn(program *plane.Program, gate string, usual bool) bool {
+	for _, item := range program.Flags.Items("feature-gates") {
+		if value, isIt := strings.CutPrefix(strings.TrimSpace(item), gate+"="); isIt {
+			usual, _ = strconv.ParseBool(value)
+		}
+	}
+	return usual
 }
 
 // faults collects them for one file.

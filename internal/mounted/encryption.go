@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"sigs.k8s.io/yaml"
 
 	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
@@ -30,6 +30,7 @@ type provider struct {
 	Keys []struct{ Name, Secret string }
 	// These are a kms provider's.
 	APIVersion, Name, Endpoint string
+	CacheSize                  *int
 }
 
 // keyLengths are in bytes.
@@ -37,14 +38,20 @@ var keyLengths = map[string][]int{"aescbc": {16, 24, 32}, "aesgcm": {16, 24, 32}
 
 func encryptionFaults(data []byte, _ *plane.Plane, program *plane.Program) ([]string, error) {
 	var config encryption
-	err := yaml.Unmarshal(data, &config)
-	return config.faults(slices.Contains(program.Flags.Items("feature-gates"), "KMSv1=true")), err
+	err := unmarshal(data, &config)
+	return config.faults(gateIsOn(program, "KMSv1", false)), err
 }
 
 func (config encryption) faults(takesKMSv1 bool) (found faults) {
+	const mostResources = 1000 // Each is compared with each.
 	found.addIf(len(config.Resources) == 0, field.NewPath("resources"), "is empty")
+	var earlier []string
 	for i, entry := range config.Resources {
 		at := field.NewPath("resources").Index(i)
+		if len(earlier)+len(entry.Resources) <= mostResources {
+			checkResources(&found, at.Child("resources"), entry.Resources, earlier)
+		}
+		earlier = append(earlier, entry.Resources...)
 		found.addIf(len(entry.Resources) == 0, at.Child("resources"), "is empty")
 		found.addIf(len(entry.Providers) == 0, at.Child("providers"), "is empty")
 		for j, listed := range entry.Providers {
@@ -57,6 +64,7 @@ func (config encryption) faults(takesKMSv1 bool) (found faults) {
 					"needs a name and a unix:// endpoint")
 				found.addIf(settings.APIVersion != "v2" && !takesKMSv1, at.Child(kind, "apiVersion"),
 					"must be v2, unless the feature gate KMSv1 is on")
+				found.addIf(settings.APIVersion == "v2" && settings.CacheSize != nil, at.Child(kind, "cachesize"), "is only for v1: remove it")
 			case record.Plaintext:
 			default:
 				settings.checkKeys(&found, at.Child(kind, "keys"), keyLengths[kind])
@@ -64,6 +72,22 @@ func (config encryption) faults(takesKMSv1 bool) (found faults) {
 		}
 	}
 	return found
+}
+
+// unencryptable matches the names that a server refuses outright.
+var unencryptable = regexp.MustCompile(`[A-Z]|^\*$|^[^*].*\.\*$|^[^.]*\.(events\.k8s\.io|extensions)$|` +
+	`^(apiserveripinfo|serviceipallocations|servicenodeportallocations)$`)
+
+// checkResources checks one entry's. earlier are those of the entries above it.
+func checkResources(found *faults, at *field.Path, resources, earlier []string) {
+	for i, resource := range resources {
+		_, group, _ := strings.Cut(resource, ".")
+		covers := func(other string) bool { return other == record.AnyResource || other == "*."+group }
+		others := slices.Delete(slices.Clone(resources), i, i+1)
+		found.addIf(unencryptable.MatchString(resource), at.Index(i), "must be a stored resource in lower case, *.GROUP or *.*")
+		found.addIf(slices.Contains(others, resource) || slices.ContainsFunc(others, covers), at.Index(i), "is in this list already: remove it")
+		found.addIf(slices.ContainsFunc(earlier, covers), at.Index(i), "is hidden by a wildcard in an earlier entry: move it up")
+	}
 }
 
 // typeOf is empty unless a provider has exactly one type that a server knows.
@@ -94,7 +118,7 @@ func (p *provider) checkKeys(found *faults, at *field.Path, lengths []int) {
 // the first. The result is nil if the file was not given, or is at fault.
 func EncryptionKeys(program *plane.Program, running *live.Snapshot) record.KeysByResource {
 	var config encryption
-	if yaml.Unmarshal(named(program, running, EncryptionFlag).data, &config) != nil || len(config.faults(true)) > 0 {
+	if unmarshal(named(program, running, EncryptionFlag).data, &config) != nil || len(config.faults(true)) > 0 {
 		return nil
 	}
 	all := record.KeysByResource{}

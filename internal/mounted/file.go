@@ -69,6 +69,9 @@ func projectionsOf(volume corev1.VolumeSource) []corev1.VolumeProjection {
 func lookUp(sources []corev1.VolumeProjection, running *live.Snapshot, name string) (result file) {
 	var searched []string
 	for _, source := range slices.Backward(sources) {
+		if paths, declared := declaredPaths(source); declared && !slices.Contains(paths, name) {
+			continue
+		}
 		title, items, data := contentsOf(source, running)
 		if title == "" || len(items) == 0 && data == nil {
 			return file{} // It may hold any name.
@@ -108,4 +111,20 @@ func contentsOf(source corev1.VolumeProjection, running *live.Snapshot) (title s
 		return "the ConfigMap " + source.ConfigMap.Name, source.ConfigMap.Items, live.DataOf(running.ConfigMap(source.ConfigMap.Name))
 	}
 	return "", nil, nil
+}
+
+// declaredPaths are the files of a source whose contents only the kubelet knows.
+func declaredPaths(source corev1.VolumeProjection) (paths []string, declared bool) {
+	switch {
+	case source.ServiceAccountToken != nil:
+		return []string{path.Clean(source.ServiceAccountToken.Path)}, true
+	case source.ClusterTrustBundle != nil:
+		return []string{path.Clean(source.ClusterTrustBundle.Path)}, true
+	case source.DownwardAPI != nil:
+		for _, item := range source.DownwardAPI.Items {
+			paths = append(paths, path.Clean(item.Path))
+		}
+		return paths, true
+	}
+	return nil, false
 }

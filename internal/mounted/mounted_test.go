@@ -84,6 +84,8 @@ func TestAMountIsFollowedToItsFile(t *testing.T) {
 		{`projected: {sources: [` + given + `, ` + other + `]}`, ``, "/f/key", reached},
 		{`projected: {sources: [` + given + `, ` + other + `]}`, ``, "/f/none", absent},
 		{`projected: {sources: [` + given + `, {secret: {name: unseen}}]}`, ``, "/f/none", ""},
+		{`projected: {sources: [` + given + `, {serviceAccountToken: {path: token}}]}`, ``, "/f/key", reached},
+		{`projected: {sources: [` + given + `, {serviceAccountToken: {path: token}}]}`, ``, "/f/token", ""},
 		{`emptyDir: {}`, ``, "/f/key", ""},
 	} {
 		settings := fmt.Sprintf(`extraArgs: {audit-policy-file: %s}, extraVolumes: [{name: f, %s}], `+

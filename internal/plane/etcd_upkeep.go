@@ -80,6 +80,12 @@ func EtcdFolder(restore string) string {
 	return etcdDataMount + "/" + restorePrefix + restore
 }
 
+// EtcdRestoreIn is the reverse of [EtcdFolder].
+func EtcdRestoreIn(folder string) string {
+	_, id, _ := strings.Cut(folder, etcdDataMount+"/"+restorePrefix)
+	return id
+}
+
 // EtcdRestoreOf is the ID of the restore that a live container is for, or empty. It
 // does not go by the folder, which extraArgs may have given any name.
 func EtcdRestoreOf(container *corev1.Container) string {

@@ -32,8 +32,9 @@ func (p *Plane) resolveFlags(program *Program) {
 	}
 	program.Flags = program.Managed.Override(program.ExtraArgs).Repeat(program.RepeatedArgs)
 	// Tokens that we issued stay valid under the user's issuer, which signs since it comes first. repeatedArgs can end that.
-	if ours, theirs := program.Managed.Values(issuerFlag), program.Flags.Values(issuerFlag); len(ours) == 1 &&
-		program.RepeatedArgs[issuerFlag] == nil && theirs[0] != ours[0] && theirs[0] != "" {
+	ours, theirs := program.Managed.Values(issuerFlag), program.Flags.Values(issuerFlag)
+	inExtraArgs := (flags.List{}).Override(program.ExtraArgs).Values(issuerFlag) != nil
+	if len(ours) == 1 && len(theirs) == 1 && inExtraArgs && theirs[0] != ours[0] && theirs[0] != "" {
 		program.Flags = program.Flags.Repeat(map[string][]string{issuerFlag: {theirs[0], ours[0]}})
 	}
 	if p.NeedlessProfiling(program) {

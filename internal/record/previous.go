@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 )
@@ -60,6 +61,8 @@ type Previous struct {
 
 	ExternalEtcd Fact[bool]
 	LocalEtcd    Fact[Etcd]
+	// Restores are the IDs of those that the root Secret knows to have finished.
+	Restores []string
 	// EtcdNodes is known only once etcd has been pinned to nodes.
 	EtcdNodes Fact[string]
 	Stores    map[v1alpha1.Component]Fact[Store]
@@ -129,6 +132,10 @@ func (was *Previous) Add(from Source, r *Record) {
 	was.Server.Set(from, r.Server)
 	was.Keys.Set(from, *r.Keys)
 	if from == RootSecret {
+		was.Restores = slices.Clone(r.EarlierRestores)
+		if etcd := r.LocalEtcd; etcd != nil && etcd.HasData && etcd.Restore != "" {
+			was.Restores = append(was.Restores, etcd.Restore)
+		}
 		was.Recorded, was.Adopted, was.Supersedes = true, r.Adopted, r.Supersedes
 		if r.LeastPrivilege != nil {
 			was.LeastPrivilege.Set(from, *r.LeastPrivilege)

@@ -38,6 +38,8 @@ type Record struct {
 	// ExternalEtcd and LocalEtcd exclude each other.
 	ExternalEtcd bool  `json:"externalEtcd,omitempty"`
 	LocalEtcd    *Etcd `json:"localEtcd,omitempty"`
+	// EarlierRestores are the IDs of those that etcd ran on before the present one, on any cluster.
+	EarlierRestores []string `json:"earlierRestores,omitempty"`
 	// Stores say where each API server keeps its objects.
 	Stores map[v1alpha1.Component]Store `json:"stores,omitempty"`
 	// Versions are the image tags.

@@ -37,6 +37,7 @@
 - {name: audience-replaced, old: {}, components: {karmadaAPIServer: {extraArgs: {api-audiences: sts.example.test}}}, warning: api-audiences, says: gets 401}
 - {name: audience-added, old: {}, components: {karmadaAPIServer: {extraArgs: {api-audiences: "sts.example.test,https://kubernetes.default.svc.cluster.local"}}}, quiet: api-audiences}
 - {name: issuer-dropped, old: {}, components: {karmadaAPIServer: {repeatedArgs: {service-account-issuer: ["https://a.test"]}}}, warning: service-account-issuer, says: gets 401}
+- {name: issuers-left-empty, components: {karmadaAPIServer: {repeatedArgs: {service_account_issuer: []}}}, error: service_account_issuer, says: has no values}
 - name: issuer-replaced-again
   old: {components: {karmadaAPIServer: {extraArgs: {service-account-issuer: "https://a.test"}}}}
   components: {karmadaAPIServer: {extraArgs: {service-account-issuer: "https://b.test"}}}
@@ -66,3 +67,4 @@
 - {name: keep-without-a-claim, components: {etcd: {local: {backups: [{name: a, schedule: "@daily", keep: 2, uploader: {image: a}}]}}}, error: keep, says: there is none}
 - {name: keep-without-etcdutl, components: {etcd: {local: {imageTag: 3.6.4-0, backups: [{name: a, schedule: "@daily", claimName: b, keep: 2}]}}}, error: keep, says: etcdutl}
 - {name: two-snapshots, components: {etcd: {local: {restore: {id: a, file: a.db, downloader: {image: a}}}}}, error: downloader, says: comes from one place}
+- {name: backup-with-a-jobs-label, components: {etcd: {local: {backups: [{name: a, schedule: "@daily", claimName: b, labels: {job-name: a}}]}}}, error: job-name, says: selectors depend on it}

@@ -42,6 +42,30 @@
     ---
     {apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: None}]}
   says: "must have kind: EncryptionConfiguration"
+- name: a-lone-star
+  flag: encryption-provider-config
+  file: |
+    ---
+    {apiVersion: apiserver.config.k8s.io/v1, kind: EncryptionConfiguration, resources: [{resources: ["*"], providers: [{identity: {}}]}]}
+  says: "must be a stored resource"
+- name: twice-in-a-list
+  flag: encryption-provider-config
+  file: |
+    ---
+    {apiVersion: apiserver.config.k8s.io/v1, kind: EncryptionConfiguration, resources: [{resources: [secrets, "*.*"], providers: [{identity: {}}]}]}
+  says: "is in this list already"
+- name: behind-a-wildcard
+  flag: encryption-provider-config
+  file: |
+    ---
+    {apiVersion: apiserver.config.k8s.io/v1, kind: EncryptionConfiguration, resources: [{resources: ["*.*"], providers: [{identity: {}}]}, {resources: [events], providers: [{identity: {}}]}]}
+  says: "hidden by a wildcard"
+- name: a-number-for-a-name
+  flag: encryption-provider-config
+  file: |
+    ---
+    {apiVersion: apiserver.config.k8s.io/v1, kind: EncryptionConfiguration, resources: [{resources: [secrets], providers: [{aescbc: {keys: [{name: 20260101, secret: AAAAAAAAAAAAAAAAAAAAAA==}]}}]}]}
+  says: "put quotes around"
 
 # Audit
 - name: good-policy
@@ -116,3 +140,9 @@
     ---
     {apiVersion: apiserver.config.k8s.io/v2, kind: AuthenticationConfiguration, jwt: []}
   says: "must have kind: AuthenticationConfiguration"
+- name: two-audiences
+  flag: authentication-config
+  file: |
+    ---
+    {apiVersion: apiserver.config.k8s.io/v1beta1, kind: AuthenticationConfiguration, jwt: [{issuer: {url: "https://a.test", audiences: [a, b]}, claimMappings: {username: {claim: sub, prefix: ""}}}]}
+  says: "must be MatchAny"
