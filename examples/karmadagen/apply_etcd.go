@@ -50,7 +50,7 @@ func (r *rollout) tendEtcd(ctx context.Context, p *plan) (*waiting, error) {
 	} else if err != nil {
 		// etcd refuses changes for some seconds after a member joins.
 		wait.why += "; the last try failed: " + err.Error()
-		return wait, nil
+		return wait, nil //nolint:nilerr // The next pass tries again.
 	}
 	r.changes++
 	r.say("etcd: " + step.Reason)

@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	pause = time.Second
+	// Each pass reads the whole control plane, so the pause between two grows with the wait, within these bounds.
+	shortestPause, longestPause = time.Second, 4 * time.Second
 	// mostWrites is more than an object needs, even as etcd grows from one member to nine.
 	mostWrites = 20
 )
@@ -60,7 +61,7 @@ func (r *rollout) converge(ctx context.Context) error {
 		}
 		stuck = wait
 		r.showWait(wait, r.explain(last, wait))
-		time.Sleep(pause)
+		time.Sleep(min(max(time.Since(r.since)/4, shortestPause), longestPause))
 	}
 	return r.timedOut(last, stuck)
 }
@@ -124,6 +125,9 @@ func (r *rollout) sendAll(ctx context.Context, p *plan, writes []karmadagen.Writ
 			}
 		}
 		if ready, why := karmadagen.Ready(object); !ready && first == nil && write.Action != karmadagen.ActionDelete {
+			if write.Kind == "Deployment" && write.Action != karmadagen.ActionKeep {
+				why = "it is rolling out" // Its status is still that from before the write.
+			}
 			first = &waiting{subject: write.Kind + " " + write.Name, why: why, workload: write.Name}
 		}
 	}
