@@ -78,7 +78,8 @@ func (c *cluster) checkSnapshot() (step Step, pending bool, err error) {
 			"gave no sound snapshot; "+untouched+job.Name+" says more; correct it, or give a new id to try again")
 	default:
 		return Step{}, true, field.Invalid(restorePath.Child("file"), from.File,
-			"is missing or damaged; "+untouched+job.Name+" says more; name another file, or a new id to try again")
+			"is missing or damaged, or etcd's user may not read it; "+untouched+job.Name+" says more; "+
+				"name another file, or a new id to try again")
 	}
 }
 

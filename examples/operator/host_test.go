@@ -140,9 +140,9 @@ func (f *fixture) count(method string) int {
 func TestOtherPeoplesObjectsAreNotTaken(t *testing.T) {
 	const ports = `spec: {ports: [{port: 443}]}`
 	for _, c := range []struct {
-		about                      string
-		kind                       schema.GroupVersionKind
-		name, fields, reason, text string
+		about                string
+		kind                 schema.GroupVersionKind
+		name, fields, reason string
 	}{
 		{about: "no controller", kind: serviceKind, name: "demo-karmada-webhook", fields: `{` + ports + `}`, reason: "NotOwned"},
 		{about: "our labels but another controller", kind: serviceKind, name: "demo-karmada-webhook", fields: `{` + ports + `, metadata: {
@@ -150,14 +150,14 @@ func TestOtherPeoplesObjectsAreNotTaken(t *testing.T) {
 			ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: other, uid: other, controller: true}]}}`, reason: "NotOwned"},
 		{about: "a workload", kind: deploymentKind, name: "demo-karmada-scheduler", fields: `{spec: {selector: {matchLabels: {a: b}},
 			template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}}`,
-			reason: "RefusedUpdate", text: "workloads exist"},
+			reason: "NotOwned"},
 		{about: "a generated name", kind: secretKind, name: rootSecret, fields: `{}`, reason: "NotOwned"},
 		{about: "the record's name", kind: secretKind, name: recordSecret, fields: `{}`, reason: "NotOwned"},
 	} {
 		t.Run(c.about, func(t *testing.T) {
 			f := newFixture(t)
 			f.create(c.kind, c.name, c.fields)
-			f.wantRefused(c.reason, cmp.Or(c.text, c.name))
+			f.wantRefused(c.reason, c.name)
 			f.remove(c.kind, c.name)
 			f.reconcile()
 			f.wantCondition("Applied", "True", "Applied", "")

@@ -195,7 +195,8 @@ func TestMembersAreStillJoinedAfterARecovery(t *testing.T) {
 
 func operatorRecoversAndGrows(t *testing.T) {
 	host := operated{newNamespace(t)}
-	k := host.coreSpec(`components: {etcd: {local: {` + dailyBackup + `}}}`)
+	// A snapshot is for its writer alone, and the growing claim needs root.
+	k := host.coreSpec(`components: {etcd: {local: {podSecurityContext: {runAsUser: 0, runAsGroup: 0}, ` + dailyBackup + `}}}`)
 	host.createSnapshotClaim()
 	host.submit(k)
 	host.settled(k)
