@@ -15,8 +15,7 @@ import (
 )
 
 func TestAPlaneMovesBetweenEtcds(t *testing.T) {
-	holdTurn(t)
-	t.Parallel()
+	takeTurn(t)
 	ns := newNamespace(t)
 	first, second := newNamespace(t).startEtcd("https").config.Server, newNamespace(t).startEtcd("https").config.Server
 	ns.apply(new(fixture.TLS("etcd-client", etcdCA, etcdClient)))

@@ -26,13 +26,18 @@ var turns = make(chan struct{}, 2*runtime.NumCPU()+1)
 // takeTurn runs a test in parallel with others, as far as the cores allow.
 func takeTurn(t *testing.T) {
 	t.Parallel()
-	holdTurn(t)
-}
-
-// holdTurn, before t.Parallel, puts a long test at the front of the queue.
-func holdTurn(t *testing.T) {
 	turns <- struct{}{}
 	t.Cleanup(func() { <-turns })
+}
+
+// holdTurn, before t.Parallel, puts a long test at the front of the queue. It never
+// waits: no turn is given back until every test has reached its t.Parallel.
+func holdTurn(t *testing.T) {
+	select {
+	case turns <- struct{}{}:
+		t.Cleanup(func() { <-turns })
+	default:
+	}
 }
 
 // binary fails the test when a program is missing: a skip would look like a pass.

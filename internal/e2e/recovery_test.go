@@ -44,8 +44,7 @@ func (p *controlPlane) storedObjects() map[string][]byte {
 }
 
 func TestAPlaneComesBackFromABucket(t *testing.T) {
-	holdTurn(t)
-	t.Parallel()
+	takeTurn(t)
 	bucket, ns := newNamespace(t).startS3(), newNamespace(t)
 	person, k := newOnCall(ns), withReplicasOnly(ns.own(example("backup-to-s3")[0]), core...)
 	localEtcd(k).Backups[0].Schedule = "0 0 29 2 *"
