@@ -94,7 +94,7 @@ func (tr *traffic) send(c *client, method, path string, body any) (ok bool) {
 }
 
 // droppedByEtcd matches the API server's answer when etcd did not finish a request, or stopped with the connection open.
-var droppedByEtcd = regexp.MustCompile(`status 500: (etcdserver: |rpc error: code = Unavailable)`)
+var droppedByEtcd = regexp.MustCompile(`status 500: (etcdserver: |rpc error: code = (Unavailable|Unknown desc = raft: stopped))`)
 
 // during fails the test if a request has failed since the last step, or does in this one.
 //
