@@ -2,12 +2,14 @@ package apiserver
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/karmadagen/karmadagen/internal/crdfiles"
 	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/record"
 )
@@ -16,6 +18,16 @@ import (
 var converted = []string{"resourcebindings." + work, "clusterresourcebindings." + work}
 
 var crdKind = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
+
+// DecodeCRDs reads Karmada's CRDs from a release's crds.tar.gz, a plain tar archive or one manifest. It leaves out
+// the patches. It refuses an archive that was cut off, and more than 1,000 entries, 8 MiB in a file or 64 MiB in all.
+func DecodeCRDs(content io.Reader) ([]*unstructured.Unstructured, error) {
+	var reader crdfiles.Reader
+	if err := reader.File(content); err != nil {
+		return nil, err
+	}
+	return reader.CRDs()
+}
 
 // appendCRDs adds copies of the caller's CRDs, sorted by name.
 func (b builder) appendCRDs(objects []object, crds []*unstructured.Unstructured) ([]object, error) {

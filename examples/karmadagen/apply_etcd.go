@@ -20,7 +20,7 @@ func (r *rollout) nextStep(ctx context.Context, p *plan) (etcd.Step, error) {
 	if r.ExternalEtcd() != nil {
 		return etcd.Step{Action: etcd.ActionDone}, nil
 	}
-	if err := r.askMembers(ctx, p.reading); err != nil {
+	if err := r.prober(ctx, p.reading).AskMembers(); err != nil {
 		return etcd.Step{}, fmt.Errorf("asking etcd for its members: %w", err)
 	}
 	if p.m.EtcdChanging && p.StorageClasses == nil {
@@ -59,7 +59,7 @@ func (r *rollout) tendEtcd(ctx context.Context, p *plan) (*waiting, error) {
 
 func (r *rollout) takeStep(ctx context.Context, p *plan, step etcd.Step) (err error) {
 	if step.Object == nil {
-		_, err = r.sendCall(ctx, p.reading, step.Call)
+		_, err = r.prober(ctx, p.reading).Call(step.Call)
 		return err
 	}
 	object := &unstructured.Unstructured{Object: live.Fields(step.Object)}

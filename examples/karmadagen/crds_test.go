@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/karmadagen/karmadagen/internal/crdfiles"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 )
 
@@ -60,7 +61,7 @@ func TestCRDsFromAFolderOrATarball(t *testing.T) {
 }
 
 func TestBadTarballs(t *testing.T) {
-	many := make([]*tar.Header, maxCRDEntries+1)
+	many := make([]*tar.Header, crdfiles.MaxEntries+1)
 	for i := range many {
 		many[i] = &tar.Header{Name: "folder/", Typeflag: tar.TypeDir}
 	}
@@ -68,7 +69,7 @@ func TestBadTarballs(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"leads out":           tarball(t, map[string]string{"../a.yaml": crd}),
 		"not a regular file":  tarball(t, nil, &tar.Header{Name: "a.yaml", Typeflag: tar.TypeSymlink, Linkname: "b.yaml"}),
-		"larger than 8 MiB":   tarball(t, map[string]string{"a.yaml": strings.Repeat(" ", maxCRDFile+1)}),
+		"larger than 8 MiB":   tarball(t, map[string]string{"a.yaml": strings.Repeat(" ", crdfiles.MaxFile+1)}),
 		"more than 64 MiB":    tarball(t, nil, &tar.Header{Name: "huge.bin", Size: 1 << 40}),
 		"1000 entries":        tarball(t, nil, many...),
 		"not a whole tar":     whole[:len(whole)-4],

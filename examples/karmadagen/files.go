@@ -108,13 +108,9 @@ func (in *invocation) read(file string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = content.Close() }()
-	return readAtMost(content, maxFile)
-}
-
-func readAtMost(content io.Reader, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(content, limit+1))
-	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("is larger than %d MiB", limit>>20)
+	data, err := io.ReadAll(io.LimitReader(content, maxFile+1))
+	if len(data) > maxFile {
+		return nil, fmt.Errorf("is larger than %d MiB", maxFile>>20)
 	}
 	return data, err
 }

@@ -4,27 +4,24 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/apiserver"
-	"github.com/karmadagen/karmadagen/etcd"
-	"github.com/karmadagen/karmadagen/internal/accepted"
 	"github.com/karmadagen/karmadagen/internal/health"
 	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
 )
@@ -73,8 +70,8 @@ func (s *site) read(ctx context.Context) (*reading, error) {
 		return nil, fmt.Errorf("reading the namespace %s: %w", s.Namespace, err)
 	}
 	s.tunnels.keepOnly(r.Pods)
-	if r.karmada, r.KarmadaErr = s.reachAPIServer(r, live.PodIsReady); r.KarmadaErr == nil {
-		r.Karmada, r.KarmadaErr = readKarmada(ctx, r.karmada)
+	if r.karmada, r.KarmadaErr = s.reachAPIServer(s.prober(ctx, r)); r.KarmadaErr == nil {
+		r.Karmada, r.KarmadaErr = readKarmada(ctx, r.karmada, s.manager(r))
 	}
 	if r.KarmadaErr != nil {
 		r.karmada = nil
@@ -119,51 +116,50 @@ func (s *site) readDetails(ctx context.Context, r *reading, args ...string) {
 	}
 }
 
-// podsOf lists a component's pods that are fit to be asked, the newest first.
-func (s *site) podsOf(r *reading, c v1alpha1.Component, fit func(*corev1.Pod) bool) (pods []*corev1.Pod) {
-	selector := labels.SelectorFromValidatedSet(naming.Selector(s.Karmada, c))
-	for i := range r.Pods {
-		if pod := &r.Pods[i]; selector.Matches(labels.Set(pod.Labels)) && fit(pod) {
-			pods = append(pods, pod)
+// prober asks the control plane's pods through tunnels.
+func (s *site) prober(ctx context.Context, r *reading) health.Prober {
+	ask := func(pod *corev1.Pod, address string, login *tls.Config, body []byte) (int, []byte, error) {
+		const election = 10 * time.Second // etcd itself gives up after seven.
+		target, err := url.Parse(address)
+		if err != nil {
+			return 0, nil, err
 		}
+		question := request{method: http.MethodGet, path: target.RequestURI(), body: body}
+		if body != nil {
+			question.method = http.MethodPost
+		}
+		return s.tunnels.reach(pod, target.Port(), login, election).exchange(ctx, question)
 	}
-	slices.SortStableFunc(pods, func(a, b *corev1.Pod) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
-	return pods
+	return health.Prober{Seen: &r.Seen, Spec: s.accepted, Ask: ask}
 }
 
-// portOf is the port behind a component's Service.
-func (s *site) portOf(c v1alpha1.Component) int32 {
-	return accepted.Plane(s.accepted).Program(c).Ports[0].Number
-}
-
-var errNoAPIServer = errors.New("no pod of the API server is ready")
-
-func (s *site) reachAPIServer(r *reading, fit func(*corev1.Pod) bool) (*podServer, error) {
-	pods := s.podsOf(r, v1alpha1.ComponentAPIServer, fit)
+func (s *site) reachAPIServer(prober health.Prober) (*podServer, error) {
+	pods := prober.PodsOf(v1alpha1.ComponentAPIServer, live.PodIsReady)
 	if len(pods) == 0 {
-		return nil, errNoAPIServer
+		return nil, errors.New("no pod of the API server is ready")
 	}
-	admin, err := apiserver.Admin(s.accepted, r.Secrets)
+	login, err := prober.AdminLogin()
 	if err != nil {
 		return nil, err
 	}
-	pair, err := tls.X509KeyPair(admin.Cert, admin.Key)
-	if err != nil {
-		return nil, errors.New("the administrator's certificate and key do not form a pair")
-	}
-	login := &tls.Config{Certificates: []tls.Certificate{pair}, RootCAs: x509.NewCertPool(), MinVersion: tls.VersionTLS12}
-	login.RootCAs.AppendCertsFromPEM(admin.CA)
-	name := naming.Host(s.Karmada, naming.Name(s.Karmada, v1alpha1.ComponentAPIServer))
 	// Without etcd the server would keep a request waiting for a minute, and hold up etcd's repair.
-	return s.tunnels.reach(pods[0], s.portOf(v1alpha1.ComponentAPIServer), name, login, 15*time.Second), nil
+	return s.tunnels.reach(pods[0], strconv.Itoa(plane.APIServerPort), login, 15*time.Second), nil
 }
 
-// readKarmada lists our objects in the control plane's API server, and the CRDs, which carry no label of ours.
-func readKarmada(ctx context.Context, server *podServer) (all []*unstructured.Unstructured, _ error) {
+// manager is whoever wrote the root Secret, so that status also serves a control plane that an operator runs.
+func (s *site) manager(r *reading) string {
+	if root := live.Named(r.Secrets, s.Namespace, rootSlot(s.spec).Name()); root != nil {
+		return cmp.Or(live.ManagerOf(root), naming.DefaultManagedBy)
+	}
+	return naming.DefaultManagedBy
+}
+
+// readKarmada lists a manager's objects in the control plane's API server, and the CRDs, which carry no label.
+func readKarmada(ctx context.Context, server *podServer, manager string) (all []*unstructured.Unstructured, _ error) {
 	for _, kind := range karmadagen.ClusterKarmada.Kinds() {
 		path := collectionPath(kind, "")
 		if kind.Kind != "CustomResourceDefinition" {
-			path += "?labelSelector=" + url.QueryEscape(naming.LabelManagedBy+"="+naming.DefaultManagedBy)
+			path += "?labelSelector=" + url.QueryEscape(naming.LabelManagedBy+"="+manager)
 		}
 		reply, err := server.do(ctx, request{method: http.MethodGet, path: path})
 		if err != nil {
@@ -176,45 +172,4 @@ func readKarmada(ctx context.Context, server *podServer) (all []*unstructured.Un
 		all = append(all, objects...)
 	}
 	return all, nil
-}
-
-// callEtcd sends a request to a member's JSON gateway.
-func (s *site) callEtcd(ctx context.Context, r *reading, pod *corev1.Pod, path string, body []byte) ([]byte, error) {
-	login, err := etcd.TLSConfig(s.accepted, r.Secrets)
-	if err != nil {
-		return nil, err
-	}
-	const election = 10 * time.Second // etcd itself gives up after seven.
-	name := naming.Host(s.Karmada, naming.EtcdClientService(s.Karmada))
-	member := s.tunnels.reach(pod, s.portOf(v1alpha1.ComponentEtcd), name, login, election)
-	return member.do(ctx, request{method: http.MethodPost, path: path, body: body})
-}
-
-// sendCall finds the pod that a call's URL names.
-func (s *site) sendCall(ctx context.Context, r *reading, call etcd.Call) ([]byte, error) {
-	target, err := url.Parse(call.URL)
-	if err != nil {
-		return nil, err
-	}
-	name, _, _ := strings.Cut(target.Hostname(), ".")
-	return s.callEtcd(ctx, r, live.Named(r.Pods, s.Namespace, name), target.Path, call.Body)
-}
-
-// askMembers fills in the member list. If there is none, an error means that a ready member
-// could not be asked. Without an error, etcd itself has none to give.
-func (s *site) askMembers(ctx context.Context, r *reading) (unasked error) {
-	for _, call := range etcd.MemberLists(s.accepted, r.Pods) {
-		reply, err := s.sendCall(ctx, r, call)
-		if err == nil {
-			r.Members, err = etcd.ParseMembers(reply)
-		}
-		if err == nil {
-			return nil
-		}
-		// Without a quorum etcd times out, or says that it has no leader. Any other answer is about the caller.
-		if refused, _ := errors.AsType[rejection](err); refused.status < http.StatusInternalServerError {
-			unasked = err
-		}
-	}
-	return unasked
 }

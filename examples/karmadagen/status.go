@@ -3,20 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/duration"
 
-	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/health"
-	"github.com/karmadagen/karmadagen/internal/live"
 )
 
 const formatText = "text"
@@ -73,35 +69,7 @@ func (s *site) examine(ctx context.Context) health.Report {
 		return health.Unread(s.accepted, err)
 	}
 	s.readEvents(ctx, r)
-	if s.ExternalEtcd() == nil {
-		s.askStatuses(ctx, r)
-	} else if server, err := s.reachAPIServer(r, live.PodRuns); err == nil {
-		_, err = server.do(ctx, request{method: http.MethodGet, path: "/readyz?verbose"})
-		unready, _ := errors.AsType[rejection](err)
-		r.Readyz = string(unready.body)
-	}
-	return health.Check(s.accepted, &r.Seen)
-}
-
-// askStatuses asks each member that runs, ready or not.
-func (s *site) askStatuses(ctx context.Context, r *reading) {
-	r.Statuses = map[string]health.MemberStatus{}
-	hasLeader := false
-	for _, pod := range s.podsOf(r, v1alpha1.ComponentEtcd, live.PodRuns) {
-		var answer health.MemberStatus
-		reply, err := s.callEtcd(ctx, r, pod, health.StatusPath, []byte("{}"))
-		if err == nil {
-			err = json.Unmarshal(reply, &answer)
-		}
-		if err != nil {
-			r.EtcdErr = err
-			continue
-		}
-		r.Statuses[pod.Name], hasLeader = answer, hasLeader || answer.Leader != 0
-	}
-	if hasLeader {
-		r.EtcdErr = cmp.Or(s.askMembers(ctx, r), r.EtcdErr)
-	}
+	return s.prober(ctx, r).Examine()
 }
 
 func statusText(report health.Report, now time.Time) string {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/karmadagen/karmadagen"
+	"github.com/karmadagen/karmadagen/internal/health"
 )
 
 // tunnel is a kubectl port-forward to one pod. It only carries bytes: TLS runs through it
@@ -31,11 +31,11 @@ type tunnel struct {
 
 var forwarding = regexp.MustCompile(`^Forwarding from (127\.0\.0\.1:\d+) `)
 
-func (k *kubectl) openTunnel(ctx context.Context, pod *corev1.Pod, port int32) (*tunnel, error) {
+func (k *kubectl) openTunnel(ctx context.Context, pod *corev1.Pod, port string) (*tunnel, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer time.AfterFunc(requestTimeout, cancel).Stop()
 	var stderr strings.Builder
-	cmd := k.command(ctx, "port-forward", "--namespace="+pod.Namespace, "--address=127.0.0.1", "pod/"+pod.Name, fmt.Sprintf(":%d", port))
+	cmd := k.command(ctx, "port-forward", "--namespace="+pod.Namespace, "--address=127.0.0.1", "pod/"+pod.Name, ":"+port)
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
@@ -84,14 +84,12 @@ func (t *tunnels) keepOnly(pods []corev1.Pod) {
 type podServer struct {
 	tunnels *tunnels
 	pod     *corev1.Pod
-	port    int32
+	port    string
 	client  *http.Client
 }
 
-// reach connects only once a request is made. name is the one that the server's certificate must have.
-func (t *tunnels) reach(pod *corev1.Pod, port int32, name string, login *tls.Config, timeout time.Duration) *podServer {
-	login = login.Clone()
-	login.ServerName = name
+// reach connects only once a request is made.
+func (t *tunnels) reach(pod *corev1.Pod, port string, login *tls.Config, timeout time.Duration) *podServer {
 	// No proxy and no redirects: the credentials go to that pod and nowhere else.
 	return &podServer{tunnels: t, pod: pod, port: port, client: &http.Client{
 		Transport:     &http.Transport{TLSClientConfig: login, IdleConnTimeout: 5 * time.Second},
@@ -100,43 +98,37 @@ func (t *tunnels) reach(pod *corev1.Pod, port int32, name string, login *tls.Con
 	}}
 }
 
-// rejection is a server's own answer, as against a failure to reach it.
-type rejection struct {
-	status int
-	body   []byte
+// do gives a [health.Rejection] for any answer but a success.
+func (s *podServer) do(ctx context.Context, r request) ([]byte, error) {
+	status, body, err := s.exchange(ctx, r)
+	if err == nil && status >= http.StatusMultipleChoices {
+		return nil, health.Rejection{Status: status, Body: body}
+	}
+	return body, err
 }
 
-func (r rejection) Error() string {
-	var reply struct{ Message string } // Both etcd and the API server have this field.
-	_ = json.Unmarshal(r.body, &reply)
-	return fmt.Sprintf("status %d: %.500s", r.status, cmp.Or(reply.Message, http.StatusText(r.status)))
-}
-
-func (s *podServer) do(ctx context.Context, r request) (_ []byte, err error) {
+func (s *podServer) exchange(ctx context.Context, r request) (status int, _ []byte, err error) {
 	through := s.tunnels.open[s.pod.UID]
 	if through == nil {
 		if through, err = s.tunnels.host.openTunnel(ctx, s.pod, s.port); err != nil {
-			return nil, err
+			return 0, nil, err
 		}
 		s.tunnels.open[s.pod.UID] = through
 	}
 	outgoing, err := http.NewRequestWithContext(ctx, r.method, "https://"+through.address+r.path, bytes.NewReader(r.body))
 	if err != nil {
-		return nil, err
+		return 0, nil, err
 	}
 	outgoing.Header.Set("Content-Type", cmp.Or(r.contentType, "application/json"))
 	response, err := s.client.Do(outgoing)
 	if err != nil {
 		// kubectl gives a forward up after one broken connection.
 		s.tunnels.drop(s.pod.UID)
-		return nil, fmt.Errorf("the pod %s: %w", s.pod.Name, cmp.Or(errors.Unwrap(err), err))
+		return 0, nil, fmt.Errorf("the pod %s: %w", s.pod.Name, cmp.Or(errors.Unwrap(err), err))
 	}
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
-		return nil, rejection{status: response.StatusCode, body: body}
-	}
-	return body, err
+	return response.StatusCode, body, err
 }
 
 // send carries a write out in a control plane's own API server, and returns its reply.
@@ -147,8 +139,8 @@ func (s *podServer) send(ctx context.Context, write karmadagen.Write) ([]byte, e
 	}
 	reply, err := s.do(ctx, r)
 	// A server that has just started refuses much that it takes a moment later, but never calls it malformed.
-	refused, _ := errors.AsType[rejection](err)
-	if refused.status == http.StatusBadRequest || refused.status == http.StatusUnprocessableEntity {
+	refused, _ := errors.AsType[health.Rejection](err)
+	if refused.Status == http.StatusBadRequest || refused.Status == http.StatusUnprocessableEntity {
 		return nil, final{err}
 	}
 	return reply, err

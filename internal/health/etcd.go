@@ -16,7 +16,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
-// MemberStatus is a member's answer at [StatusPath]. It gives one even without a quorum.
+// MemberStatus is what a member says of itself. It answers even without a quorum.
 type MemberStatus struct {
 	Header struct {
 		ID uint64 `json:"member_id,string"`
@@ -28,9 +28,6 @@ type MemberStatus struct {
 	Quota  int64 `json:"dbSizeQuota,string"`
 	Errors []string
 }
-
-// StatusPath takes a POST of an empty JSON object.
-const StatusPath = "/v3/maintenance/status"
 
 const defaultQuota = 2 << 30
 

@@ -65,7 +65,7 @@ func imports(files []*ast.File) (paths []string) {
 var layers = strings.Fields(`
 	internal/component internal/release internal/suggest internal/decode api/v1alpha1 internal/credential naming
 	internal/blockyaml internal/finding internal/endpoint internal/flags internal/kubecheck
-	internal/kubeconfig internal/pemfile internal/supplied internal/record
+	internal/crdfiles internal/kubeconfig internal/pemfile internal/supplied internal/record
 	internal/plane internal/flagcheck internal/workload internal/live internal/checksum internal/mounted internal/accepted internal/guard
 	validation pki etcd apiserver internal/diff internal/prune internal/rollout internal/health . golden
 	examples/karmadagen internal/fixture internal/repocheck`)
