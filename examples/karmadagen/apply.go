@@ -28,7 +28,7 @@ type apply struct {
 func (a *apply) declare(flags *flag.FlagSet) {
 	a.host.declare(flags)
 	flags.BoolVar(&a.init, "init", false, "create the root CA of a control plane that the cluster does not have")
-	flags.BoolVar(&a.adopt, "adopt", false, "take over a control plane that Karmada's operator made; stop the operator first")
+	flags.BoolVar(&a.adopt, "adopt", false, "take over a control plane of Karmada's operator, or start on the Secrets from import")
 	flags.Var(&a.crdSources, "crds", crdsUsage+"; needed for an install, and for an upgrade of Karmada")
 	flags.DurationVar(&a.timeout, "timeout", 15*time.Minute, "how long each control plane may take, as a `DURATION`")
 	flags.BoolVar(&a.dryRun, "dry-run", false, "print what would change, and etcd's next step, and write nothing")

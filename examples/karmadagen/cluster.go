@@ -87,6 +87,10 @@ func (c *cluster) called(namespace, name string) []*stored {
 	return c.from(namespace, name, func(other string) bool { return other == name })
 }
 
+func (c *cluster) inNamespace(namespace string) []*stored {
+	return c.from(namespace, "", func(string) bool { return true })
+}
+
 // named returns an object of any kind but Secret, or nil.
 func (c *cluster) named(kind, namespace, name string) *unstructured.Unstructured {
 	for _, object := range c.called(namespace, name) {

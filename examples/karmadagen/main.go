@@ -68,10 +68,14 @@ func (in *invocation) parse(args []string) (command, help, error) {
 	}
 	cmd := chosen.build()
 	flags := flag.NewFlagSet(chosen.name, flag.ContinueOnError)
-	if chosen.reads != nothing {
+	switch chosen.reads {
+	case specsAndExport:
 		in.declareSpecs(flags)
-	}
-	if chosen.reads == specsAndExport {
+		in.declareExport(flags)
+		in.declareClock(flags)
+	case specsOnly:
+		in.declareSpecs(flags)
+	case exportOnly:
 		in.declareExport(flags)
 	}
 	if chosen.keepsGoing {
@@ -93,6 +97,9 @@ func (in *invocation) declareSpecs(flags *flag.FlagSet) {
 
 func (in *invocation) declareExport(flags *flag.FlagSet) {
 	flags.Var(&in.existing, "existing", "what the cluster holds: `FILES` of Secrets, workloads and Services, as kubectl get writes them")
+}
+
+func (in *invocation) declareClock(flags *flag.FlagSet) {
 	flags.Func("now", "the time, in `RFC3339`, instead of the clock's", func(text string) (err error) {
 		in.now, err = time.Parse(time.RFC3339, text)
 		if err != nil {

@@ -118,6 +118,9 @@ func (r *renderer) liveIn(held *cluster, s *spec) []karmadagen.Object {
 		// The objects inside Karmada do not carry their plane's name. A rotation waits for their CA bundles.
 		return othersAmong(held.sorted)
 	}
+	if r.options.Adopt {
+		return othersAmong(held.inNamespace(s.Namespace)) // Another installer's objects have names of their own.
+	}
 	return held.live(s)
 }
 
@@ -125,6 +128,9 @@ func (r *renderer) liveIn(held *cluster, s *spec) []karmadagen.Object {
 func (r *renderer) plane(s *spec, live []karmadagen.Object) (*karmadagen.Manifests, outcome) {
 	options := r.options
 	options.Existing, options.Live, options.Old = r.held.secretsAndLeftovers(s), live, r.previous[s.id()]
+	if options.Adopt {
+		options.Existing = secretsAmong(append(r.held.planned(s), r.held.inNamespace(s.Namespace)...))
+	}
 	if r.seedFile == "" {
 		_, _ = rand.Read(options.Seed[:]) // it never fails
 	}

@@ -29,6 +29,7 @@ type inputs int
 const (
 	specsAndExport inputs = iota // also --existing and --now, which stand in for a cluster and its clock
 	specsOnly
+	exportOnly
 	nothing
 )
 
@@ -52,6 +53,16 @@ var verbs = []verb{
 		examples: []string{"karmadagen status -f spec.yaml", "karmadagen status -o json -R -f tenants"},
 		reads:    specsOnly,
 		build:    func() command { return &status{} },
+	},
+	{
+		name:    "import",
+		summary: "print a spec and Secrets that take over from Helm or karmadactl init",
+		examples: []string{
+			"karmadagen import --name demo --existing old.yaml --no-secrets > spec.yaml",
+			"karmadagen import --name demo --existing old.yaml --only-secrets | kubectl create -f -",
+		},
+		reads: exportOnly,
+		build: func() command { return &importer{} },
 	},
 	{
 		name:    "render",

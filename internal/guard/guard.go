@@ -5,6 +5,7 @@
 package guard
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -66,7 +67,7 @@ type change struct {
 // Run describes a plane with what it inherits from the one that runs, and adds its findings
 // about the change to a list. An error means that an input cannot be read.
 func Run(findings *finding.List, p *plane.Plane, running *live.Snapshot, o Options) (*accepted.Spec, error) {
-	if err := checkServerOption(p, o.Server); err != nil {
+	if err := cmp.Or(checkServerOption(p, o.Server), checkInstallers(p, running, o)); err != nil {
 		return nil, err
 	}
 	was, err := previous(p, running, o)
@@ -83,6 +84,7 @@ func Run(findings *finding.List, p *plane.Plane, running *live.Snapshot, o Optio
 	c.etcdData()
 	c.etcdUser()
 	c.adoption()
+	c.importedPlaneHasStopped()
 	c.warnOfGaps()
 	c.newCA()
 	if len(c.Errs) == before {

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/credential"
+	"github.com/karmadagen/karmadagen/internal/pemfile"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// carryAddress keeps the Service's settings, and every name that an old kubeconfig may dial.
+func (m *migration) carryAddress() {
+	old, server, at := m.old.program(v1alpha1.ComponentAPIServer), m.k.Spec.Components.KarmadaAPIServer, v1alpha1.ComponentAPIServer.Path()
+	if domain := m.old.domain(); domain != naming.Domain(m.k) {
+		m.k.Spec.HostCluster = &v1alpha1.HostCluster{Networking: &v1alpha1.Networking{DNSDomain: &domain}}
+	}
+	server.CertSANs = m.outsideNames(old)
+	services := slices.DeleteFunc(objectsOf[corev1.Service](m.old, "Service"), func(service *corev1.Service) bool {
+		return len(service.Spec.Selector) == 0 || !labels.SelectorFromValidatedSet(service.Spec.Selector).Matches(labels.Set(old.Pods.Labels))
+	})
+	if len(services) == 0 {
+		m.Warn(at.Child("serviceType"), "is the default, since --existing has no Service of the API server")
+	}
+	for _, service := range services {
+		server.CertSANs = append(server.CertSANs, service.Name+"."+service.Namespace+".svc", naming.Host(m.k, service.Name))
+		if service.Spec.Type != corev1.ServiceTypeNodePort && service.Spec.Type != corev1.ServiceTypeLoadBalancer {
+			continue
+		}
+		server.ServiceType, server.ServiceAnnotations = service.Spec.Type, usersEntries(service.Annotations)
+		server.LoadBalancerClass, server.LoadBalancerSourceRanges = service.Spec.LoadBalancerClass, service.Spec.LoadBalancerSourceRanges
+		if service.Spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal {
+			server.ExternalTrafficPolicy = service.Spec.ExternalTrafficPolicy
+		}
+		m.Warn(at.Child("externalURL"), "is not known, and the node port or address of the Service %s stays with that Service: "+
+			"set this to the URL that your kubeconfigs dial, and point that Service at the new pods", service.Name)
+	}
+	slices.Sort(server.CertSANs)
+	server.CertSANs = slices.Compact(server.CertSANs)
+}
+
+// outsideNames are those of the old serving certificate, less the wildcards that would let it pass for any Service.
+func (m *migration) outsideNames(server *oldProgram) []string {
+	file, _ := m.old.file(server, "tls-cert-file")
+	certs, err := pemfile.Certificates(file.content)
+	if err != nil {
+		m.Warn(v1alpha1.ComponentAPIServer.Path().Child("certSANs"), "lacks the names of the old serving certificate, which cannot be read")
+		return nil
+	}
+	names := slices.Clone(certs[0].DNSNames)
+	for _, address := range certs[0].IPAddresses {
+		names = append(names, address.String())
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		inCluster := strings.HasSuffix(strings.TrimSuffix(name, "."+m.old.domain()), ".svc")
+		return inCluster && strings.HasPrefix(name, "*.") || slices.Contains(credential.Loopback, name)
+	})
+}
+
+// usersEntries are the labels or annotations that no installer and no tool has added.
+func usersEntries(entries map[string]string) map[string]string {
+	entries = maps.Clone(entries)
+	maps.DeleteFunc(entries, func(key, _ string) bool {
+		prefix, _, _ := strings.Cut(key, "/")
+		return slices.Contains([]string{"app", "apiserver", "app.kubernetes.io", "kubectl.kubernetes.io", "helm.sh", "meta.helm.sh"}, prefix)
+	})
+	return entries
+}

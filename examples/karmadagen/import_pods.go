@@ -1,0 +1,191 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/release"
+	"github.com/karmadagen/karmadagen/naming"
+)
+
+// What the installers put into every pod, and a render brings itself.
+var (
+	installersFolders = []string{
+		"/etc/kubernetes/pki", "/etc/kubernetes/pki/etcd", "/etc/karmada/pki", "/etc/etcd/pki", "/etc/etcd", "/var/serving-cert",
+		"/etc/kubeconfig", "/etc/karmada/config", "/var/lib/etcd", "/var/lib/karmada-etcd",
+	}
+	installersVariables      = []string{"POD_IP", "POD_NAME", "KARMADA_ETCD_NAME"}
+	installersInitContainers = []string{"wait", "etcd-init-conf"}
+)
+
+// knownFields are those of a pod and of a container that are carried over, or that a render has its own way to fill.
+var knownFields = strings.Fields(`affinity automountServiceAccountToken containers dnsConfig enableServiceLinks hostAliases
+	imagePullSecrets initContainers nodeSelector preemptionPolicy priority priorityClassName restartPolicy serviceAccount
+	serviceAccountName tolerations topologySpreadConstraints volumes
+	args command env envFrom image imagePullPolicy livenessProbe name ports readinessProbe resources startupProbe
+	terminationMessagePath terminationMessagePolicy volumeMounts`)
+
+// usualValues are those of the other fields that lose nothing, in JSON.
+var usualValues = map[string][]string{
+	"dnsPolicy": {`"ClusterFirst"`}, "schedulerName": {`"default-scheduler"`}, "terminationGracePeriodSeconds": {"30"},
+	"securityContext": {"{}", `{"seccompProfile":{"type":"RuntimeDefault"}}`, `{"privileged":false,"allowPrivilegeEscalation":false}`},
+}
+
+// carryReleases names each project's release once, so that an upgrade is one edit.
+func (m *migration) carryReleases() {
+	tagOf := func(c v1alpha1.Component) (tag string) {
+		if program := m.old.program(c); program != nil {
+			_, tag = release.SplitImage(program.container.Image)
+		}
+		if _, named := release.Parse(tag); !named {
+			return ""
+		}
+		return tag
+	}
+	m.k.Spec.KarmadaVersion, m.k.Spec.KubernetesVersion = tagOf(v1alpha1.ComponentControllerManager), tagOf(v1alpha1.ComponentAPIServer)
+}
+
+// carryPods writes only what differs from our defaults.
+func (m *migration) carryPods(old *oldProgram) {
+	c, pod := old.component, &old.Pods.Spec
+	settings, defaults := m.k.Settings(c), v1alpha1.Defaulted(m.k).Settings(c)
+	repository, tag := release.SplitImage(old.container.Image)
+	settings.ImageRepository, settings.ImageTag = unless(defaults.ImageRepository, repository), unless(defaults.ImageTag, cmp.Or(tag, "latest"))
+	if _, named := release.Parse(tag); !named {
+		m.Warn(c.Path().Child("imageTag"), "names no release, so the new pods may pull a later one than the old ones run: name theirs")
+	}
+	settings.ImagePullPolicy = unless(defaults.ImagePullPolicy, old.container.ImagePullPolicy)
+	settings.PriorityClassName = unless(defaults.PriorityClassName, cmp.Or(pod.PriorityClassName, "none"))
+	if old.Wanted != *defaults.Replicas {
+		settings.Replicas = &old.Wanted
+	}
+	if old.Wanted == 0 {
+		m.Warn(c.Path().Child("replicas"), "is 0, as in the %s: if you have only stopped that for the move, put the real number here", old)
+	}
+	if deployment, ok := old.Object.(*appsv1.Deployment); ok && deployment.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
+		settings.Strategy = &deployment.Spec.Strategy
+	}
+	settings.Labels, settings.Annotations = usersEntries(old.Pods.Labels), usersEntries(old.Pods.Annotations)
+	settings.Resources, settings.EnvFrom = old.container.Resources, old.container.EnvFrom
+	settings.Env = slices.DeleteFunc(slices.Clone(old.container.Env), func(v corev1.EnvVar) bool {
+		return slices.Contains(installersVariables, v.Name)
+	})
+	settings.ServiceAccountName, settings.HostAliases, settings.DNSConfig = pod.ServiceAccountName, pod.HostAliases, pod.DNSConfig
+	for _, secret := range pod.ImagePullSecrets {
+		if !slices.Contains(m.k.Spec.ImagePullSecrets, secret) {
+			m.k.Spec.ImagePullSecrets = append(m.k.Spec.ImagePullSecrets, secret)
+		}
+	}
+	m.carryScheduling(old, settings)
+	m.carryContainersAndVolumes(old, settings)
+	m.warnOfOtherFields(old)
+}
+
+// unless gives the zero value in place of a default.
+func unless[T comparable](isDefault, value T) (none T) {
+	if value == isDefault {
+		return none
+	}
+	return value
+}
+
+// carryScheduling turns what selected the old pods into what selects the new ones.
+func (m *migration) carryScheduling(old *oldProgram, settings *v1alpha1.CommonSettings) {
+	pod := &old.Pods.Spec
+	selectsOld := func(selector *metav1.LabelSelector) bool {
+		parsed, err := metav1.LabelSelectorAsSelector(selector)
+		return err == nil && !parsed.Empty() && parsed.Matches(labels.Set(old.Pods.Labels))
+	}
+	retarget := func(selector **metav1.LabelSelector) {
+		if selectsOld(*selector) {
+			*selector = &metav1.LabelSelector{MatchLabels: naming.Selector(m.k, old.component)}
+		}
+	}
+	settings.NodeSelector, settings.Tolerations = pod.NodeSelector, pod.Tolerations
+	settings.TopologySpreadConstraints = pod.TopologySpreadConstraints
+	for i := range settings.TopologySpreadConstraints {
+		retarget(&settings.TopologySpreadConstraints[i].LabelSelector)
+	}
+	affinity := *cmp.Or(pod.Affinity, &corev1.Affinity{})
+	if apart := affinity.PodAntiAffinity; apart != nil {
+		required, preferred := apart.RequiredDuringSchedulingIgnoredDuringExecution, apart.PreferredDuringSchedulingIgnoredDuringExecution
+		var terms []*corev1.PodAffinityTerm
+		for i := range required {
+			terms = append(terms, &required[i])
+		}
+		for i := range preferred {
+			terms = append(terms, &preferred[i].PodAffinityTerm)
+		}
+		// The installers keep replicas on different nodes. Our default does so too, and does not stall a rollout on a small cluster.
+		if len(terms) == 1 && terms[0].TopologyKey == corev1.LabelHostname && selectsOld(terms[0].LabelSelector) {
+			affinity.PodAntiAffinity = nil
+		}
+		for _, term := range terms {
+			retarget(&term.LabelSelector)
+		}
+	}
+	if affinity != (corev1.Affinity{}) {
+		settings.Affinity = &affinity
+	}
+	for _, budget := range objectsOf[policyv1.PodDisruptionBudget](m.old, "PodDisruptionBudget") {
+		if selectsOld(budget.Spec.Selector) {
+			settings.PodDisruptionBudgetConfig = &v1alpha1.PodDisruptionBudgetConfig{
+				MinAvailable: budget.Spec.MinAvailable, MaxUnavailable: budget.Spec.MaxUnavailable,
+			}
+		}
+	}
+}
+
+func (m *migration) carryContainersAndVolumes(old *oldProgram, settings *v1alpha1.CommonSettings) {
+	pod := &old.Pods.Spec
+	settings.InitContainers = slices.DeleteFunc(slices.Clone(pod.InitContainers), func(c corev1.Container) bool {
+		return slices.Contains(installersInitContainers, c.Name)
+	})
+	sidecars := slices.DeleteFunc(slices.Clone(pod.Containers), func(c corev1.Container) bool { return c.Name == old.container.Name })
+	if old.component == v1alpha1.ComponentAPIServer {
+		m.k.Spec.Components.KarmadaAPIServer.SidecarContainers = sidecars
+	} else {
+		// An init container that is always restarted runs beside the program too.
+		for _, sidecar := range sidecars {
+			sidecar.RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
+			settings.InitContainers = append(settings.InitContainers, sidecar)
+		}
+	}
+	settings.ExtraVolumeMounts = slices.DeleteFunc(slices.Clone(old.container.VolumeMounts), func(mount corev1.VolumeMount) bool {
+		return slices.Contains(installersFolders, strings.TrimSuffix(mount.MountPath, "/"))
+	})
+	mounts := slices.Clone(settings.ExtraVolumeMounts)
+	for _, container := range slices.Concat(settings.InitContainers, sidecars) {
+		mounts = append(mounts, container.VolumeMounts...)
+	}
+	for _, volume := range pod.Volumes {
+		if slices.ContainsFunc(mounts, func(mount corev1.VolumeMount) bool { return mount.Name == volume.Name }) {
+			settings.ExtraVolumes = append(settings.ExtraVolumes, volume)
+		}
+	}
+}
+
+// warnOfOtherFields goes by the objects' JSON, so that a field which nobody thought of is not lost in silence.
+func (m *migration) warnOfOtherFields(old *oldProgram) {
+	pod, _ := json.Marshal(old.Pods.Spec) // API types always encode.
+	container, _ := json.Marshal(old.container)
+	for _, encoded := range [][]byte{pod, container} {
+		var fields map[string]json.RawMessage
+		_ = json.Unmarshal(encoded, &fields)
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			if !slices.Contains(knownFields, name) && !slices.Contains(usualValues[name], string(fields[name])) {
+				m.Warn(old.component.Path(), "the field %s of the %s is not carried over", name, old)
+			}
+		}
+	}
+}
