@@ -18,6 +18,8 @@ type refusal struct {
 	error
 }
 
+func (r refusal) Unwrap() error { return r.error }
+
 func refuse(reason, format string, args ...any) error {
 	return refusal{reason: reason, error: fmt.Errorf(format, args...)}
 }

@@ -1,18 +1,93 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/url"
 	"path"
+	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
-	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/apiserver"
 )
+
+// crdsFor gives those of the spec's crdTarball, or else those that --crds has for its release.
+func (r *Reconciler) crdsFor(ctx context.Context, k *v1alpha1.Karmada) ([]*unstructured.Unstructured, error) {
+	if tarball := k.Spec.CRDTarball; tarball != nil && tarball.HTTPSource != nil {
+		return r.cachedCRDs(ctx, tarball)
+	}
+	tag, best := k.Settings(v1alpha1.ComponentControllerManager).ImageTag, ""
+	for release := range r.CRDs {
+		// Of v1.18 and v1.18.2 the longer counts, and v1.1 is neither.
+		if rest, starts := strings.CutPrefix(tag+".", release); starts && strings.IndexAny(rest, ".-@") == 0 {
+			best = max(best, release)
+		}
+	}
+	if r.CRDs[best] == nil && len(r.CRDs) > 0 {
+		return nil, refuse("NoCRDs", "the operator's --crds has none for Karmada %s: add them there, or set spec.crdTarball", tag)
+	}
+	return r.CRDs[best], nil
+}
+
+func (r *Reconciler) cachedCRDs(ctx context.Context, tarball *v1alpha1.CRDTarball) ([]*unstructured.Unstructured, error) {
+	source, policy := tarball.HTTPSource, *tarball.CRDDownloadPolicy
+	proxy := cmp.Or(source.Proxy, &v1alpha1.ProxyConfig{}).ProxyURL
+	key := [3]string{source.URL, proxy, string(policy)}
+	if crds, cached := r.Downloads.Get(key); cached {
+		return crds.([]*unstructured.Unstructured), nil
+	}
+	crds, err := r.download(ctx, source.URL, proxy)
+	if err != nil {
+		if failed, ok := errors.AsType[*url.Error](err); ok {
+			err = failed.Err // The URL may hold a password or a signature.
+		}
+		return nil, refuse("NoCRDs", "spec.crdTarball: %w", err)
+	}
+	// Even Always must not download at every reconcile, since a rollout has one each second.
+	lifetimes := map[v1alpha1.CRDDownloadPolicy]time.Duration{v1alpha1.DownloadAlways: time.Minute}
+	r.Downloads.Add(key, crds, cmp.Or(lifetimes[policy], 365*24*time.Hour))
+	return crds, nil
+}
+
+// download dials only the hosts of --crd-hosts, since a tenant could otherwise have the operator ask any server.
+func (r *Reconciler) download(ctx context.Context, address, proxy string) ([]*unstructured.Unstructured, error) {
+	// The transport calls this before each request, and so also for every redirect.
+	route := func(request *http.Request) (through *url.URL, err error) {
+		hops := []*url.URL{request.URL}
+		if proxy == "" {
+			through, err = http.ProxyFromEnvironment(request)
+		} else if through, err = url.ParseRequestURI(proxy); err == nil {
+			hops = append(hops, through)
+		}
+		for _, hop := range hops {
+			if !slices.Contains(r.CRDHosts, hop.Host) {
+				return nil, fmt.Errorf("the operator's --crd-hosts does not allow %q: add it there, or take crdTarball out of the spec", hop.Host)
+			}
+		}
+		return through, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := (&http.Client{Timeout: time.Minute, Transport: &http.Transport{Proxy: route, DisableKeepAlives: true}}).Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("the download gave the status %d", response.StatusCode)
+	}
+	return apiserver.DecodeCRDs(response.Body)
+}
 
 // readCRDs collects the CRDs of an unpacked release.
 func readCRDs(folder fs.FS) ([]*unstructured.Unstructured, error) {
@@ -34,10 +109,6 @@ func readCRDs(folder fs.FS) ([]*unstructured.Unstructured, error) {
 		found, err := v1alpha1.DecodeObjects(data, "CustomResourceDefinition")
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
-		}
-		for _, crd := range found {
-			// With the label, they are read back with the rest of our objects.
-			crd.SetLabels(labels.Merge(crd.GetLabels(), labels.Set{naming.LabelManagedBy: operatorName}))
 		}
 		crds = append(crds, found...)
 		return nil

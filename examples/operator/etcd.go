@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"net/http"
@@ -108,18 +109,29 @@ func (run *rollout) callEtcd(call etcd.Call, timeout time.Duration) ([]byte, err
 	if err != nil {
 		return nil, err
 	}
-	gateway := http.Client{
-		Timeout: timeout, Transport: &http.Transport{TLSClientConfig: config, DisableKeepAlives: true},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	response, err := gateway.Post(call.URL, "application/json", bytes.NewReader(call.Body))
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	reply, err := io.ReadAll(io.LimitReader(response.Body, 1<<16))
-	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("status %d, %.200q", response.StatusCode, reply)
+	status, reply, err := ask(call.URL, config, call.Body, timeout)
+	if err == nil && status != http.StatusOK {
+		err = fmt.Errorf("status %d, %.200q", status, reply)
 	}
 	return reply, err
+}
+
+// ask posts JSON to a pod, or gets the URL if there is no body.
+func ask(url string, login *tls.Config, body []byte, timeout time.Duration) (status int, reply []byte, err error) {
+	direct := http.Client{
+		Timeout: timeout, Transport: &http.Transport{TLSClientConfig: login, DisableKeepAlives: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	var response *http.Response
+	if body == nil {
+		response, err = direct.Get(url)
+	} else {
+		response, err = direct.Post(url, "application/json", bytes.NewReader(body))
+	}
+	if err != nil {
+		return 0, nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	reply, err = io.ReadAll(io.LimitReader(response.Body, 1<<16))
+	return response.StatusCode, reply, err
 }

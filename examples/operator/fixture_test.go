@@ -22,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/events"
@@ -32,6 +33,7 @@ import (
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/naming"
+	"github.com/karmadagen/karmadagen/validation"
 )
 
 const (
@@ -87,7 +89,9 @@ func newFixture(t *testing.T, specs ...string) *fixture {
 	f.must(err)
 	f.r = &Reconciler{
 		Client: c, Events: f.recorder, Now: func() time.Time { return f.now },
-		Connect: func(*rest.Config, client.Options) (client.Client, error) { return f.karmada, nil },
+		Connect:   func(*rest.Config, client.Options) (client.Client, error) { return f.karmada, nil },
+		Diagnose:  func(*validation.Spec, karmadagen.Evidence) (*karmadagen.Fault, error) { return nil, nil },
+		Downloads: cache.NewLRUExpireCache(4),
 	}
 	f.create(karmadaKind, "demo", `{spec: {}}`)
 	for _, spec := range specs {
@@ -271,6 +275,9 @@ func (f *fixture) patch(kind schema.GroupVersionKind, name, fields string) {
 func (f *fixture) remove(kind schema.GroupVersionKind, name string) {
 	f.Helper()
 	f.must(cluster.Delete(f.Context(), f.named(kind, name)))
+	if kind == karmadaKind {
+		f.reconcile() // for the finalizer
+	}
 }
 
 // change merges into the spec.

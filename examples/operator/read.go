@@ -3,11 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -33,12 +36,23 @@ func (run *rollout) readHost(ctx context.Context) (err error) {
 		}
 		run.options.Existing = append(run.options.Existing, secrets.Items...)
 	}
-	kinds := append(karmadagen.ClusterHost.Kinds(), corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"))
-	run.options.Live, err = list(ctx, run.Client, kinds, client.InNamespace(run.resource.GetNamespace()))
+	root, _ := run.spec.Secrets().Slot(naming.RoleRoot)
+	run.options.Adopt = run.Adopt && slices.ContainsFunc(run.options.Existing, func(s corev1.Secret) bool { return s.Name == root.Name() })
+	core := corev1.SchemeGroupVersion.WithKind
+	kinds := append(karmadagen.ClusterHost.Kinds(), core("PersistentVolumeClaim"), core("Pod"), batchv1.SchemeGroupVersion.WithKind("Job"))
+	if run.onHost, err = list(ctx, run.Client, kinds, client.InNamespace(run.resource.GetNamespace())); err != nil {
+		return err
+	}
+	service, err := get(ctx, run.Client, run.key(run.apiServer()), &corev1.Service{})
+	var nodes corev1.NodeList
+	if service != nil && service.Spec.Type == corev1.ServiceTypeNodePort {
+		err = run.Client.List(ctx, &nodes)
+	}
+	run.options.Server = apiserver.OutsideURL(run.spec, run.options.Existing, service, nodes.Items)
 	return err
 }
 
-// readKarmada adds our objects in the new API server, and returns a client of it.
+// readKarmada reads the CRDs and our objects in the new API server, and returns a client of it.
 func (run *rollout) readKarmada(ctx context.Context) (client.Client, error) {
 	server, err := get(ctx, run.Client, run.key(run.apiServer()), &appsv1.Deployment{})
 	if server == nil || server.Status.AvailableReplicas == 0 {
@@ -57,9 +71,32 @@ func (run *rollout) readKarmada(ctx context.Context) (client.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	ours, err := list(ctx, c, karmadagen.ClusterKarmada.Kinds(), client.MatchingLabels{naming.LabelManagedBy: operatorName})
-	run.options.Live = append(ours, run.options.Live...)
-	return c, err
+	crd := schema.FromAPIVersionAndKind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+	labelled := slices.DeleteFunc(karmadagen.ClusterKarmada.Kinds(), func(kind schema.GroupVersionKind) bool { return kind == crd })
+	ours, err := list(ctx, c, labelled, client.MatchingLabels{naming.LabelManagedBy: operatorName})
+	crds, crdsErr := list(ctx, c, []schema.GroupVersionKind{crd})
+	run.inKarmada = append(ours, crds...)
+	return c, cmp.Or(err, crdsErr)
+}
+
+// diagnose finds the cause that karmadagen status would give, from what was read before the writes.
+func (run *rollout) diagnose(ctx context.Context) error {
+	warnings, err := list(ctx, run.Client, []schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("Event")},
+		client.InNamespace(run.resource.GetNamespace()), client.MatchingFields{"type": corev1.EventTypeWarning})
+	if err != nil {
+		return err
+	}
+	run.fault, err = run.Diagnose(run.spec, karmadagen.Evidence{
+		Now: run.Now(), Secrets: run.options.Existing, Host: append(warnings, run.onHost...),
+		Karmada: run.inKarmada, KarmadaErr: run.unreachable,
+		Ask: func(_ *corev1.Pod, url string, login *tls.Config, body []byte) (int, []byte, error) {
+			return ask(url, login, body, 5*time.Second)
+		},
+	})
+	if run.fault != nil {
+		run.retry = cmp.Or(run.retry, 5*retryUnwatched) // No watch sees a pod, or an alarm of etcd.
+	}
+	return err
 }
 
 func empty(kind schema.GroupVersionKind) *unstructured.Unstructured {
@@ -76,12 +113,12 @@ func get[T client.Object](ctx context.Context, c client.Reader, key client.Objec
 	return into, nil
 }
 
-func list(ctx context.Context, c client.Reader, kinds []schema.GroupVersionKind, scope client.ListOption) ([]karmadagen.Object, error) {
+func list(ctx context.Context, c client.Reader, kinds []schema.GroupVersionKind, in ...client.ListOption) ([]karmadagen.Object, error) {
 	var objects []karmadagen.Object
 	for _, kind := range kinds {
 		found := &unstructured.UnstructuredList{}
 		found.SetGroupVersionKind(kind)
-		if err := c.List(ctx, found, scope); err != nil {
+		if err := c.List(ctx, found, in...); err != nil {
 			return nil, fmt.Errorf("listing each %s: %w", kind.Kind, err)
 		}
 		for _, object := range found.Items {

@@ -10,18 +10,21 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/validation"
 )
 
 const (
 	// operatorName is the field manager, the source of events and the managed-by label.
 	operatorName = "karmadagen-operator"
-	// retryRefused is for causes that no watch sees go away, such as someone else's Service.
+	// retryRefused is for causes that no watch sees go away, such as another tenant's claim to a prefix.
 	retryRefused = time.Minute
 	// retryUnwatched is for waits on etcd's members, and on objects in the new API server.
 	retryUnwatched = time.Second
@@ -37,8 +40,15 @@ type Reconciler struct {
 	Now    func() time.Time
 	// Connect makes a client of a control plane's API server.
 	Connect func(*rest.Config, client.Options) (client.Client, error)
-	// CRDs are Karmada's, for the new API server.
-	CRDs []*unstructured.Unstructured
+	// Diagnose is karmadagen's. Tests whose cluster runs no pods put another here.
+	Diagnose func(*validation.Spec, karmadagen.Evidence) (*karmadagen.Fault, error)
+	// Adopt takes over the control planes that Karmada's operator made.
+	Adopt bool
+	// CRDs are Karmada's, by release. Those under "" are for any other.
+	CRDs map[string][]*unstructured.Unstructured
+	// CRDHosts are those that a crdTarball may come from, and Downloads the ones that came.
+	CRDHosts  []string
+	Downloads *cache.LRUExpireCache
 	// CANamespaces may hold a custom CA for a resource in another namespace.
 	CANamespaces []string
 	// Pods are the operator's own, which NetworkPolicies must let through.
@@ -53,12 +63,15 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, err
 	}
 	suspended, _, _ := unstructured.NestedBool(resource.Object, "spec", "suspend")
-	if suspended || resource.GetDeletionTimestamp() != nil {
-		return ctrl.Result{}, nil
+	run := &rollout{Reconciler: r, resource: resource}
+	if err := run.mindDeletion(ctx); err != nil || suspended || resource.GetDeletionTimestamp() != nil {
+		return ctrl.Result{}, err
 	}
 
-	run := &rollout{Reconciler: r, resource: resource}
 	failure := run.converge(ctx)
+	if run.applied {
+		failure = errors.Join(failure, run.diagnose(ctx))
+	}
 	if err := run.report(ctx, failure); err != nil {
 		return ctrl.Result{}, errors.Join(failure, err)
 	}

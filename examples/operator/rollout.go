@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -30,6 +31,8 @@ type rollout struct {
 	spec     *validation.Spec
 	options  karmadagen.Options
 	m        *karmadagen.Manifests
+	// onHost and inKarmada are what the clusters held before the writes.
+	onHost, inKarmada []karmadagen.Object
 	// karmada reaches the new API server, unless unreachable says why not.
 	karmada     client.Client
 	unreachable error
@@ -40,16 +43,23 @@ func (run *rollout) serve(ctx context.Context, k, last *v1alpha1.Karmada) (err e
 	if run.spec, err = run.admit(ctx, k, last); err != nil {
 		return err
 	}
-	if err := run.render(ctx, k, last); err != nil {
+	if err := run.render(ctx, k, last); needsPlaintextPeers(k, err) {
+		return run.serve(ctx, withPlaintextPeers(k), last)
+	} else if err != nil {
 		return err
 	}
-	stages, prune, err := karmadagen.Writes(run.m, run.options, metav1.NewControllerRef(run.resource, karmadaKind))
+	stages, prune, err := karmadagen.Writes(run.m, run.options, run.owner())
 	if err != nil {
 		return refuse("NotOwned", "%w", err)
 	}
 	// The record comes first, so however a reconcile ends, no object is newer than it.
 	if err := run.writeRecord(ctx, k); err != nil {
 		return err
+	}
+	if controllerutil.AddFinalizer(run.resource, finalizer) {
+		if err := run.Client.Update(ctx, run.resource); err != nil {
+			return err
+		}
 	}
 	if err := run.applyStages(ctx, stages); err != nil {
 		return err
@@ -59,8 +69,10 @@ func (run *rollout) serve(ctx context.Context, k, last *v1alpha1.Karmada) (err e
 }
 
 func (run *rollout) render(ctx context.Context, k, last *v1alpha1.Karmada) (err error) {
-	run.options = karmadagen.Options{
-		Now: run.Now(), Old: last, CRDs: run.CRDs, EtcdSteps: true, ManagedBy: operatorName, ManagerPods: run.Pods,
+	run.options = karmadagen.Options{Now: run.Now(), Old: last, EtcdSteps: true, ManagedBy: operatorName, ManagerPods: run.Pods}
+	// The upkeep of the last accepted spec does without CRDs, which leaves them as they are.
+	if run.options.CRDs, err = run.crdsFor(ctx, run.spec.Karmada()); err != nil && k != last {
+		return err
 	}
 	_, _ = rand.Read(run.options.Seed[:]) // It never fails.
 	if err := run.readHost(ctx); err != nil {
@@ -68,6 +80,7 @@ func (run *rollout) render(ctx context.Context, k, last *v1alpha1.Karmada) (err 
 	}
 	// A failure here stops nothing yet, since the render may be what mends it.
 	run.karmada, run.unreachable = run.readKarmada(ctx)
+	run.options.Live = slices.Concat(run.inKarmada, run.onHost)
 	switch run.m, err = karmadagen.Render(k, run.options); {
 	case errors.Is(err, karmadagen.ErrSecretMissing):
 		return refuse("WaitingForSecret", "%w", err)
@@ -80,6 +93,21 @@ func (run *rollout) render(ctx context.Context, k, last *v1alpha1.Karmada) (err 
 	}
 	run.warnings = append(run.warnings, run.m.Warnings...)
 	return nil
+}
+
+// needsPlaintextPeers holds if etcd's members talk http, as those of Karmada's operator do, and the spec
+// does not say so. Under that operator's CRD it cannot, since the API server drops the field.
+func needsPlaintextPeers(k *v1alpha1.Karmada, err error) bool {
+	refused, ok := errors.AsType[*apierrors.StatusError](err)
+	return ok && apierrors.IsInvalid(err) && slices.ContainsFunc(refused.ErrStatus.Details.Causes, func(cause metav1.StatusCause) bool {
+		return cause.Field == "spec.components.etcd.local.plaintextPeers" && !v1alpha1.Defaulted(k).Spec.Components.Etcd.Local.PlaintextPeers
+	})
+}
+
+func withPlaintextPeers(k *v1alpha1.Karmada) *v1alpha1.Karmada {
+	k = v1alpha1.Defaulted(k)
+	k.Spec.Components.Etcd.Local.PlaintextPeers = true
+	return k
 }
 
 // applyStages goes as far as the first stage that is not ready.

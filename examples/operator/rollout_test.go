@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -14,6 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/karmadagen/karmadagen"
 )
 
 // fakeKarmada stands in for a control plane's API server, in which all that is applied becomes ready at once.
@@ -34,7 +37,7 @@ func (c fakeKarmada) Get(_ context.Context, key client.ObjectKey, object client.
 func (c fakeKarmada) List(_ context.Context, list client.ObjectList, options ...client.ListOption) error {
 	found, selector := list.(*unstructured.UnstructuredList), (&client.ListOptions{}).ApplyOptions(options).LabelSelector
 	for _, object := range c.objects {
-		if object.GetKind() == found.GetKind() && selector.Matches(labels.Set(object.GetLabels())) {
+		if object.GetKind() == found.GetKind() && (selector == nil || selector.Matches(labels.Set(object.GetLabels()))) {
 			found.Items = append(found.Items, *object.DeepCopy())
 		}
 	}
@@ -136,10 +139,33 @@ func TestCRDsAreReadBackLikeOurOtherObjects(t *testing.T) {
 	f := newFixture(t)
 	crds, err := readCRDs(release)
 	f.must(err)
-	f.r.CRDs = crds
+	f.r.CRDs = map[string][]*unstructured.Unstructured{"": crds}
 	f.settle()
 	const name = "CustomResourceDefinition /widgets.example.com"
 	applied := f.karmada.objects[name]
 	f.reconcile()
 	f.equal("a CRD that is applied once", applied != nil && f.karmada.objects[name] == applied, true)
+}
+
+func TestReadyGivesTheFirstCause(t *testing.T) {
+	f := newFixture(t)
+	f.r.Diagnose = karmadagen.Diagnose
+	f.reconcile()
+	f.reconcile()
+	f.wantCondition("Ready", "False", "WaitingForAPIServer", "etcd has no quorum")
+
+	template, _, _ := unstructured.NestedMap(f.get(statefulSetKind, "demo-karmada-etcd").Object, "spec", "template")
+	pod := f.named(corev1.SchemeGroupVersion.WithKind("Pod"), "demo-karmada-etcd-0")
+	pod.SetLabels((&unstructured.Unstructured{Object: template}).GetLabels())
+	pod.Object["spec"] = map[string]any{"containers": []any{map[string]any{"name": "etcd", "image": "absent"}}}
+	f.must(cluster.Create(t.Context(), pod))
+	pod.Object["status"] = map[string]any{"containerStatuses": []any{map[string]any{
+		"name": "etcd", "image": "absent", "state": map[string]any{"waiting": map[string]any{"reason": "ImagePullBackOff"}},
+	}}}
+	f.must(cluster.Status().Update(t.Context(), pod))
+	if retry := f.reconcile().RequeueAfter; retry > retryRefused {
+		t.Errorf("a fault is looked at again after %v", retry)
+	}
+	f.wantCondition("Ready", "False", "ImagePull", "the pod demo-karmada-etcd-0 cannot pull the image absent")
+	f.wantCondition("Registered", "False", "WaitingForAPIServer", "StatefulSet demo-karmada-etcd")
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -31,6 +32,8 @@ type progress struct {
 	applied, registered, registrationFailed bool
 	// reason and message say why the control plane is not ready.
 	reason, message string
+	// fault is what karmadagen status would say of it.
+	fault *karmadagen.Fault
 	// retry, unless it is zero, is when to come back before a certificate is due.
 	retry time.Duration
 }
@@ -85,7 +88,6 @@ func (p progress) conditions(failure error) (all []metav1.Condition) {
 	} else if failure != nil {
 		p.reason, p.message = "ApplyFailed", failure.Error()
 	}
-	// All conditions that are false have the one reason.
 	add := func(conditionType string, holds bool, ifSo string) {
 		c := metav1.Condition{Type: conditionType, Status: metav1.ConditionTrue, Reason: conditionType, Message: ifSo}
 		if !holds {
@@ -103,6 +105,13 @@ func (p progress) conditions(failure error) (all []metav1.Condition) {
 		add("Warnings", true, strings.Join(p.warnings, "\n"))
 	} else if p.applied {
 		all = append(all, metav1.Condition{Type: "Warnings", Status: metav1.ConditionFalse, Reason: "None"})
+	}
+	if p.fault != nil {
+		// During a rollout, the stage that is waited for says more than a workload that is still missing.
+		if !p.fault.Passing || p.reason == "" {
+			p.reason, p.message = p.fault.Reason, ""
+		}
+		p.message = strings.TrimSuffix(p.fault.Cause+"; "+p.message, "; ")
 	}
 	add("Ready", p.reason == "", "every component has rolled out")
 	return all

@@ -17,7 +17,7 @@ import (
 
 // watch says when to reconcile. Watches only wake the reconciler, so metadata is enough.
 func watch(mgr ctrl.Manager, r *Reconciler) error {
-	// Secrets and ConfigMaps have no owner reference to follow, so they wake every resource that may read them.
+	// Secrets, and the objects of a control plane that is to be kept, have no owner to follow. So each wakes all that may read it.
 	readers := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) (requests []ctrl.Request) {
 		scope := client.InNamespace(changed.GetNamespace())
 		if slices.Contains(r.CANamespaces, changed.GetNamespace()) {
@@ -33,13 +33,11 @@ func watch(mgr ctrl.Manager, r *Reconciler) error {
 		return requests
 	})
 	// A status write must not wake us: a failure that it reports would be retried with no backoff.
-	edited := predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
-	b := ctrl.NewControllerManagedBy(mgr).
-		For(empty(karmadaKind), builder.WithPredicates(edited)).
-		WatchesMetadata(&corev1.Secret{}, readers).
-		WatchesMetadata(&corev1.ConfigMap{}, readers)
-	for _, kind := range karmadagen.ClusterHost.Kinds() {
-		b = b.Owns(empty(kind), builder.OnlyMetadata)
+	edited := predicate.Or[client.Object](
+		predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}, predicate.LabelChangedPredicate{})
+	b := ctrl.NewControllerManagedBy(mgr).For(empty(karmadaKind), builder.WithPredicates(edited))
+	for _, kind := range append(karmadagen.ClusterHost.Kinds(), corev1.SchemeGroupVersion.WithKind("Secret")) {
+		b = b.WatchesMetadata(empty(kind), readers)
 	}
 	return b.Complete(r)
 }

@@ -51,7 +51,7 @@ func (f *fixture) startManager(caNamespace string) {
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() {
-		r := &Reconciler{Now: time.Now, Connect: f.r.Connect, CANamespaces: []string{caNamespace}}
+		r := &Reconciler{Now: time.Now, Connect: f.r.Connect, Diagnose: f.r.Diagnose, CANamespaces: []string{caNamespace}}
 		done <- run(ctx, mgr, r)
 	}()
 	f.Cleanup(func() {

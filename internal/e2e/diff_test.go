@@ -43,7 +43,7 @@ func TestDiffAgainstARealAPIServer(t *testing.T) {
 		karmadaSearch: {podDisruptionBudgetConfig: {maxUnavailable: 1}, affinity: {podAntiAffinity: {
 			requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {}}]}}},
 		karmadaAPIServer: {serviceType: LoadBalancer, externalURL: "https://demo.example.com", %s}, karmadaScheduler: {%s}}`
-	crds := fixture.Must(v1alpha1.DecodeObjects(fixture.Must(os.ReadFile("testdata/crds/widgets.yaml"))))
+	crds := fixture.Must(v1alpha1.DecodeObjects(fixture.Must(os.ReadFile("testdata/crds/names.yaml"))))[:1]
 	for i, command := range []string{"apply", "apply --server-side --force-conflicts", "create"} {
 		var before *karmadagen.Manifests
 		edited := func(apiServer, scheduler string) *karmadagen.Manifests {

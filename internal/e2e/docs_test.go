@@ -23,7 +23,6 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
-	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 // block is a fenced block of the manual.
@@ -125,21 +124,11 @@ func (s *terminal) writeSpec(fields map[string]any) {
 
 // packCRDs writes crds.tar.gz. Without Karmada's own, it holds an empty CRD for each of their names.
 func (s *terminal) packCRDs() {
+	folder := "testdata/crds"
 	if hasKarmada() {
-		s.must("tar czf crds.tar.gz -C '" + fixture.Must(filepath.Abs(karmadaCRDs)) + "' .")
-		return
+		folder = karmadaCRDs
 	}
-	var crds []byte
-	for _, name := range release.Of("karmada-controller-manager", "", release.Karmada.Default, true).MissingCRDs(nil) {
-		plural, group, _ := strings.Cut(name, ".")
-		crds = fmt.Appendf(crds, `---
-{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %s},
-  spec: {group: %s, scope: Namespaced, names: {kind: Of%[3]s, plural: %[3]s},
-    versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
-`, name, group, plural)
-	}
-	s.write("crds.yaml", crds)
-	s.must("tar czf crds.tar.gz crds.yaml")
+	s.must("tar czf crds.tar.gz -C '" + fixture.Must(filepath.Abs(folder)) + "' .")
 }
 
 // TestTheManualAsWritten pastes every shell block of three pages into one

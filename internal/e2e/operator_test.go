@@ -63,7 +63,7 @@ func operatorRunsAPlane(t *testing.T, o operator) {
 	host.await(k, "Ready", "")
 	p := host.plane(k)
 	p.admin.store("kept")
-	eventually(t, "the CRD", func() error { return p.admin.do("GET", "/apis/example.com/v1/widgets", nil, nil) })
+	eventually(t, "the CRD", func() error { return p.admin.do("GET", "/apis/work.karmada.io/v1alpha1/works", nil, nil) })
 
 	first := o.leader()
 	for _, pod := range o.pods("") {
@@ -80,10 +80,21 @@ func operatorRunsAPlane(t *testing.T, o operator) {
 		LocalObjectReference: corev1.LocalObjectReference{Name: "limits"}, Key: "memory",
 	}}}}
 	host.submit(k)
-	host.await(k, "WaitingForAPIServer", "1 of 2 replicas are still old")
+	host.await(k, "ConfigMapMissing", "need the ConfigMap limits")
+	person := newOnCall(host.namespace)
+	person.save("spec.yaml", k)
+	person.fails(statusCommand, host.readiness(k).Message)
 	p.admin.find("kept")
 	host.api.create(host.path("configmaps"), `{"metadata": {"name": "limits"}, "data": {"memory": "2GiB"}}`)
 	host.await(k, "Ready", "")
+	person.must(statusCommand)
+
+	host.kubectl(nil, "label karmada demo operator.karmada.io/disable-cascading-deletion=true").must(t)
+	host.kubectl(nil, "delete karmada demo").must(t)
+	if owners := host.kubectl(nil, "get deployments,statefulsets,services -o jsonpath={..ownerReferences}").must(t); owners != "" {
+		t.Errorf("the garbage collector may still follow %s", owners)
+	}
+	p.wait(core...)
 	p.admin.find("kept")
 }
 

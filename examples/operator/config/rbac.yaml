@@ -15,9 +15,10 @@ kind: ClusterRole
 metadata:
   name: karmadagen-operator
 rules:
+# Update is for the finalizer.
 - apiGroups: [operator.karmada.io]
   resources: [karmadas]
-  verbs: [get, list, watch]
+  verbs: [get, list, watch, update]
 # Some clusters ask for finalizers before they accept a controller reference.
 - apiGroups: [operator.karmada.io]
   resources: [karmadas/status, karmadas/finalizers]
@@ -57,6 +58,10 @@ rules:
   verbs: [list, create, patch]
 - apiGroups: [storage.k8s.io]
   resources: [storageclasses]
+  verbs: [list]
+# Nodes give a node port its address, and events say why a pod does not run.
+- apiGroups: [""]
+  resources: [nodes, events]
   verbs: [list]
 - apiGroups: [events.k8s.io]
   resources: [events]
