@@ -26,7 +26,7 @@ import (
 	"github.com/karmadagen/karmadagen/validation"
 )
 
-// controllers are the programs that are no API servers and store nothing.
+// controllers are the programs other than etcd and the API servers.
 var controllers = append(component.Keys[v1alpha1.Component](component.Controller), v1alpha1.ComponentSchedulerEstimator)
 
 // build calls the builders in turn.
@@ -127,7 +127,7 @@ func add[T any, P interface {
 	return objects
 }
 
-// earlier lists the objects of the old spec, if that differs, so that a caller who shows no cluster still hears what to prune.
+// earlier lists the objects of the old spec, if that differs, so that a caller who passes no live objects is still told what to prune.
 func earlier(k, old *v1alpha1.Karmada) []Object {
 	if old == nil || old.Name != k.Name || reflect.DeepEqual(old.Spec, k.Spec) {
 		return nil

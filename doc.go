@@ -7,5 +7,9 @@
 // and keeps no state: equal inputs give equal bytes, and goroutines may call it
 // at once.
 //
+// Start here unless you need only a part. A controller calls [Render], sends the
+// requests of [Writes] stage by stage, waits with [Ready], and reports what
+// [Diagnose] finds. A pipeline calls [Render], then [Diff] or [Marshal].
+//
 // The packages validation, pki, etcd and apiserver are usable on their own.
 package karmadagen

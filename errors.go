@@ -37,7 +37,7 @@ func refusal(k *v1alpha1.Karmada, err error) error {
 	return invalid(k, field.ErrorList{fault})
 }
 
-// invalid is apierrors.NewInvalid, but in linear time: that joins its errors in quadratic.
+// invalid does what apierrors.NewInvalid does, which takes quadratic time to join many errors.
 func invalid(k *v1alpha1.Karmada, errs field.ErrorList) error {
 	name := ""
 	if k != nil {

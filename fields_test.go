@@ -156,7 +156,7 @@ func effect(parent []string, fields ...string) (string, error) {
 }
 
 func TestNoFieldIsIgnored(t *testing.T) {
-	documented := string(fixture.Must(os.ReadFile("docs/spec.md")))
+	documented := string(fixture.Must(os.ReadFile("docs/reference/spec.md")))
 	for _, path := range leafFields(reflect.TypeFor[v1alpha1.KarmadaSpec](), nil) {
 		id, parent, name := strings.Join(path, "."), path[:len(path)-1], path[len(path)-1]
 		if i := slices.IndexFunc(forAController, func(prefix string) bool { return strings.HasPrefix(id, prefix) }); i >= 0 {
@@ -170,7 +170,7 @@ func TestNoFieldIsIgnored(t *testing.T) {
 			s, known = samples[name]
 		}
 		if !known || !strings.Contains(documented, name+"`") {
-			t.Errorf("%s has no sample value, or is not in docs/spec.md", id)
+			t.Errorf("%s has no sample value, or is not in docs/reference/spec.md", id)
 			continue
 		}
 		without, baseErr := effect(parent, s.beside)

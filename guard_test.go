@@ -121,7 +121,7 @@ func TestEverySourceRefusesWhatValidateUpdateRefuses(t *testing.T) {
 				t.Errorf("%+v, from %s: got %v", tc, name, err)
 				continue
 			}
-			k.Annotations = map[string]string{finding.AllowAnnotation: "other, " + fixture.Tokens(err)}
+			k.Annotations = map[string]string{finding.AllowAnnotation: "other, " + fixture.Waivers(err)}
 			if m, err := karmadagen.Render(k, o); err != nil || !strings.Contains(fmt.Sprint(m.Warnings), "let through") {
 				t.Errorf("%+v, from %s: its token gives %v", tc, name, err)
 			}
@@ -133,7 +133,7 @@ func TestATokenStandsForOneChange(t *testing.T) {
 	o := steady(t, fixture.Spec(``))
 	three, five := fixture.Spec(localEtcd(`replicas: 3`)), fixture.Spec(localEtcd(`replicas: 5`))
 	_, err := karmadagen.Render(three, o)
-	three.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+	three.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(err)}
 	five.Annotations = three.Annotations
 	after := options(fixture.Secrets(render(t, three, o).Host)...)
 	for _, o := range []karmadagen.Options{o, after} {
@@ -147,7 +147,7 @@ func TestTheTokenThatTurnedEncryptionOffCannotLieInWait(t *testing.T) {
 	on, off := fixture.Spec(encrypting("karmadaAPIServer")), fixture.Spec(``)
 	o := steady(t, on)
 	_, err := karmadagen.Render(off, o)
-	off.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+	off.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(err)}
 	after := options(fixture.Secrets(render(t, off, o).Host)...)
 	render(t, on, after)
 	on.Annotations = off.Annotations
@@ -210,7 +210,7 @@ func TestNoNewCABesideLiveWorkloads(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Workloads from Git may have come first. Once they have run, that token is spent.
-	k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+	k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(err)}
 	o.Live = withoutSecrets(render(t, k, o).Host)
 	if _, err := karmadagen.Render(k, o); err == nil {
 		t.Error("the token lets a second CA through")
@@ -219,7 +219,7 @@ func TestNoNewCABesideLiveWorkloads(t *testing.T) {
 	// Pods with no checksum take a new CA up only by a restart, which spends the token too.
 	o.Live = fixture.RolledOut(render(t, k, karmadagen.Options{OmitSecrets: true}).Host)
 	_, err = karmadagen.Render(k, o)
-	k.Annotations[finding.AllowAnnotation] = fixture.Tokens(err)
+	k.Annotations[finding.AllowAnnotation] = fixture.Waivers(err)
 	render(t, k, o)
 	for _, object := range o.Live {
 		object.SetGeneration(object.GetGeneration() + 1)

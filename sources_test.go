@@ -73,7 +73,7 @@ func TestKeysThatATokenDroppedNeedNoSecondOne(t *testing.T) {
 			t.Fatalf("%s is accepted", about)
 		}
 		allowed := tc.k.DeepCopy()
-		allowed.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+		allowed.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(err)}
 		// The Secrets are applied, and the workloads not yet.
 		for _, k := range []*v1alpha1.Karmada{allowed, tc.k, tc.k} {
 			o.Existing = fixture.Secrets(render(t, k, o).Host)

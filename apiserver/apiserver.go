@@ -2,9 +2,8 @@
 // aggregated server, the metrics adapter and search), and what is registered in
 // them.
 //
-// The servers' flags, mounts and probes are not here but in internal/plane, in a
-// file for each program. Validation has to check users' flags against ours before
-// any builder runs, so both read that one description.
+// Use it to build those servers without the rest of a control plane. A controller
+// that calls karmadagen.Render needs only [Admin], [OutsideURL] and [DecodeCRDs].
 //
 // Its functions take a spec from [validation.Accept], and return nothing for
 // any other. The pods carry no checksum of their Secrets; karmadagen.Render adds

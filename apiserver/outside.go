@@ -18,14 +18,16 @@ import (
 
 // OutsideURL finds a value for karmadagen's Options.Server in the API server's live Service: its load
 // balancer's address, or its node port on one of the nodes. While the address in the administrator's kubeconfig
-// among the Secrets is such a one, it stays. The result is empty if the spec has an externalURL, or there is no address yet.
+// among the Secrets is such a one, it stays. The result is empty if the spec has an externalURL, or there is no lasting address.
 func OutsideURL(s *validation.Spec, have []corev1.Secret, service *corev1.Service, nodes []corev1.Node) string {
 	p := accepted.Plane(s)
 	if p == nil || service == nil || len(service.Spec.Ports) == 0 {
 		return ""
 	}
 	settings := p.Spec.Components.KarmadaAPIServer
-	if settings.ExternalURL != "" || settings.ServiceType != service.Spec.Type {
+	// With the policy Local, a node port answers only on the nodes that happen to have a pod.
+	wanders := service.Spec.Type == corev1.ServiceTypeNodePort && settings.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
+	if settings.ExternalURL != "" || settings.ServiceType != service.Spec.Type || wanders {
 		return ""
 	}
 	var hosts []string
@@ -50,12 +52,17 @@ func OutsideURL(s *validation.Spec, have []corev1.Secret, service *corev1.Servic
 	return first
 }
 
-// nodeAddresses puts those of the host's control-plane nodes first, since workers come and go.
+// nodeAddresses puts those of the host's control-plane nodes first, since workers come and go, and those of nodes that are down last.
 func nodeAddresses(nodes []corev1.Node) []string {
-	var lasting, others []string
+	isDown := func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status != corev1.ConditionTrue
+	}
+	var lasting, others, down []string
 	for _, node := range nodes {
 		list := &others
-		if _, lasts := node.Labels["node-role.kubernetes.io/control-plane"]; lasts {
+		if _, lasts := node.Labels["node-role.kubernetes.io/control-plane"]; slices.ContainsFunc(node.Status.Conditions, isDown) {
+			list = &down
+		} else if lasts {
 			list = &lasting
 		}
 		for _, kind := range []corev1.NodeAddressType{corev1.NodeExternalIP, corev1.NodeInternalIP} {
@@ -66,5 +73,5 @@ func nodeAddresses(nodes []corev1.Node) []string {
 			}
 		}
 	}
-	return slices.Concat(lasting, others)
+	return slices.Concat(lasting, others, down)
 }

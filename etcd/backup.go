@@ -66,7 +66,8 @@ func backupVolume(claim string) corev1.Volume {
 	return corev1.Volume{Name: plane.BackupVolume, VolumeSource: source}
 }
 
-// addCarrier completes an uploader or a downloader, whose last mount is then the snapshot's, and gives the pod the volumes that it names.
+// addCarrier completes an uploader or a downloader. It mounts the snapshot's volume
+// last, and gives the pod the user's volumes that it mounts.
 func addCarrier(program *plane.Program, pod *corev1.PodSpec, carrier *corev1.Container, env ...corev1.EnvVar) corev1.Container {
 	workload.CompleteUsersContainer(program, carrier)
 	theirs := func(ours corev1.EnvVar) bool {

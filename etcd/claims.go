@@ -44,7 +44,7 @@ func (c *cluster) growClaims() (step Step, needed bool, err error) {
 	return patchClaim(claim, grow, "grow the claim "+claim.Name+" to "+wanted.String()), true, nil
 }
 
-// cannotExpand leaves a class that was not observed to the API server, which refuses the patch.
+// cannotExpand says why a claim cannot grow. If its class was not observed, the API server decides when it gets the patch.
 func (c *cluster) cannotExpand(claim *corev1.PersistentVolumeClaim) (why string) {
 	name := cmp.Or(claim.Annotations[corev1.BetaStorageClassAnnotation], *cmp.Or(claim.Spec.StorageClassName, new("")))
 	if name == "" {

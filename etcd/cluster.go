@@ -16,7 +16,7 @@ import (
 	"github.com/karmadagen/karmadagen/naming"
 )
 
-// cluster is a spec beside what is observed of its etcd.
+// cluster holds a spec together with what is observed of its etcd.
 type cluster struct {
 	plane   *plane.Plane
 	program *plane.Program
@@ -32,7 +32,7 @@ type cluster struct {
 	seats  []seat
 }
 
-// seat is one ordinal of the StatefulSet. Each of its three parts may be nil.
+// seat is one ordinal of the StatefulSet, with its member, its pod and its claim. Each may be nil.
 type seat struct {
 	ordinal int
 	name    string

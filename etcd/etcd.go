@@ -2,9 +2,8 @@
 // wiring that the API servers share. [Next] plans a local cluster's resizing,
 // repair and restore. For an external cluster there are probes and grants.
 //
-// etcd's flags, mounts and probes are not here but in internal/plane/etcd.go, and
-// its clients' in etcd_client.go beside it. Validation has to check users' flags
-// against ours before any builder runs, so both read that one description.
+// Use it in a controller that looks after a local etcd, to check an external one
+// before an install, or to run etcd without the rest of a control plane.
 //
 // Its functions take a spec from [validation.Accept], and return nothing for
 // any other.

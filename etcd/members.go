@@ -17,7 +17,7 @@ func (c *cluster) changeMembers() (Step, error) {
 	if !c.notes.founded || !slices.Equal(c.notes.members, members) {
 		changed := c.notes
 		changed.founded, changed.members = true, members
-		return c.note(changed, "note the members, so that an empty one joins them and never founds a second cluster"), nil
+		return c.note(changed, "note the members, so that a member with an empty volume joins them and does not start a second cluster"), nil
 	}
 	if c.first(seat.healthy) == nil {
 		return wait("no member's pod is ready"), nil
@@ -29,7 +29,7 @@ func (c *cluster) changeMembers() (Step, error) {
 		return c.remove(*lost, lost.name+" lost its data"), nil
 	}
 	spare := func(s seat) bool { return s.taken() && s.ordinal >= c.size }
-	tooMany := func(s *seat) string { return s.name + " is one member too many" }
+	tooMany := func(s *seat) string { return s.name + " is no longer needed, since replicas is lower" }
 	if idle := c.first(func(s seat) bool { return spare(s) && !s.healthy() }); idle != nil {
 		return c.remove(*idle, tooMany(idle)), nil
 	}
@@ -51,7 +51,7 @@ func (c *cluster) changeMembers() (Step, error) {
 	return c.finish(c.shapeFor(members)), nil
 }
 
-// ask is a change of membership, to be sent to a member that it does not concern.
+// ask makes a change of membership. It is sent to another member than the one that it changes.
 func (c *cluster) ask(action Action, about seat, reason string) Step {
 	step := Step{Action: action, Reason: reason, Pod: about.name}
 	if other := c.first(func(s seat) bool { return s.healthy() && s.ordinal != about.ordinal }); other != nil {
@@ -111,7 +111,8 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 		if len(c.ordinals(seat.taken)) > 1 {
 			return Step{}, field.Forbidden(localPath.Child("plaintextPeers"), "does not agree with the address on record for "+moved.name)
 		}
-		return c.ask(ActionUpdateMember, *moved, moved.name+" has an address on record at which new members could not reach it"), nil
+		return c.ask(ActionUpdateMember, *moved, moved.name+" is registered in etcd under an address at which new members could not "+
+			"reach it"), nil
 	}
 	claim, pod := vacant.claim, vacant.pod
 	switch {
@@ -127,18 +128,18 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 		return Step{
 			Action: ActionDelete,
 			Object: &corev1.PersistentVolumeClaim{TypeMeta: claimType, ObjectMeta: identity(claim)},
-			Reason: "the claim " + claim.Name + " is a removed member's, and no new one can start on it; " +
-				"the other members hold all the data",
+			Reason: "the claim " + claim.Name + " belongs to a removed member, and no new member can start on it; the other members hold " +
+				"all the data",
 		}, nil
 	case pod != nil && slices.Contains(c.notes.retired, string(pod.UID)):
-		return deletePod(pod, "the pod "+pod.Name+" is a removed member's"), nil
+		return deletePod(pod, "the pod "+pod.Name+" belongs to a removed member"), nil
 	}
 	return c.ask(ActionAddLearner, vacant, vacant.name+" is not a member: add it as a learner, which has no vote"), nil
 }
 
 // startAndPromote starts a learner's pod, and then gives it a vote.
 func (c *cluster) startAndPromote(learner seat, wanted shape) Step {
-	// One that lost its data has a name, but must join again before it can be seen to be lost.
+	// A learner that lost its data keeps its name. Only when it starts again does etcd report the loss.
 	switch started := learner.member.Name != "" && !learner.exitedWith(cannotJoin...); {
 	case learner.ordinal >= shapeOf(c.set).replicas, !started && !c.fits(wanted):
 		return c.reshape(wanted, "start "+learner.name+" with the list of members, and restart no other pod")
@@ -149,15 +150,15 @@ func (c *cluster) startAndPromote(learner seat, wanted shape) Step {
 	case flagOf(&learner.pod.Spec, "initial-cluster") != wanted.members:
 		return deletePod(learner.pod, learner.name+" must start again with the list of members")
 	}
-	return wait(`the learner %s has not started yet; it cannot on a volume that holds an earlier member's data, `+
-		`for which see the runbook "Replace a member"`, learner.name)
+	return wait(`the learner %s has not started yet; if its volume holds an earlier member's data, it never will: `+
+		`see the runbook "Replace a member"`, learner.name)
 }
 
 // finish gives the StatefulSet the shape that a render gives it.
 func (c *cluster) finish(wanted shape) Step {
 	wanted.held = false
 	if shapeOf(c.set) != wanted {
-		return c.reshape(wanted, "the members are as the spec says: make the StatefulSet so too, which restarts them one at a time")
+		return c.reshape(wanted, "the members are as the spec says: update the StatefulSet to match, which restarts them one at a time")
 	}
 	if c.rolling() {
 		return wait("the members are restarting, one at a time")

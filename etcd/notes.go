@@ -32,7 +32,7 @@ type notes struct {
 	kept []string
 }
 
-// superseded is a cluster state that etcd does not know. It stops a pod that
+// superseded is no valid cluster state, so etcd exits on it. That stops a pod that
 // would start on the data from before a restore.
 const superseded = "superseded-by-a-restore"
 

@@ -23,7 +23,7 @@ func (c *cluster) regainQuorum() (Step, error) {
 	// An empty member spends most of its time waiting for the others, so they are seldom all down at once.
 	allEmpty := !slices.ContainsFunc(c.notes.members, func(i int) bool { return c.seats[i].ready() || !c.seats[i].lastSaid(cannotJoin...) })
 	if allEmpty && c.volumes.VolumeClaim == nil {
-		return Step{}, fmt.Errorf("every member has started with no data, and only claims are restored into: "+
+		return Step{}, fmt.Errorf("every member has started with no data, and a snapshot can be restored only onto claims: "+
 			"bring a member's folder back, or restore a snapshot into a new control plane on claims; "+
 			"the members stay down for as long as the ConfigMap %s says that they had data", c.stored.Name)
 	}

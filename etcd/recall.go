@@ -21,15 +21,15 @@ func (s seat) restores() []string {
 	return strings.Fields(s.claim.Annotations[plane.EtcdRestoresAnnotation])
 }
 
-// holdsOldData is asked only of a seat that has a claim.
+// holdsOldData reports whether a seat's claim, which must exist, has data from before a restore.
 func (c *cluster) holdsOldData(s seat) bool {
 	return s.claim.Annotations[oldDataAnnotation] != "" || slices.Contains(c.notes.kept, string(s.claim.UID))
 }
 
 func (c *cluster) isMarked(s seat) bool { return slices.Equal(s.restores(), c.notes.restores) }
 
-// recall writes the notes again if other objects know more.
-// To act on old notes would repeat a restore, or start on the data from before one.
+// recall writes the notes again if the claims or the StatefulSet show a later state. Acting on
+// old notes would repeat a restore, or start on the data from before one.
 func (c *cluster) recall() (step Step, behind bool, err error) {
 	restores, err := c.witnessedRestores()
 	if err != nil {
@@ -48,10 +48,11 @@ func (c *cluster) recall() (step Step, behind bool, err error) {
 	}
 	changed := c.notes
 	changed.kept = c.restored(restores, nil).kept
-	return c.note(changed, "the claims are not those of the notes: note that each may hold data from before a restore"), true, nil
+	return c.note(changed, "the claims were made again, as by a backup tool: note that each may hold data from before a "+
+		"restore"), true, nil
 }
 
-// witnessedRestores are those of the notes, and any later ones that the claims, the StatefulSet or a ready pod show.
+// witnessedRestores lists the restores in the notes, and any later ones that the claims, the StatefulSet or a ready pod show.
 func (c *cluster) witnessedRestores() ([]string, error) {
 	restores, running := slices.Clone(c.notes.restores), []string{c.set.Annotations[restoredAnnotation]}
 	for _, s := range c.seats {

@@ -25,7 +25,7 @@ func (c *cluster) restore() (Step, error) {
 	}
 	if slices.Contains(c.notes.abandoned, id) {
 		return Step{}, field.Invalid(restorePath.Child("id"), id,
-			"was given up once, and its folder holds the snapshot of that time: give a new id")
+			"names a restore that was given up, and its folder still holds that snapshot: give a new id")
 	}
 	if step, pending, err := c.checkSnapshot(); pending {
 		return step, err
@@ -66,16 +66,16 @@ func (c *cluster) checkSnapshot() (step Step, pending bool, err error) {
 	if outcome != batchv1.JobFailed {
 		return step, outcome == "", nil
 	}
-	untouched := "etcd is as it was, and its backups are suspended until restore is mended or put back: the log of the Job "
+	untouched := "etcd is as it was, and its backups are suspended until you correct restore or put it back: the log of the Job "
 	if c.recovers() {
-		untouched = "etcd waits until restore is mended: the log of the Job "
+		untouched = "etcd waits until you correct restore: the log of the Job "
 	}
 	switch from := c.plane.Etcd.Local.Restore; {
 	case c.jobSaid(job, plane.Etcdutl+": no such file"):
 		return Step{}, true, errNoEtcdutl(server.Image)
 	case from.Downloader != nil:
 		return Step{}, true, field.Forbidden(restorePath.Child("downloader"),
-			"gave no sound snapshot; "+untouched+job.Name+" says more; correct it, or give a new id to try again")
+			"gave no usable snapshot; "+untouched+job.Name+" says more; correct it, or give a new id to try again")
 	default:
 		return Step{}, true, field.Invalid(restorePath.Child("file"), from.File,
 			"is missing or damaged, or etcd's user may not read it; "+untouched+job.Name+" says more; "+
@@ -103,12 +103,13 @@ func (c *cluster) fillFolder() (step Step, pending bool, err error) {
 		return step, outcome == "", nil
 	}
 	why := "the Job " + job.Name + " failed, and etcd's data is as it was: " +
-		"mend what its log says and give a new id, or put restore back as it was"
+		"correct what its log says and give a new id, or put restore back as it was"
 	if c.recovers() {
-		why = "the Job " + job.Name + " failed: mend what its log says, and give a new id"
+		why = "the Job " + job.Name + " failed: correct what its log says, and give a new id"
 	}
 	if c.jobSaid(job, "not empty") {
-		why = fmt.Sprintf("has a folder on the claim %s already, and no note says why. If etcd has ever run on it, it holds "+
+		why = fmt.Sprintf("already has a folder on the claim %s, but etcd's notes do not list this restore. If etcd has ever run on it, "+
+			"it holds "+
 			"what was written since: annotate the claim with %s=%s to start on it. Give a new id only if it never has",
 			first.claim.Name, plane.EtcdRestoresAnnotation, c.restoreID)
 	}

@@ -106,7 +106,7 @@ func (c *cluster) restoreJob(purpose, subject string, volume corev1.VolumeSource
 			Name:      fmt.Sprintf("%s-%s-%.3x", c.program.Name, purpose, inputs),
 			Labels:    maps.Clone(pod.Labels),
 		},
-		// A second try would only stumble over what the first left in the folder.
+		// A second try would fail on what the first left in the folder.
 		Spec: batchv1.JobSpec{BackoffLimit: new(int32(0)), Template: pod},
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 // This file finds what Kubernetes' own controllers would wait on for ever.
 
-// unstick gives a step that frees them, if one is needed.
+// unstick gives a step that lets those controllers go on, if one is needed.
 func (c *cluster) unstick() (step Step, stuck bool) {
 	if broken := c.first(c.brokenByAnOldTemplate); broken != nil {
 		return deletePod(broken.pod, broken.name+" does not work, and was made from a template that has since been replaced"), true
@@ -28,7 +28,7 @@ func (c *cluster) unstick() (step Step, stuck bool) {
 
 // checkWritable names a volume that etcd cannot write, since waiting will not cure that.
 func (c *cluster) checkWritable() error {
-	// With a newer template the cure may be on its way, and a restore needs no member to start.
+	// A newer template may fix the permissions, and a restore does not need any member to start.
 	held := shapeOf(c.set).held
 	locked := c.first(func(s seat) bool { return s.cannotWrite() && (held || !c.hasOldTemplate(s)) })
 	if locked == nil || c.restoring() {
@@ -63,13 +63,13 @@ func (c *cluster) brokenByAnOldTemplate(s seat) bool {
 	}
 	current := c.set.Status.CurrentRevision
 	if s.revision() == current {
-		// Kubernetes gives the new template only to the highest of these. Any other would come back as it is.
+		// Kubernetes gives the new template only to the highest old pod. Any other would come back with the old template.
 		higher := c.first(func(other seat) bool {
 			return other.ordinal > s.ordinal && other.pod != nil && other.revision() == current
 		})
 		return higher == nil && s.cannotStart()
 	}
-	// One that runs may only lack a quorum, and a template that has never rolled out may be worse than its own.
+	// A pod that runs may just be waiting for a quorum, and the new template may be broken, so such a pod is left alone.
 	return s.status().State.Running == nil || c.set.Status.UpdateRevision == current || c.first(seat.ready) != nil
 }
 

@@ -75,7 +75,7 @@ func (c *cluster) resumeBackups() (step Step, needed bool) {
 	return Step{}, false
 }
 
-// suspend resumes if the restore's ID is empty.
+// suspend pauses a backup for a restore, or resumes it if the restore's ID is empty.
 func (run backupRun) suspend(restore, reason string) Step {
 	return Step{Action: ActionPatch, Object: run.target, Reason: reason, Patch: jsonPatch(
 		unchanged(run),

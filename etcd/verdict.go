@@ -118,7 +118,7 @@ func (p Probe) Verdict(versionReply, healthReply Reply) Verdict {
 	return verdict
 }
 
-// shortcomings are what an API server lacks on the releases from since until before fixed.
+// shortcomings list what does not work for an API server on some releases of etcd: from since up to, but not including, fixed.
 var shortcomings = []struct{ since, fixed, what string }{
 	{since: "3.4.0", fixed: "3.4.31", what: noWatchProgress},
 	{since: "3.5.0", fixed: "3.5.13", what: noWatchProgress},

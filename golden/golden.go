@@ -1,5 +1,8 @@
 // Package golden pins rendered control planes in files that a reviewer can read.
 //
+// Use it in the tests of a program that renders, so that a change of a spec or of
+// this library shows in review before it reaches a cluster.
+//
 // A golden file holds no private key and no base64: a certificate appears as its
 // subject, issuer, names and validity. A value in a Secret of your own also has
 // a short digest, so that any change shows. A weak password can be guessed from

@@ -2,7 +2,8 @@
 // DNS name, and plans its Secrets. Names and selectors are those of Karmada's
 // operator, and never change between releases.
 //
-// Its functions take a spec with or without defaults.
+// Use it to find a control plane's objects, or to learn which Secrets to read before
+// a render. Its functions take a spec with or without defaults.
 package naming
 
 import (

@@ -45,7 +45,7 @@ func (s *state) isTheOperators(r *root, cert *x509.Certificate) bool {
 	unconstrained := cert.MaxPathLen < 0 && !slices.ContainsFunc(cert.Extensions, func(e pkix.Extension) bool {
 		return !slices.Contains(plainExtensions, e.Id.String())
 	})
-	// A CA that was judged the user's has a chain file from then on, so a record without one settles it.
+	// A CA that an earlier render judged to be the user's has a chain file. So with a record and no such file, it may be the operator's.
 	adopted := s.seeded || s.was.Adopted || s.was.Recorded
 	tenYears := days >= caDays && days < caDays+5
 	return adopted && unconstrained && tenYears && pemfile.SelfIssued(cert) && cert.Subject.String() == "CN="+r.CommonName
@@ -121,7 +121,7 @@ func (p *plan) announceNewCertificate(r *root, old *x509.Certificate) {
 	}
 }
 
-// remindOfEtcdsRestart speaks at every render until the day, since nothing shows whether it was done.
+// remindOfEtcdsRestart warns at every render until the old CA expires, since nothing shows whether etcd was restarted.
 func (p *plan) remindOfEtcdsRestart() {
 	by := p.keys.RestartEtcdBy
 	if by.IsZero() || p.plane.Etcd.Local == nil || p.now.After(by) && p.rootOf(credential.EtcdCA).signer.reason == "" {

@@ -79,8 +79,8 @@ func (p *plan) renewBy(t time.Time) {
 
 func (p *plan) checkClock(in *secret, key string, cert *x509.Certificate) {
 	if p.now.Before(cert.NotBefore) {
-		p.warn("Now", "%s/%s is not valid before %s: if this clock is behind, do not apply this render. If the one that "+
-			"issued it was ahead, a leaf is issued again, but a CA must be restored from the Secrets of before",
+		p.warn("Now", "%s/%s is not valid before %s. If this machine's clock is behind, do not apply this render. If the clock that "+
+			"issued it was ahead, a leaf is issued again, but a CA must be restored from an earlier backup",
 			in.slot.Name(), key, moment(cert.NotBefore))
 	}
 }

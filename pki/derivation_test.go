@@ -10,7 +10,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/pemfile"
 )
 
-// TestKnownAnswers pins the derivation of docs/certificates.md. The answers are
+// TestKnownAnswers pins the derivation of docs/reference/certificates.md. The answers are
 // the SHA-256 of each scalar, computed with Python's hmac module.
 func TestKnownAnswers(t *testing.T) {
 	c := installed(t, ``)

@@ -30,7 +30,7 @@ func (s *state) claim(stored *secret) error {
 		return nil
 	case marked && owner == s.plane.Name:
 	case marked, owner != s.plane.Name && live.Plane{Name: s.plane.Name}.SharesNames(owner):
-		return fmt.Errorf("the Secret %s is %w but for %q, whose objects have the same names, and will not be overwritten: "+
+		return fmt.Errorf("the Secret %s is %w but for %q, whose objects have the same names, so it will not be overwritten: "+
 			"put a new control plane in another namespace, and give a live one its old name back", stored.slot, ErrNotOwned, owner)
 	case manager == record.OperatorManager && (owner == "" || owner == s.plane.Name):
 		stored.fromOperator = true

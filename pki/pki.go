@@ -3,6 +3,9 @@
 // the time: it issues what is missing, keeps what is good byte for byte, and
 // renews what is due.
 //
+// Use it if you build the workloads yourself, to issue a person's [Kubeconfig], or
+// to [Inspect] certificates. karmadagen.Render calls [Secrets] for you.
+//
 // It works in three steps. load finds the existing Secrets and makes sure that
 // they are ours. decide says for each credential whether to keep it, issue it or
 // refuse, and why; it needs no seed. write derives the keys and signs.

@@ -94,7 +94,7 @@ func (c *cluster) adminServer() string {
 // allowRefusal annotates the spec with the token that the next render is refused with.
 func (c *cluster) allowRefusal() {
 	_, err := c.render()
-	c.spec.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+	c.spec.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(err)}
 }
 
 // changes applies, and lists what changed without the Secrets' prefix.

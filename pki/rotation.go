@@ -47,7 +47,8 @@ func (p *plan) rotate(r *root, given *generation) error {
 	switch {
 	case begins && given != nil && sameAuthority(r.signer, given):
 		return field.Invalid(field.NewPath(rotationPath, "keys"), r.RotationKey, fmt.Sprintf("%s still names the live CA, so there is "+
-			"no new key to move to: supply a new CA there, remove that field to move to a generated one, or leave this key out", r.SuppliedAt))
+			"no new key to move to: supply a new CA there, remove that field to move to a generated one, or leave this CA out of "+
+			"keys", r.SuppliedAt))
 	case begins:
 		r.standby = cmp.Or(given, &generation{reason: ReasonRotated})
 	case from == trust && to == sign, from == sign && to == trust:
@@ -118,7 +119,7 @@ var outsiders = map[v1alpha1.RotationPhase]map[*credential.Credential]string{
 		credential.RootCA: "apply the objects for the new API server, and give the new ca.crt to all who hold a kubeconfig: " +
 			"people, pipelines, the agents of pull-mode members, and estimators that you run yourself",
 		credential.EtcdCA:         "give the new etcd-ca.crt to your own clients of etcd",
-		credential.ServiceAccount: "give sa.pub to whatever verifies the control plane's tokens from a copy of its key",
+		credential.ServiceAccount: "give sa.pub to whatever verifies the control plane's service-account tokens from a copy of its key",
 	},
 	v1alpha1.RotationSign: {
 		credential.RootCA: "replace every kubeconfig that was exported or issued before this phase, " +
@@ -141,9 +142,9 @@ func (p *plan) announcePhase() {
 	}
 	if rotation.Phase == v1alpha1.RotationRetire {
 		if p.rotationBefore.Phase != rotation.Phase {
-			p.warn(rotationPath, "the old keys are gone: once all pods have restarted, the kubeconfigs, agents and legacy tokens from before "+
-				"Sign are refused. Apply the objects for the new API server. Aggregated servers of your own trust the old CAs until you "+
-				"delete its ConfigMap kube-system/extension-apiserver-authentication")
+			p.warn(rotationPath, "the old keys are gone: once all pods have restarted, the kubeconfigs, agents and legacy service-account "+
+				"tokens from before Sign are refused. Apply the objects for the new API server. Aggregated servers of your own "+
+				"trust the old CAs until you delete its ConfigMap kube-system/extension-apiserver-authentication")
 		}
 		return
 	}

@@ -82,9 +82,9 @@ func (p *plan) checkKeptLeaves() error {
 // tally counts the certificates that a CA signed, and those that name another issuer.
 type tally struct{ agree, disagree int }
 
-// checkForStrayRoots refuses a CA that came from another install. One leaf from
-// another CA is itself the stray, and is issued again. If no leaf is this CA's, then
-// it is the CA that is wrong, and to go on would cut off all that trusts the live one.
+// checkForStrayRoots refuses a CA that came from another install. If the CA signed some of the
+// stored leaves, the others are at fault, and are issued again. If it signed none, the CA is at
+// fault, and using it would lock out all that trusts the live one.
 func (p *plan) checkForStrayRoots() error {
 	for _, r := range p.roots {
 		if r.Kind != credential.CA || len(r.stored) == 0 {

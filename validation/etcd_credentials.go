@@ -93,7 +93,7 @@ func (v *verdict) secretKeys(at *field.Path, e *v1alpha1.ExternalEtcd) {
 	v.dataKey(at.Child("cert"), e.SecretKeys.Cert)
 	v.dataKey(at.Child("key"), e.SecretKeys.Key)
 	if e.SecretKeys.CA != "" && e.CARef != nil {
-		v.Refuse(at.Child("ca"), "cannot stand beside caRef, which also names the CA: keep one")
+		v.Refuse(at.Child("ca"), "cannot be combined with caRef, which also names the CA: keep one")
 	}
 }
 
@@ -102,7 +102,7 @@ func (v *verdict) caRef(at *field.Path, e *v1alpha1.ExternalEtcd, inline bool) {
 	v.ObjectName(at.Child("name"), e.CARef.Name)
 	v.dataKey(at.Child("key"), e.CARef.Key)
 	if inline && len(e.CAData) > 0 {
-		v.Refuse(at, "cannot stand beside caData, which also gives the CA: keep one")
+		v.Refuse(at, "cannot be combined with caData, which also gives the CA: keep one")
 	}
 }
 

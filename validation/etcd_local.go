@@ -151,8 +151,8 @@ func (v *verdict) dataPlace() {
 // fixedPlace refuses a flag that says where data is, if its value can differ from one start to the next.
 func (v *verdict) fixedPlace(program *plane.Program, flag string) {
 	if value, _ := program.Flags.Get(flag); followsVariable(value) {
-		token := finding.Token("moving-"+flag, record.Expand(value, program.Env))
-		v.Guard(program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(flag), flag)), token,
+		waiver := finding.Waiver("moving-"+flag, record.Expand(value, program.Env))
+		v.Guard(program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(flag), flag)), waiver,
 			"follows a variable, so the data is left behind as soon as that changes: write a fixed value")
 	}
 }
@@ -173,10 +173,10 @@ func (v *verdict) mountsOverData(program *plane.Program) {
 			return volume.Name == mount.Name && (unset || volume.EmptyDir != nil || volume.Ephemeral != nil)
 		})
 		if followsVariable(mount.SubPathExpr) {
-			v.Guard(at.Child("subPathExpr"), finding.Token("moving-mount", mount.MountPath, record.Expand(mount.SubPathExpr, program.Env)),
+			v.Guard(at.Child("subPathExpr"), finding.Waiver("moving-mount", mount.MountPath, record.Expand(mount.SubPathExpr, program.Env)),
 				"follows a variable, so etcd's data is left behind as soon as that changes: write a fixed subPath")
 		} else if fleeting && durable {
-			v.Guard(at, finding.Token("fleeting-mount", mount.MountPath),
+			v.Guard(at, finding.Waiver("fleeting-mount", mount.MountPath),
 				"puts etcd's data on a volume that is lost with the pod, and not on volumeData: mount it elsewhere")
 		}
 	}
@@ -203,7 +203,7 @@ func (v *verdict) room(local *v1alpha1.LocalEtcd) {
 	switch {
 	case size.Cmp(logSize) >= 0 || program.Overrides("wal-dir") != "":
 	case scratch != nil:
-		v.Guard(at, finding.Token("etcd-room", size.String()), tooSmall)
+		v.Guard(at, finding.Waiver("etcd-room", size.String()), tooSmall)
 	default:
 		v.Warn(at, tooSmall) // The volume may be larger than the claim asks.
 	}

@@ -32,7 +32,7 @@ func (v *verdict) etcdUpkeep(local *v1alpha1.LocalEtcd) {
 		}
 		if names[backup.Name] {
 			v.Add(field.Invalid(at.Child("name"), backup.Name,
-				"is another backup's too, and each would overwrite the other: choose another"))
+				"is also the name of another backup, and each would overwrite the other: choose another"))
 		}
 		names[backup.Name] = true
 		v.schedule(at.Child("schedule"), backup.Schedule)
@@ -98,7 +98,7 @@ func (v *verdict) snapshotClaim(at *field.Path, name string) {
 	v.ObjectName(at, name)
 	for ordinal := range plane.MaxMembers {
 		if name == v.plane.EtcdClaimName(ordinal) {
-			v.Add(field.Invalid(at, name, "is a member's own claim, so the snapshot would be lost with the data: use a claim apart"))
+			v.Add(field.Invalid(at, name, "is a member's own claim, so the snapshot would be lost with the data: use a separate claim"))
 		}
 	}
 }
@@ -152,7 +152,8 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 	case restore.Downloader == nil:
 		v.snapshotFile(at, restore)
 	case restore.ClaimName != "" || restore.File != "":
-		v.Refuse(at.Child("downloader"), "cannot stand beside claimName or file, since a snapshot comes from one place: remove one or the other")
+		v.Refuse(at.Child("downloader"), "cannot be combined with claimName or file, since a snapshot comes from one place: remove one "+
+			"or the other")
 	default:
 		ours := []string{plane.CheckContainer, plane.RestoreContainer}
 		v.carrier(at.Child("downloader"), plane.Downloader(restore), v.plane.PodSecurity(program), ours)
@@ -163,7 +164,7 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 	}
 	for _, override := range []*field.Path{program.EtcdMembershipOverride(), program.OverrideAt("data-dir", "wal-dir")} {
 		if override != nil {
-			v.Refuse(override, "cannot stand beside restore, which chooses the folder and the members: "+
+			v.Refuse(override, "cannot be combined with restore, which chooses the folder and the members: "+
 				"restore into a new control plane without this flag")
 		}
 	}

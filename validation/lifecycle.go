@@ -80,7 +80,7 @@ func (v *verdict) nameResolution(at *field.Path, program *plane.Program) {
 		isMember := func(name string) bool { return strings.HasSuffix("."+name, members) }
 		if program.Component == v1alpha1.ComponentEtcd && slices.ContainsFunc(alias.Hostnames, isMember) {
 			v.Refuse(at.Index(i).Child("hostnames"),
-				"pins a member's name, whose address changes with each pod, so the members would part: remove it")
+				"pins a member's name to an address that changes with each pod, so the members would lose each other: remove it")
 		}
 	}
 }

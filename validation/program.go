@@ -75,7 +75,7 @@ func (v *verdict) metadata(at *field.Path, program *plane.Program) {
 			}
 		}
 		if _, set := program.Labels[naming.LabelManagedBy]; set {
-			v.Warn(at.Key(naming.LabelManagedBy), "reaches only the pods: on the workload it names whoever renders it")
+			v.Warn(at.Key(naming.LabelManagedBy), "reaches only the pods: on the workload, this label names the program that renders it")
 		}
 	}
 	if len(program.Annotations) > 0 {

@@ -1,6 +1,10 @@
 // Package validation gives verdicts on a spec, an update, a fleet and supplied
 // Secrets.
 //
+// Use it where nothing is rendered, as in an admission webhook or a linter, and for
+// the checks between control planes, which a render of one cannot make. [Accept]
+// also gives the [Spec] that the builders in pki, etcd and apiserver take.
+//
 // Every function reports all faults at once, each with its JSON path. Warnings
 // read "path: text", as an admission webhook returns them. No finding holds a
 // key or a password.

@@ -71,7 +71,7 @@ func (v *verdict) supported(at *field.Path, program *plane.Program, pinned relea
 	project, floor := pinned.Project, floors[pinned.Project]
 	switch {
 	case pinned.Version.Compare(floor.first) < 0:
-		v.Guard(at, finding.Token("old-release", at.String(), pinned.Version.Line()), "%s before %s has no %s: use a release from %s",
+		v.Guard(at, finding.Waiver("old-release", at.String(), pinned.Version.Line()), "%s before %s has no %s: use a release from %s",
 			project.Name, floor.first.Line(), floor.lacks, project.Supported())
 	case pinned.TooOld():
 		v.Warn(at, "%s %s is older than the supported releases, %s, and is taken as the oldest of them",
@@ -119,7 +119,7 @@ func (v *verdict) skew() {
 	if managerProgram.ImageTag == v.plane.Spec.KubernetesVersion {
 		at = serverProgram.Path.Child("imageTag")
 	}
-	v.Guard(at, finding.Token("skew", server.Version.Line(), manager.Version.Line()),
+	v.Guard(at, finding.Waiver("skew", server.Version.Line(), manager.Version.Line()),
 		"kube-controller-manager is of Kubernetes %s and %s, which is of %s: set spec.kubernetesVersion for both",
 		manager.Version.Line(), fault, server.Version.Line())
 }

@@ -2,6 +2,9 @@
 // decoding. It reads everything that Karmada's operator stores under
 // operator.karmada.io/v1alpha1.
 //
+// Use it to read a spec, with [Decode] from a file or [FromObject] from a cluster,
+// or to embed [KarmadaSpec] in a resource of your own.
+//
 // Fields marked "karmadagen only" are additions that the operator's CRD
 // refuses. All of them are optional.
 //

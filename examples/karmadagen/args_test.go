@@ -131,7 +131,7 @@ func TestAFlagThatDoesNothingSaysSo(t *testing.T) {
 func TestHelp(t *testing.T) {
 	overview, _ := tool(t, 0, "", "help")
 	tool(t, 0, "", "help", "help")
-	manual := string(fixture.Must(os.ReadFile("../../docs/tool.md")))
+	manual := string(fixture.Must(os.ReadFile("../../docs/reference/tool.md")))
 	for _, listed := range verbs {
 		words := strings.Fields(listed.name)
 		text, _ := tool(t, 0, "", append([]string{"help"}, words...)...)
@@ -142,7 +142,7 @@ func TestHelp(t *testing.T) {
 		contains(t, text, listed.examples...)
 		for _, option := range regexp.MustCompile(`(?m)^  (-[\w-]+)`).FindAllStringSubmatch(text, -1) {
 			if !strings.Contains(manual, "`"+option[1]) {
-				t.Errorf("docs/tool.md lacks %s of %s", option[1], listed.name)
+				t.Errorf("tool.md lacks %s of %s", option[1], listed.name)
 			}
 		}
 		parseCommands(t, listed.name, strings.Join(listed.examples, "\n"))
@@ -167,7 +167,7 @@ func parseCommands(t *testing.T, source, code string) int {
 // TestTheDocsCommandsParse needs no cluster, unlike the end-to-end test that runs them.
 func TestTheDocsCommandsParse(t *testing.T) {
 	found := 0
-	for _, page := range append(fixture.Must(filepath.Glob("../../docs/*.md")), "../../README.md") {
+	for _, page := range append(fixture.Must(filepath.Glob("../../docs/*/*.md")), "../../README.md") {
 		for _, block := range strings.Split(string(fixture.Must(os.ReadFile(page))), "```sh\n")[1:] {
 			code, _, _ := strings.Cut(block, "```")
 			found += parseCommands(t, page, code)
@@ -176,6 +176,13 @@ func TestTheDocsCommandsParse(t *testing.T) {
 	if found < 8 {
 		t.Errorf("only %d commands were found", found)
 	}
+}
+
+func TestTheREADMEShowsARealRefusal(t *testing.T) {
+	const spec = "testdata/refused.yaml"
+	_, stderr := tool(t, 1, "", "validate", "-f", spec)
+	readme := strings.ReplaceAll(string(fixture.Must(os.ReadFile("../../README.md"))), "\n    ", " ")
+	contains(t, readme, strings.ReplaceAll(stderr, spec, "spec.yaml"))
 }
 
 func TestVersion(t *testing.T) {

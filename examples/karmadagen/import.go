@@ -26,7 +26,7 @@ type importer struct {
 func (i *importer) declare(flags *flag.FlagSet) {
 	flags.StringVar(&i.name, "name", "", "the `NAME` of the new control plane")
 	flags.StringVar(&i.namespace, "n", "", "the `NAMESPACE` of the old one, if --existing holds several")
-	flags.BoolVar(&i.noSecrets, "no-secrets", false, "print only the spec, which is safe to commit")
+	flags.BoolVar(&i.noSecrets, "no-secrets", false, "print only the spec, which holds no key")
 	flags.BoolVar(&i.onlySecrets, "only-secrets", false, "print only the Secrets")
 }
 
@@ -126,7 +126,7 @@ func (m *migration) addComponents() {
 		if settings := m.k.Settings(c); settings != nil && m.old.program(c) == nil {
 			settings.Replicas = new(int32(0))
 			if c != v1alpha1.ComponentMetricsAdapter { // Both installers leave that out by default.
-				m.Warn(c.Path(), "gets no replicas, since --existing has no Deployment of %s", naming.App(c))
+				m.Warn(c.Path(), "gets no replicas, since no Deployment in --existing has a command that starts with %s", naming.App(c))
 			}
 		}
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
+	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -21,14 +24,13 @@ func (m *migration) carryAddress() {
 		m.k.Spec.HostCluster = &v1alpha1.HostCluster{Networking: &v1alpha1.Networking{DNSDomain: &domain}}
 	}
 	server.CertSANs = m.outsideNames(old)
-	services := slices.DeleteFunc(objectsOf[corev1.Service](m.old, "Service"), func(service *corev1.Service) bool {
-		return len(service.Spec.Selector) == 0 || !labels.SelectorFromValidatedSet(service.Spec.Selector).Matches(labels.Set(old.Pods.Labels))
-	})
+	services := m.old.servicesOf(old)
 	if len(services) == 0 {
 		m.Warn(at.Child("serviceType"), "is the default, since --existing has no Service of the API server")
 	}
 	for _, service := range services {
 		server.CertSANs = append(server.CertSANs, service.Name+"."+service.Namespace+".svc", naming.Host(m.k, service.Name))
+		m.warnOfServiceFields(service)
 		if service.Spec.Type != corev1.ServiceTypeNodePort && service.Spec.Type != corev1.ServiceTypeLoadBalancer {
 			continue
 		}
@@ -37,11 +39,33 @@ func (m *migration) carryAddress() {
 		if service.Spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal {
 			server.ExternalTrafficPolicy = service.Spec.ExternalTrafficPolicy
 		}
+		if len(server.ServiceAnnotations) > 0 {
+			m.Warn(at.Child("serviceAnnotations"), "are those of the Service %s: hold back any that claims a DNS name or an address "+
+				"until that Service is gone", service.Name)
+		}
 		m.Warn(at.Child("externalURL"), "is not known, and the node port or address of the Service %s stays with that Service: "+
 			"set this to the URL that your kubeconfigs dial, and point that Service at the new pods", service.Name)
 	}
 	slices.Sort(server.CertSANs)
 	server.CertSANs = slices.Compact(server.CertSANs)
+}
+
+func (old *install) servicesOf(program *oldProgram) []*corev1.Service {
+	return slices.DeleteFunc(objectsOf[corev1.Service](old, "Service"), func(service *corev1.Service) bool {
+		selector := labels.SelectorFromValidatedSet(service.Spec.Selector)
+		return selector.Empty() || !selector.Matches(labels.Set(program.Pods.Labels))
+	})
+}
+
+func (m *migration) warnOfServiceFields(service *corev1.Service) {
+	at, title := v1alpha1.ComponentAPIServer.Path(), "Service "+service.Name
+	spec, _ := json.Marshal(service.Spec) // API types always encode.
+	m.warnOfOtherFields(at, title, spec)
+	for _, port := range service.Spec.Ports {
+		if port.Port != plane.APIServerPort {
+			m.Warn(at, "the port %d of the %s is not carried over: the new Service has %d", port.Port, title, plane.APIServerPort)
+		}
+	}
 }
 
 // outsideNames are those of the old serving certificate, less the wildcards that would let it pass for any Service.
@@ -62,12 +86,12 @@ func (m *migration) outsideNames(server *oldProgram) []string {
 	})
 }
 
-// usersEntries are the labels or annotations that no installer and no tool has added.
+// toolsKeys matches the labels and annotations that an installer, kubectl or Kubernetes adds.
+var toolsKeys = regexp.MustCompile(`^(app|apiserver|app\.kubernetes\.io/(name|instance|managed-by|version)|karmada\.io/bootstrapping|` +
+	`((kubectl|deployment)\.kubernetes\.io|(meta\.)?helm\.sh)/.*)$`)
+
 func usersEntries(entries map[string]string) map[string]string {
 	entries = maps.Clone(entries)
-	maps.DeleteFunc(entries, func(key, _ string) bool {
-		prefix, _, _ := strings.Cut(key, "/")
-		return slices.Contains([]string{"app", "apiserver", "app.kubernetes.io", "kubectl.kubernetes.io", "helm.sh", "meta.helm.sh"}, prefix)
-	})
+	maps.DeleteFunc(entries, func(key, _ string) bool { return toolsKeys.MatchString(key) })
 	return entries
 }

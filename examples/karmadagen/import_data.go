@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -64,8 +65,19 @@ func (m *migration) carryRoots() error {
 	if trusted, _ := pemfile.Certificates(cert.content); len(trusted) > 1 {
 		m.Warn(field.NewPath("spec"), "of the certificates in %s, only the CA that signs is trusted: clients of the others cannot log in", cert.key)
 	}
+	server := m.old.program(v1alpha1.ComponentAPIServer)
+	m.warnUnlessSame(server, "client-ca-file", cert)
+	m.warnUnlessSame(server, "service-account-key-file", tokenKey)
 	m.addSecret(credential.RootSecret, data)
 	return nil
+}
+
+// warnUnlessSame is for a flag by which the user has made the API server trust more than the installer did.
+func (m *migration) warnUnlessSame(server *oldProgram, flag string, usual secretFile) {
+	file, err := m.old.file(server, flag)
+	if err == nil && !bytes.Equal(file.content, usual.content) && namesInstallersFile(server.flag(flag), nil) {
+		m.warnOfLostFile(server, flag)
+	}
 }
 
 // etcdFiles pairs the API server's flags with etcdctl's, and with the keys of an external etcd's Secret.
@@ -90,9 +102,7 @@ func (m *migration) carryEtcd() error {
 		}
 		files[row.key] = file
 	}
-	// Helm's API server dials the Service etcd-client, and karmadactl's the pods behind the Service etcd.
-	service, _, _ := strings.Cut(endpoints[0].Host, "."+m.old.namespace+".svc")
-	if service != "etcd-client" && service != "etcd-0.etcd" {
+	if !slices.ContainsFunc(endpoints, m.old.ownsEtcd) {
 		m.old.programs = slices.DeleteFunc(m.old.programs, func(p *oldProgram) bool { return p.component == v1alpha1.ComponentEtcd })
 		m.shareEtcd(server, files)
 		return nil
@@ -103,6 +113,20 @@ func (m *migration) carryEtcd() error {
 	}
 	m.copyEtcd(old, endpoints[0], files)
 	return nil
+}
+
+// ownsEtcd reports whether an endpoint leads to the installer's own etcd, which an uninstall would delete.
+func (old *install) ownsEtcd(address endpoint.URL) bool {
+	host, _, _ := strings.Cut(address.Host+".", "."+old.namespace+".")
+	host = strings.TrimSuffix(host, ".")
+	// Helm's API server dials the first, and karmadactl's the second.
+	if host == "etcd-client" || host == "etcd-0.etcd" {
+		return true
+	}
+	etcd := old.program(v1alpha1.ComponentEtcd)
+	return etcd != nil && slices.ContainsFunc(old.servicesOf(etcd), func(service *corev1.Service) bool {
+		return host == service.Name || strings.HasSuffix(host, "."+service.Name) || host == service.Spec.ClusterIP
+	})
 }
 
 // shareEtcd goes on with an external etcd. Its credentials are copied, since an uninstall deletes theirs.

@@ -15,7 +15,8 @@ import (
 
 // wiring matches the flags that tie the old programs to their addresses, their etcd and each other. A render has its own.
 var wiring = regexp.MustCompile(`^(.*bind-address|secure-port|etcd-(servers|cafile|certfile|keyfile)|apiserver-count|` +
-	`leader-elect-resource-namespace|name|data-dir|initial-(cluster.*|advertise-peer-urls)|(listen|advertise)-.*-urls|peer-.*)$`)
+	`leader-elect-resource-namespace|name|data-dir|initial-(cluster.*|advertise-peer-urls)|(listen|advertise)-.*-urls|` +
+	`peer-(client-cert-auth|trusted-ca-file|cert-file|key-file))$`)
 
 // installersDefault matches those flags, with their values, that an installer sets and a render leaves at the program's default.
 var installersDefault = regexp.MustCompile(`^(runtime-config=|leader-elect=true|log-level=info|cipher-suites=TLS_RSA_WITH_AES_128_CBC_SHA,.*)$`)
@@ -35,8 +36,7 @@ func (m *migration) carryFlags() {
 			case wiring.MatchString(flag.Name), installersDefault.MatchString(flag.Name + "=" + flag.Value), slices.Equal(values, ourValues):
 			case namesInstallersFile(flag.Value, settings.ExtraVolumeMounts):
 				if ourValues == nil || len(values) > 1 {
-					m.Warn(old.component.Path(), "the flag --%s is not carried over, since its file is in a volume of the installer's: "+
-						"put the file into a Secret of your own, and mount that", flag.Name)
+					m.warnOfLostFile(old, flag.Name)
 				}
 			case len(values) > 1:
 				settings.RepeatedArgs[flag.Name] = values
@@ -49,6 +49,11 @@ func (m *migration) carryFlags() {
 			settings.ExtraArgs[estimators] = "false"
 		}
 	}
+}
+
+func (m *migration) warnOfLostFile(old *oldProgram, flag string) {
+	m.Warn(old.component.Path(), "the flag --%s is not carried over, since its file is in a volume of the installer's: "+
+		"put the file into a Secret of your own, and mount that", flag)
 }
 
 func namesInstallersFile(value string, usersMounts []corev1.VolumeMount) bool {

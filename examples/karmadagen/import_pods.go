@@ -12,6 +12,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/release"
@@ -28,16 +29,19 @@ var (
 	installersInitContainers = []string{"wait", "etcd-init-conf"}
 )
 
-// knownFields are those of a pod and of a container that are carried over, or that a render has its own way to fill.
+// knownFields are those of a pod, a container and a Service that are carried over, or that a render has its own way to fill.
 var knownFields = strings.Fields(`affinity automountServiceAccountToken containers dnsConfig enableServiceLinks hostAliases
 	imagePullSecrets initContainers nodeSelector preemptionPolicy priority priorityClassName restartPolicy serviceAccount
 	serviceAccountName tolerations topologySpreadConstraints volumes
 	args command env envFrom image imagePullPolicy livenessProbe name ports readinessProbe resources startupProbe
-	terminationMessagePath terminationMessagePolicy volumeMounts`)
+	terminationMessagePath terminationMessagePolicy volumeMounts
+	clusterIP clusterIPs externalTrafficPolicy healthCheckNodePort ipFamilies loadBalancerClass loadBalancerSourceRanges selector type`)
 
 // usualValues are those of the other fields that lose nothing, in JSON.
 var usualValues = map[string][]string{
 	"dnsPolicy": {`"ClusterFirst"`}, "schedulerName": {`"default-scheduler"`}, "terminationGracePeriodSeconds": {"30"},
+	"allocateLoadBalancerNodePorts": {"true"}, "internalTrafficPolicy": {`"Cluster"`}, "ipFamilyPolicy": {`"SingleStack"`},
+	"sessionAffinity": {`"None"`},
 	"securityContext": {"{}", `{"seccompProfile":{"type":"RuntimeDefault"}}`, `{"privileged":false,"allowPrivilegeEscalation":false}`},
 }
 
@@ -59,11 +63,7 @@ func (m *migration) carryReleases() {
 func (m *migration) carryPods(old *oldProgram) {
 	c, pod := old.component, &old.Pods.Spec
 	settings, defaults := m.k.Settings(c), v1alpha1.Defaulted(m.k).Settings(c)
-	repository, tag := release.SplitImage(old.container.Image)
-	settings.ImageRepository, settings.ImageTag = unless(defaults.ImageRepository, repository), unless(defaults.ImageTag, cmp.Or(tag, "latest"))
-	if _, named := release.Parse(tag); !named {
-		m.Warn(c.Path().Child("imageTag"), "names no release, so the new pods may pull a later one than the old ones run: name theirs")
-	}
+	m.carryImage(old, settings, defaults)
 	settings.ImagePullPolicy = unless(defaults.ImagePullPolicy, old.container.ImagePullPolicy)
 	settings.PriorityClassName = unless(defaults.PriorityClassName, cmp.Or(pod.PriorityClassName, "none"))
 	if old.Wanted != *defaults.Replicas {
@@ -72,14 +72,23 @@ func (m *migration) carryPods(old *oldProgram) {
 	if old.Wanted == 0 {
 		m.Warn(c.Path().Child("replicas"), "is 0, as in the %s: if you have only stopped that for the move, put the real number here", old)
 	}
-	if deployment, ok := old.Object.(*appsv1.Deployment); ok && deployment.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
-		settings.Strategy = &deployment.Spec.Strategy
+	if deployment, ok := old.Object.(*appsv1.Deployment); ok {
+		if deployment.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
+			settings.Strategy = &deployment.Spec.Strategy
+		}
+		if deployment.Spec.MinReadySeconds > 0 {
+			m.Warn(c.Path(), "the field minReadySeconds of the %s is not carried over", old)
+		}
 	}
-	settings.Labels, settings.Annotations = usersEntries(old.Pods.Labels), usersEntries(old.Pods.Annotations)
+	settings.Labels = usersEntries(labels.Merge(old.Object.GetLabels(), old.Pods.Labels))
+	settings.Annotations = usersEntries(labels.Merge(old.Object.GetAnnotations(), old.Pods.Annotations))
 	settings.Resources, settings.EnvFrom = old.container.Resources, old.container.EnvFrom
 	settings.Env = slices.DeleteFunc(slices.Clone(old.container.Env), func(v corev1.EnvVar) bool {
 		return slices.Contains(installersVariables, v.Name)
 	})
+	if slices.ContainsFunc(settings.Env, func(v corev1.EnvVar) bool { return v.Value != "" }) {
+		m.Warn(c.Path().Child("env"), "is copied as it is: before you commit the spec, move any password in it to a Secret")
+	}
 	settings.ServiceAccountName, settings.HostAliases, settings.DNSConfig = pod.ServiceAccountName, pod.HostAliases, pod.DNSConfig
 	for _, secret := range pod.ImagePullSecrets {
 		if !slices.Contains(m.k.Spec.ImagePullSecrets, secret) {
@@ -88,7 +97,24 @@ func (m *migration) carryPods(old *oldProgram) {
 	}
 	m.carryScheduling(old, settings)
 	m.carryContainersAndVolumes(old, settings)
-	m.warnOfOtherFields(old)
+	podFields, _ := json.Marshal(pod) // API types always encode.
+	containerFields, _ := json.Marshal(old.container)
+	m.warnOfOtherFields(c.Path(), old.String(), podFields)
+	m.warnOfOtherFields(c.Path(), old.String(), containerFields)
+}
+
+func (m *migration) carryImage(old *oldProgram, settings, defaults *v1alpha1.CommonSettings) {
+	at := old.component.Path().Child("imageTag")
+	if release.LacksEtcdutl(old.container.Image) {
+		m.Warn(at, "is %s, since the image %s has no etcdutl with which to restore the data", defaults.ImageTag, old.container.Image)
+		return
+	}
+	repository, tag := release.SplitImage(old.container.Image)
+	settings.ImageRepository = unless(defaults.ImageRepository, repository)
+	settings.ImageTag = unless(defaults.ImageTag, cmp.Or(tag, "latest"))
+	if _, named := release.Parse(tag); !named {
+		m.Warn(at, "names no release, so the new pods may pull a later one than the old ones run: name theirs")
+	}
 }
 
 // unless gives the zero value in place of a default.
@@ -169,23 +195,25 @@ func (m *migration) carryContainersAndVolumes(old *oldProgram, settings *v1alpha
 		mounts = append(mounts, container.VolumeMounts...)
 	}
 	for _, volume := range pod.Volumes {
-		if slices.ContainsFunc(mounts, func(mount corev1.VolumeMount) bool { return mount.Name == volume.Name }) {
-			settings.ExtraVolumes = append(settings.ExtraVolumes, volume)
+		uses := func(mount corev1.VolumeMount) bool { return mount.Name == volume.Name }
+		if !slices.ContainsFunc(mounts, uses) {
+			continue
+		}
+		settings.ExtraVolumes = append(settings.ExtraVolumes, volume)
+		if slices.ContainsFunc(old.container.VolumeMounts, uses) && !slices.ContainsFunc(settings.ExtraVolumeMounts, uses) {
+			m.Warn(old.component.Path().Child("extraVolumes"), "%s is the installer's volume, which a container of yours mounts "+
+				"and an uninstall empties: give that container a volume of its own", volume.Name)
 		}
 	}
 }
 
-// warnOfOtherFields goes by the objects' JSON, so that a field which nobody thought of is not lost in silence.
-func (m *migration) warnOfOtherFields(old *oldProgram) {
-	pod, _ := json.Marshal(old.Pods.Spec) // API types always encode.
-	container, _ := json.Marshal(old.container)
-	for _, encoded := range [][]byte{pod, container} {
-		var fields map[string]json.RawMessage
-		_ = json.Unmarshal(encoded, &fields)
-		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			if !slices.Contains(knownFields, name) && !slices.Contains(usualValues[name], string(fields[name])) {
-				m.Warn(old.component.Path(), "the field %s of the %s is not carried over", name, old)
-			}
+// warnOfOtherFields goes by an object's JSON, so that a field which nobody thought of is not lost in silence.
+func (m *migration) warnOfOtherFields(at *field.Path, title string, encoded []byte) {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(encoded, &fields)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if !slices.Contains(knownFields, name) && !slices.Contains(usualValues[name], string(fields[name])) {
+			m.Warn(at, "the field %s of the %s is not carried over", name, title)
 		}
 	}
 }

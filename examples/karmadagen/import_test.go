@@ -115,3 +115,29 @@ func TestAnInstallersPlaneIsNotAdoptedInPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestImportLosesNothingInSilence(t *testing.T) {
+	for _, c := range []struct{ usual, changed, says string }{
+		{"etcd:3.6.6-0", "etcd:3.5.16-0", "has no etcdutl with which to restore"},
+		{"--client-ca-file=/etc/kubernetes/pki/server-ca.crt", "--client-ca-file=/etc/kubernetes/pki/karmada.crt", "--client-ca-file is not"},
+		{"account-key-file=/etc/kubernetes/pki/karmada.key", "account-key-file=/etc/kubernetes/pki/karmada.crt", "account-key-file is not"},
+		{"ports: [{port: 5443}]", "ports: [{port: 443}]", "the port 443 of the Service"},
+		{"ports: [{port: 5443}]", "externalIPs: [192.0.2.1]", "the field externalIPs"},
+		{"replicas: 0", "minReadySeconds: 5", "minReadySeconds"},
+		{"      - name: kube-controller-manager\n", "      - {name: a, image: b, volumeMounts: [{name: keys, mountPath: /a}]}\n" +
+			"      - name: kube-controller-manager\n", "keys is the installer's volume"},
+	} {
+		_, stderr := tool(t, 0, strings.Replace(oldInstall("helm", oldCA), c.usual, c.changed, 1), "import", "--name=demo", "--existing=-")
+		contains(t, stderr, c.says)
+	}
+}
+
+func TestTheInstallersEtcdIsCopiedUnderAnyOfItsNames(t *testing.T) {
+	for host, field := range map[string]string{
+		"store.karmada-system.svc": "restore:", "etcd-1.store.karmada-system": "restore:", "store": "restore:", "store.other.svc": "external:",
+	} {
+		old := strings.NewReplacer("name: etcd-client", "name: store", "etcd-client.karmada-system.svc.cluster.local", host)
+		spec, _ := tool(t, 0, old.Replace(oldInstall("helm", oldCA)), "import", "--name=demo", "--existing=-", "--no-secrets")
+		contains(t, spec, field)
+	}
+}

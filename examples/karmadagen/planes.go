@@ -168,8 +168,8 @@ func beginsRotation(s *spec, m *karmadagen.Manifests) bool {
 
 func (r *renderer) allowNewCA(s *spec) error {
 	if cut := r.held.cutRoot; cut != nil {
-		return fmt.Errorf("--existing has a root Secret called %q with no type, which comes last, so the file may have been cut off "+
-			"inside this control plane's: export it again", cut.name)
+		return fmt.Errorf("--existing has a root Secret called %q without the field type, which kubectl writes last, so the file may "+
+			"have been cut off before it reached this control plane's keys: export it again", cut.name)
 	}
 	if !r.init {
 		return fmt.Errorf("the Secret %s is not in --existing, so this would create a new root CA: "+

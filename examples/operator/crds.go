@@ -41,20 +41,26 @@ func (r *Reconciler) cachedCRDs(ctx context.Context, tarball *v1alpha1.CRDTarbal
 	source, policy := tarball.HTTPSource, *tarball.CRDDownloadPolicy
 	proxy := cmp.Or(source.Proxy, &v1alpha1.ProxyConfig{}).ProxyURL
 	key := [3]string{source.URL, proxy, string(policy)}
-	if crds, cached := r.Downloads.Get(key); cached {
-		return crds.([]*unstructured.Unstructured), nil
+	type outcome struct {
+		crds []*unstructured.Unstructured
+		err  error
+	}
+	if cached, found := r.Downloads.Get(key); found {
+		return cached.(outcome).crds, cached.(outcome).err
 	}
 	crds, err := r.download(ctx, source.URL, proxy)
-	if err != nil {
-		if failed, ok := errors.AsType[*url.Error](err); ok {
-			err = failed.Err // The URL may hold a password or a signature.
-		}
-		return nil, refuse("NoCRDs", "spec.crdTarball: %w", err)
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err // The URL may hold a password or a signature.
 	}
-	// Even Always must not download at every reconcile, since a rollout has one each second.
-	lifetimes := map[v1alpha1.CRDDownloadPolicy]time.Duration{v1alpha1.DownloadAlways: time.Minute}
-	r.Downloads.Add(key, crds, cmp.Or(lifetimes[policy], 365*24*time.Hour))
-	return crds, nil
+	// A rollout reconciles every second, so even a failure and the policy Always are remembered for a while.
+	lifetime := 5 * time.Minute
+	if err != nil {
+		err = refuse("NoCRDs", "spec.crdTarball: %w", err)
+	} else if policy == v1alpha1.DownloadIfNotPresent {
+		lifetime = 365 * 24 * time.Hour
+	}
+	r.Downloads.Add(key, outcome{crds: crds, err: err}, lifetime)
+	return crds, err
 }
 
 // download dials only the hosts of --crd-hosts, since a tenant could otherwise have the operator ask any server.
@@ -78,7 +84,8 @@ func (r *Reconciler) download(ctx context.Context, address, proxy string) ([]*un
 	if err != nil {
 		return nil, err
 	}
-	response, err := (&http.Client{Timeout: time.Minute, Transport: &http.Transport{Proxy: route, DisableKeepAlives: true}}).Do(request)
+	downloader := http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{Proxy: route, DisableKeepAlives: true}}
+	response, err := downloader.Do(request)
 	if err != nil {
 		return nil, err
 	}

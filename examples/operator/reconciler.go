@@ -107,7 +107,7 @@ func (run *rollout) converge(ctx context.Context) error {
 	// Certificates do not wait for someone to mend the spec.
 	upkeep := &rollout{Reconciler: run.Reconciler, resource: run.resource}
 	if failure := upkeep.serve(ctx, last, last); failure != nil && failure.Error() != err.Error() {
-		err = fmt.Errorf("%w; and the last accepted spec is not kept up: %s", err, failure.Error())
+		err = fmt.Errorf("%w; and the last accepted spec cannot be applied either: %s", err, failure.Error())
 	}
 	run.retry = upkeep.retry
 	return err

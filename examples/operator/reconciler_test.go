@@ -140,3 +140,28 @@ func TestTruncateKeepsWholeCharacters(t *testing.T) {
 		}
 	}
 }
+
+// TestTheManualsController runs the one in small_test.go.
+func TestTheManualsController(t *testing.T) {
+	f := newFixture(t, localEtcd, searchOn)
+	small := controller{host: f.r.Client, connect: f.r.Connect}
+	settle := func() {
+		t.Helper()
+		for range 10 {
+			f.writes = nil
+			result, err := small.Reconcile(t.Context(), ctrl.Request{NamespacedName: f.key("demo")})
+			if f.must(err); result.RequeueAfter > day && f.writes == nil {
+				return
+			}
+			f.makeAvailable()
+		}
+		t.Fatal("it does not come to rest")
+	}
+	for _, hasSearch := range []bool{true, false} {
+		settle()
+		f.equal("search's Deployment and APIService",
+			[]bool{f.get(deploymentKind, "demo-karmada-search") != nil, f.karmada.objects["APIService /v1alpha1.search.karmada.io"] != nil},
+			[]bool{hasSearch, hasSearch})
+		f.change(searchOff)
+	}
+}

@@ -1,4 +1,4 @@
-# Snapshots go to an S3 bucket every hour, and need no claim. The Secret s3 holds rclone's settings: see docs/recovery.md.
+# Snapshots go to an S3 bucket every hour, and need no claim. The Secret s3 holds rclone's settings: see docs/tasks/recovery.md.
 apiVersion: operator.karmada.io/v1alpha1
 kind: Karmada
 metadata:

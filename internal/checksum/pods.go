@@ -58,10 +58,10 @@ func (c Contents) lookup(source Source) map[string][]byte {
 	return c.live.Secrets.DataOf(c.plane.Namespace, source.Name)
 }
 
-// reading is what must restart a workload's pods when it changes. generated is a part of secrets.
+// reading lists the sources whose change must restart a workload's pods. generated is the subset of secrets that we generate.
 type reading struct {
 	secrets, generated, configMaps []Source
-	// incomplete means that etcd's CA may belong among them, and the root Secret is not there to say.
+	// incomplete means that the root Secret was not given, so it is not known whether etcd's CA counts too.
 	incomplete bool
 }
 

@@ -154,7 +154,7 @@ func (c *comparison) compareLists(wanted, held []any) {
 	}
 }
 
-// compareExtra judges a field that only the live object has. The render has the first rendered steps of the path.
+// compareExtra judges a field that only the live object has. rendered is how many steps of its path exist in the render.
 func (c *comparison) compareExtra(value any, siblings map[string]any, rendered int) {
 	if items, isList := value.([]any); value == nil || isList && len(items) == 0 {
 		return

@@ -81,7 +81,7 @@ func (m *managers) weApplied(at fieldPath, rendered int) bool {
 		keys, inner := follow(manager.fields, at)
 		has := len(keys) == len(at)
 		inOurs, inOthers = inOurs || has && i == m.ours, inOthers || has && i != m.ours
-		// If someone has taken a value whole that we render, the next apply takes it back whole.
+		// If someone has replaced an atomic value that we render, the next apply replaces all of it again.
 		inWholeValue = inWholeValue || len(keys) > 0 && len(inner) == 0 && (i == m.ours || len(keys) <= rendered)
 	}
 	return inOurs || !inOthers && (inWholeValue || m.isOrphanedAccount(at))

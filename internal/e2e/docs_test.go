@@ -29,7 +29,7 @@ import (
 type block struct{ page, heading, code string }
 
 func blocksOf(page, language string) (blocks []block) {
-	text := string(fixture.Must(os.ReadFile(filepath.Join(repository, "docs", page))))
+	text := string(fixture.Must(os.ReadFile(fixture.Must(filepath.Glob(filepath.Join(repository, "docs", "*", page)))[0])))
 	heading := ""
 	for _, match := range regexp.MustCompile("(?ms)^#+ ([^\n]*)|^```(\\w*)\n(.*?)^```").FindAllStringSubmatch(text, -1) {
 		heading = cmp.Or(match[1], heading)
@@ -38,6 +38,16 @@ func blocksOf(page, language string) (blocks []block) {
 		}
 	}
 	return blocks
+}
+
+// codeUnder joins a page's shell blocks under one heading.
+func codeUnder(page, heading string) (code string) {
+	for _, block := range blocksOf(page, "sh") {
+		if block.heading == heading {
+			code += block.code
+		}
+	}
+	return code
 }
 
 // terminal is one bash, into which blocks are pasted. As for a person, a line that fails does not stop the next.
@@ -131,7 +141,7 @@ func (s *terminal) packCRDs() {
 	s.must("tar czf crds.tar.gz -C '" + fixture.Must(filepath.Abs(folder)) + "' .")
 }
 
-// TestTheManualAsWritten pastes every shell block of three pages into one
+// TestTheManualAsWritten pastes every shell block of six pages into one
 // terminal. The pages make the namespace.
 func TestTheManualAsWritten(t *testing.T) {
 	takeTurn(t)
@@ -171,6 +181,8 @@ func TestTheManualAsWritten(t *testing.T) {
 	}
 	session.must(installCommand)
 	unchanged("a second --init")
+	pasteAll(append(blocksOf("troubleshooting.md", "sh"), blocksOf("alerts.md", "sh")[0]))
+	unchanged("the checks")
 
 	session.must("mkdir -p base/tenants && cp spec.yaml base/tenants/")
 	pasteAll(gitops)
@@ -201,6 +213,13 @@ func TestTheManualAsWritten(t *testing.T) {
 	eventually(t, "reading what was stored before", func() error {
 		return connect(t, admin).do("GET", "/api/v1/namespaces/default/configmaps/kept", nil, nil)
 	})
+
+	for _, heading := range []string{"Stop it", "Delete the data of a local etcd", "Delete the keys"} {
+		session.must(codeUnder("removal.md", heading))
+	}
+	if left := session.must("kubectl get -n tenant-a -o name $kinds,pods,pvc"); strings.Contains(left, "demo") {
+		t.Errorf("the removal leaves:\n%s", left)
+	}
 }
 
 // checkDiff runs karmadagen diff on what a real API server gives back, with its defaults filled in.

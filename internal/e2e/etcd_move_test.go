@@ -41,7 +41,7 @@ func TestAPlaneMovesBetweenEtcds(t *testing.T) {
 		person.save("spec.yaml", k)
 		refusal, _ := person.paste(applyCommand + " --dry-run")
 		mustSay(t, refusal, `follow the runbook "Move to another etcd"`)
-		k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(errors.New(refusal))}
+		k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(errors.New(refusal))}
 		person.save("spec.yaml", k)
 		if k.ExternalEtcd() == nil {
 			person.must(startLocal)

@@ -89,3 +89,35 @@ func TestTenantsCannotReadEachOther(t *testing.T) {
 		}
 	}
 }
+
+func TestAReaderSharesAnEtcdAndRemovesATenant(t *testing.T) {
+	takeTurn(t)
+	store, session := newNamespace(t).startEtcd("https"), newTerminal(t)
+	session.packCRDs()
+	session.write("ca.crt", etcdCA.CertPEM())
+	for _, name := range []string{"root", "blue", "green"} {
+		client := etcdCA.Issue(name, nil)
+		session.write(name+".crt", client.CertPEM())
+		session.write(name+".key", client.KeyPEM())
+	}
+	useNamespace(t, "tenant-blue")
+	useNamespace(t, "tenant-green")
+	session.must("export ETCDCTL_ENDPOINTS=https://" + store.forward() + " ETCDCTL_CACERT=ca.crt ETCDCTL_CERT=root.crt ETCDCTL_KEY=root.key")
+	k := withReplicasOnly(fixture.Must(v1alpha1.Decode([]byte(blocksOf("shared-etcd.md", "yaml")[0].code)))[0], core...)
+	k.ExternalEtcd().Endpoints = []string{store.config.Server}
+	session.write("blue.yaml", fixture.Must(yaml.Marshal(k)))
+	var printed string
+	for _, block := range blocksOf("shared-etcd.md", "sh") {
+		printed += session.must(block.code)
+	}
+	for _, shown := range blocksOf("shared-etcd.md", "text") {
+		mustSay(t, printed, strings.Split(shown.code, "\n")...)
+	}
+
+	session.must(strings.NewReplacer(fixture.Namespace, "tenant-blue", "demo", "blue").Replace(codeUnder("removal.md", "Stop it")))
+	session.must(codeUnder("removal.md", "Delete the data on a shared etcd"))
+	if left := session.must("etcdctl get --prefix --keys-only /"); strings.Contains(left, "/blue/") || !strings.Contains(left, "/green/") {
+		t.Errorf("etcd holds:\n%.2000s", left)
+	}
+	session.must("karmadagen status -f green.yaml")
+}

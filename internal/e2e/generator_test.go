@@ -38,7 +38,7 @@ var (
 	numbers    = []int64{-1, 0, 1, 2, 30, 31, 80, 100, 101, 511, 512, 599, 5443, 30080, 65535, 65536, math.MaxInt32, math.MaxInt32 + 1}
 	quantities = strings.Fields(`-1 0 1 1m 1500m 2 1k 1Mi 3Mi 4Mi 1Gi 1u`)
 
-	// leftToTheServer are the fields whose finer rules docs/validation.md leaves to the API server.
+	// leftToTheServer are the fields whose finer rules docs/reference/validation.md leaves to the API server.
 	leftToTheServer = strings.Fields(`
 		GCEPersistentDisk AWSElasticBlockStore GitRepo ISCSI Glusterfs RBD FlexVolume Cinder CephFS Flocker FC AzureFile
 		VsphereVolume Quobyte AzureDisk PhotonPersistentDisk PortworxVolume ScaleIO StorageOS ClusterTrustBundle PodCertificate Image`)

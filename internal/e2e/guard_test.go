@@ -100,7 +100,7 @@ func TestEtcdComesBackUnderANewCA(t *testing.T) {
 	if !strings.Contains(fmt.Sprint(err), "deleting all its pods together") {
 		t.Fatal(err)
 	}
-	k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+	k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(err)}
 	p.apply(render(t, k, lost).Host)
 	ns.kubectl(nil, "delete pods --selector", p.selector(v1alpha1.ComponentEtcd)).must(t)
 	p.wait(v1alpha1.ComponentEtcd)

@@ -17,14 +17,7 @@ func TestAPlaneMovesFromHelm(t *testing.T) {
 	takeTurn(t)
 	ns := newNamespace(t)
 	person, here := newOnCall(ns), strings.NewReplacer("karmada-system", ns.name)
-	step := func(heading string) (code string) {
-		for _, block := range blocksOf("migration.md", "sh") {
-			if block.heading == heading {
-				code += here.Replace(block.code)
-			}
-		}
-		return code
-	}
+	step := func(heading string) string { return here.Replace(codeUnder("migration.md", heading)) }
 	ca := fixture.CA("ca", rsaKey())
 	admin := ca.Issue("system:admin", rsaKey(), fixture.Names("*."+ns.name+".svc", "*."+ns.name+".svc.cluster.local"),
 		func(c *x509.Certificate) { c.Subject.Organization = []string{"system:masters"} })
@@ -47,7 +40,7 @@ func TestAPlaneMovesFromHelm(t *testing.T) {
 		old.withToken(token).is(robot)
 	}
 
-	person.must("old=app.kubernetes.io/managed-by=Helm\n" + step("Write the spec"))
+	person.must("old=karmada-apiserver\n" + step("Write the spec"))
 	move := step("Move")
 	person.fails(`kubectl create -f secrets.yaml && karmadagen apply --adopt --crds crds.tar.gz -f spec.yaml`, "still runs")
 	person.must("kubectl delete -f secrets.yaml\n" + move)
@@ -58,12 +51,14 @@ func TestAPlaneMovesFromHelm(t *testing.T) {
 	person.must(step("Go back"))
 	ns.waitReady("deployments", "karmada-apiserver")
 	works()
+	person.fails(applyCommand, "give restore a new id")
 	if err := old.do("GET", secretsPath+"/after", nil, nil); err == nil {
 		t.Error("the old control plane has a write of the new one")
 	}
 
 	// Stands in for helm uninstall.
-	person.must(`kubectl delete -n ` + ns.name + ` deployments,statefulsets,services -l "$old" && kubectl delete -n ` + ns.name +
+	person.must(`kubectl delete -n ` + ns.name + ` deployments,statefulsets,services -l app.kubernetes.io/managed-by=Helm`)
+	person.must("kubectl delete -n " + ns.name +
 		" secret karmada-cert && kubectl delete -n " + ns.name + " pod demo-karmada-etcd-0\n" + applyCommand)
 	person.must(step("Keep the old name"))
 	works()

@@ -18,7 +18,7 @@ import (
 
 const clustersPath = "/apis/cluster.karmada.io/v1alpha1/clusters/"
 
-// TestMembersJoinInBothModes follows docs/members.md, with narrow identities and NetworkPolicies on.
+// TestMembersJoinInBothModes follows docs/tasks/members.md, with narrow identities and NetworkPolicies on.
 func TestMembersJoinInBothModes(t *testing.T) {
 	needKarmada(t)
 	takeTurn(t)

@@ -121,7 +121,7 @@ func TestNarrowIdentitiesSuffice(t *testing.T) {
 	}
 }
 
-// monitoringMayScrape tries the table of metrics ports in docs/members.md, each with the login that it names.
+// monitoringMayScrape tries the table of metrics ports in docs/tasks/alerts.md, each with the login that it names.
 func (p *controlPlane) monitoringMayScrape() {
 	p.t.Helper()
 	spec, _, _ := validation.Accept(p.spec)

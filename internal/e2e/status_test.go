@@ -52,7 +52,7 @@ func TestStatusNamesWhatStopsAnInstall(t *testing.T) {
 			ns := newNamespace(t)
 			person, k := newOnCall(ns), ns.coreSpec(`components: {`+tc.spec+`}`)
 			if _, err := karmadagen.Render(k, karmadagen.Options{OmitSecrets: true}); err != nil {
-				k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+				k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(err)}
 			}
 			person.save("spec.yaml", k)
 			person.awaitStatus("NotInstalled")

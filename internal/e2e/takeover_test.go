@@ -70,7 +70,7 @@ func operatorsObjects(k *v1alpha1.Karmada) (objects []karmadagen.Object) {
 	return append(objects, set, service("etcd", "etcd", corev1.ClusterIPNone, 2380), service("etcd-client", "etcd", "", 2379))
 }
 
-// TestOurObjectsReplaceTheOperators follows docs/migration.md.
+// TestOurObjectsReplaceTheOperators follows docs/tasks/migration.md.
 func TestOurObjectsReplaceTheOperators(t *testing.T) {
 	takeTurn(t)
 	host := bareServer(t).admin

@@ -83,7 +83,7 @@ func TestAReaderEncryptsSecretsAndReplacesTheKey(t *testing.T) {
 	r.must(dropKey)
 	refusal, _ := r.paste(publish)
 	mustSay(t, refusal, "has dropped or changed a key")
-	r.plane.spec.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(errors.New(refusal))}
+	r.plane.spec.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(errors.New(refusal))}
 	r.save("spec.yaml", r.plane.spec)
 	r.must(publish)
 	r.plane.wait(v1alpha1.ComponentAPIServer)

@@ -62,7 +62,7 @@ func despite(t *testing.T, k *v1alpha1.Karmada, o karmadagen.Options) *karmadage
 	var tokens []string
 	for range 2 {
 		if _, err := karmadagen.Render(k, karmadagen.Options{OmitSecrets: true, Existing: o.Existing}); err != nil {
-			tokens = append(tokens, fixture.Tokens(err))
+			tokens = append(tokens, fixture.Waivers(err))
 		}
 		k.Annotations = map[string]string{finding.AllowAnnotation: strings.Join(tokens, ",")}
 	}

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// AllowAnnotation, on the resource, lists tokens joined by commas.
+// AllowAnnotation, on the resource, lists waivers joined by commas.
 const AllowAnnotation = "karmadagen/allow"
 
 // List holds errors and warnings.
@@ -49,31 +49,31 @@ func (l *List) Warn(at *field.Path, format string, args ...any) {
 	l.Warnings = append(l.Warnings, at.String()+": "+fmt.Sprintf(format, args...))
 }
 
-// Forbid records a refusal that no token lifts.
+// Forbid records a refusal that no waiver lifts.
 func (l *List) Forbid(at *field.Path, format string, args ...any) {
 	l.Add(field.Forbidden(at, fmt.Sprintf(format, args...)))
 }
 
-// Guard records a refusal that the token turns into a warning, and reports whether
-// it did. The token must stand for this one change: make it with [Token].
-func (l *List) Guard(at *field.Path, token, format string, args ...any) (allowed bool) {
+// Guard records a refusal that the waiver turns into a warning, and reports whether
+// it did. The waiver must stand for this one change: make it with [Waiver].
+func (l *List) Guard(at *field.Path, waiver, format string, args ...any) (allowed bool) {
 	text := fmt.Sprintf(format, args...)
-	if l.Allows(token) {
+	if l.Allows(waiver) {
 		l.Warn(at, "%s (let through by %s)", text, AllowAnnotation)
 		return true
 	}
-	l.Forbid(at, "%s; if you accept that, annotate the resource with %s: %s", text, AllowAnnotation, token)
+	l.Forbid(at, "%s; if you accept that, annotate the resource with %s: %s", text, AllowAnnotation, waiver)
 	return false
 }
 
-// Allows reports whether the resource holds a token.
-func (l *List) Allows(token string) bool {
-	return slices.ContainsFunc(strings.Split(l.Allowed, ","), func(given string) bool { return strings.TrimSpace(given) == token })
+// Allows reports whether the resource holds a waiver.
+func (l *List) Allows(waiver string) bool {
+	return slices.ContainsFunc(strings.Split(l.Allowed, ","), func(given string) bool { return strings.TrimSpace(given) == waiver })
 }
 
-// Token names one change. kind is a few words joined by hyphens. The details, such
+// Waiver names one change. kind is a few words joined by hyphens. The details, such
 // as the old and the new value, show only as a digest.
-func Token(kind string, details ...string) string {
+func Waiver(kind string, details ...string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", details))
 	return kind + "-" + hex.EncodeToString(sum[:4])
 }

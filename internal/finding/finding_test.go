@@ -1,4 +1,4 @@
-// These tests pin that a token lets through only its own change, and that no finding quotes a key.
+// These tests pin that a waiver lets through only its own change, and that no finding quotes a key.
 
 package finding
 
@@ -10,30 +10,30 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-func TestOnlyTheRightTokenTurnsARefusalIntoAWarning(t *testing.T) {
-	token := Token("move", "old", "new")
+func TestOnlyTheRightWaiverTurnsARefusalIntoAWarning(t *testing.T) {
+	waiver := Waiver("move", "old", "new")
 	for name, tc := range map[string]struct {
 		annotation string
 		allowed    bool
 	}{
 		"no annotation":              {"", false},
-		"the token":                  {token, true},
-		"the token among others":     {"one, " + token + " ,two", true},
+		"the waiver":                 {waiver, true},
+		"the waiver among others":    {"one, " + waiver + " ,two", true},
 		"its kind alone":             {"move", false},
-		"a longer token":             {token + "0", false},
-		"that of the way back":       {Token("move", "new", "old"), false},
-		"that of another kind":       {Token("drop", "old", "new"), false},
-		"the same letters, cut anew": {Token("move", "ol", "dnew"), false},
+		"a longer waiver":            {waiver + "0", false},
+		"that of the way back":       {Waiver("move", "new", "old"), false},
+		"that of another kind":       {Waiver("drop", "old", "new"), false},
+		"the same letters, cut anew": {Waiver("move", "ol", "dnew"), false},
 	} {
 		l := For(map[string]string{AllowAnnotation: tc.annotation})
-		allowed := l.Guard(field.NewPath("spec"), token, "the data would move")
+		allowed := l.Guard(field.NewPath("spec"), waiver, "the data would move")
 		switch {
 		case allowed != tc.allowed || len(l.Errs)+len(l.Warnings) != 1 || allowed != (len(l.Warnings) == 1):
 			t.Errorf("%s: allowed is %t, with the errors %v and the warnings %q", name, allowed, l.Errs, l.Warnings)
 		case allowed && !strings.HasPrefix(l.Warnings[0], "spec: the data would move"):
 			t.Errorf("%s: the warning is %q", name, l.Warnings[0])
-		case !allowed && !strings.Contains(l.Errs[0].Error(), AllowAnnotation+": "+token):
-			t.Errorf("%s: the refusal does not offer the token: %v", name, l.Errs[0])
+		case !allowed && !strings.Contains(l.Errs[0].Error(), AllowAnnotation+": "+waiver):
+			t.Errorf("%s: the refusal does not offer the waiver: %v", name, l.Errs[0])
 		}
 	}
 }

@@ -24,10 +24,10 @@ func (v checker) files(line *commandLine, flag userFlag, value expanded) {
 	for _, file := range read {
 		switch {
 		case value.undefined != "":
-			v.Guard(flag.at, finding.Token("flag", flag.at.String(), value.undefined), "%s", undefinedVariable(value.undefined))
+			v.Guard(flag.at, finding.Waiver("flag", flag.at.String(), value.undefined), "%s", undefinedVariable(value.undefined))
 			return
 		case !value.opaque && (flags.NamesFileToRead(flag.name) || flag.name == "tls-sni-cert-key") && line.isFolder(file):
-			v.Guard(flag.at, finding.Token("flag", flag.at.String(), "folder"), "names a file, but a volume puts a folder there: "+
+			v.Guard(flag.at, finding.Waiver("flag", flag.at.String(), "folder"), "names a file, but a volume puts a folder there: "+
 				"mount the volume on the folder above and name the file in it, or give the mount a subPath")
 			return
 		case !value.opaque && !line.holds(file):
@@ -74,7 +74,7 @@ func (v checker) writable(line *commandLine, flag userFlag, file string) {
 	asUser := user != nil && *user != 0
 	onHost := volume.source != nil && volume.source.HostPath != nil
 	refuse := func(fault string) {
-		v.Guard(flag.at, finding.Token("flag", flag.at.String(), dir), "%s", fault)
+		v.Guard(flag.at, finding.Waiver("flag", flag.at.String(), dir), "%s", fault)
 	}
 	switch {
 	case kubecheck.Within(file, "/dev"):
@@ -107,7 +107,7 @@ func (v checker) wholePairs(line *commandLine) {
 			theirs, _ := line.Flags.Get(name)
 			ours, managed := line.Managed.Get(name)
 			if other := pair[1-i]; managed && theirs != "" && theirs != ours && line.paths[other] == nil {
-				v.Guard(line.paths[name], finding.Token("flag", line.paths[name].String(), other),
+				v.Guard(line.paths[name], finding.Waiver("flag", line.paths[name].String(), other),
 					"would be paired with our --%s, and the program exits if a key does not match its certificate: set both", other)
 			}
 		}

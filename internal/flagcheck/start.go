@@ -43,7 +43,7 @@ func (v checker) startsWith(line *commandLine) {
 			fault.Text += "; " + undefinedVariable(variable)
 		}
 		faulty[name] = true
-		v.report(at, fault, finding.Token("flag", at.String(), fault.Text))
+		v.report(at, fault, finding.Waiver("flag", at.String(), fault.Text))
 	}
 	for _, name := range slices.Sorted(maps.Keys(line.undefined)) {
 		if !faulty[name] && !line.refused[name] {
@@ -56,12 +56,12 @@ func undefinedVariable(name string) string {
 	return fmt.Sprintf("nothing defines $(%s), so the program gets it as it is written: add %[1]s to env", name)
 }
 
-func (v checker) report(at *field.Path, fault Fault, token string) {
+func (v checker) report(at *field.Path, fault Fault, waiver string) {
 	switch fault.Grade {
 	case Malformed:
 		v.Refuse(at, "%s", fault.Text)
 	case Refused:
-		v.Guard(at, token, "%s", fault.Text)
+		v.Guard(at, waiver, "%s", fault.Text)
 	default:
 		v.Warn(at, "%s", fault.Text)
 	}

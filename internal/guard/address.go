@@ -25,11 +25,11 @@ func (c *change) identity() {
 		c.renamed = c.renamed || differs
 	}
 	refuse(namePath, "name", c.was.Name, c.now.Name,
-		"every object and selector carries it, so this would be a new, empty control plane")
+		"the name is part of every object's name and selector, so this would be a new, empty control plane")
 	refuse(field.NewPath("metadata", "namespace"), "namespace", c.was.Namespace, c.now.Namespace,
 		"Secrets and claims do not move, so this would be a new, empty control plane")
 	refuse(specPath.Child("hostCluster", "networking", "dnsDomain"), "dns-domain", c.was.DNSDomain, c.now.DNSDomain,
-		"etcd's stored member addresses and the kubeconfigs in use end in it")
+		"the domain is part of the addresses that etcd's members have stored, and of those in the kubeconfigs in use")
 }
 
 func (c *change) service() {
@@ -90,8 +90,8 @@ func (c *change) outsideAddress() {
 	}
 	if c.Server == "" && c.plane.Spec.Components.KarmadaAPIServer.ExternalURL == "" {
 		if _, remembered := c.was.Server.From(record.RootSecret, record.Workloads); !remembered && c.now.Server != "" {
-			c.Warn(at, "is gone, and only the old spec still shows %s: keep it in the spec, "+
-				"or a later render that sees neither the root Secret nor the workloads leaves out all that pull mode needs", old)
+			c.Warn(at, "was removed, and the address %s is known only from the old spec. A later render that is given neither the root "+
+				"Secret nor the workloads would leave out all that pull mode needs: keep it in the spec", old)
 		}
 		return
 	}

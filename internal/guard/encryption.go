@@ -69,7 +69,7 @@ func (c *change) followKeys(program *plane.Program, before, readers record.KeysB
 		}
 		after[resource] = sets.List(wrote.Intersection(sets.New(reads...)).Insert(reads[0]))
 	}
-	// Each loss has its own token, so that to accept one never hides the other.
+	// Each loss has its own waiver, so that to accept one never hides the other.
 	at := flagPath(program, mounted.EncryptionFlag)
 	if len(plaintext) > 0 {
 		slices.Sort(plaintext)
@@ -97,13 +97,13 @@ func (c *change) encryptionFlags() {
 func (c *change) encryptionFlag(program *plane.Program, was, now record.Store) {
 	at := flagPath(program, mounted.EncryptionFlag)
 	_, hasRun := c.was.Stores[program.Component].From(record.Workloads, record.RootSecret)
-	switch token := c.token("encryption-off", program.Component, nil); {
+	switch waiver := c.waiver("encryption-off", program.Component, nil); {
 	case was.Encrypted && !now.Encrypted && (hasRun || c.mayHaveRun(record.OldSpec, at)):
-		c.Guard(at, token, "cannot be removed: what was stored encrypted could no longer be read. "+
+		c.Guard(at, waiver, "cannot be removed: what was stored encrypted could no longer be read. "+
 			"First put identity at the top of the providers, and write every encrypted object again")
-	// The token does not name the keys, which may not be known, so it cannot tell one removal from the next.
-	case now.Encrypted && !was.Encrypted && c.Allows(token):
-		c.Forbid(at, "is turned on while %s still holds %s, which would let its next removal through: take that token out",
-			finding.AllowAnnotation, token)
+	// The waiver does not name the keys, which may not be known, so it cannot tell one removal from the next.
+	case now.Encrypted && !was.Encrypted && c.Allows(waiver):
+		c.Forbid(at, "is turned on while %s still holds %s, which would let you turn it off again unnoticed: remove that waiver",
+			finding.AllowAnnotation, waiver)
 	}
 }

@@ -75,7 +75,7 @@ func TestNoKeyThatMayHaveWrittenIsDropped(t *testing.T) {
 
 		// The token is needed once.
 		k := fixture.Spec(encrypting + `}`)
-		k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(errors.New(got))}
+		k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(errors.New(got))}
 		o.Existing = fixture.Secrets(fixture.Must(karmadagen.Render(k, o)).Host)
 		if got := verdict(encrypting+`}`, withKeys(o, tc.files[last])); !strings.HasPrefix(got, "accepted") {
 			t.Errorf("%q then gives %s", tc.files, got)

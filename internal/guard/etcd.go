@@ -75,14 +75,14 @@ func (c *change) withoutEtcd(advice string) string {
 	return ". If that does not exist, " + advice
 }
 
-// etcdStorage offers no token where the cluster would refuse the StatefulSet anyway. One that an earlier release offered still counts.
+// etcdStorage offers no waiver where the cluster would refuse the StatefulSet anyway. One that an earlier release offered still counts.
 func (c *change) etcdStorage(now record.Etcd) {
 	at := localPath.Child("volumeData")
 	was, changes := changedPart(c, at, c.was.LocalEtcd, now, func(e record.Etcd) *v1alpha1.VolumeData { return e.Storage })
 	if !changes {
 		return
 	}
-	token, growth := c.token("etcd-storage", was.Storage, now.Storage), record.Growth(was.Storage, now.Storage)
+	waiver, growth := c.waiver("etcd-storage", was.Storage, now.Storage), record.Growth(was.Storage, now.Storage)
 	why := "cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; " +
 		"restore a snapshot into a new control plane"
 	if size := record.ClaimSize(was.Storage).String(); growth != 0 {
@@ -96,9 +96,9 @@ func (c *change) etcdStorage(now record.Etcd) {
 	switch hasClaims := !record.ClaimSize(was.Storage).IsZero() || !record.ClaimSize(now.Storage).IsZero(); {
 	case growth > 0 && c.noEtcd: // The steps have deleted the StatefulSet, for this render to make it again.
 	case growth > 0 && (!recorded || equality.Semantic.DeepEqual(stored.Storage, now.Storage)):
-		c.Warn(at, "%s", why) // Only the old spec differs, which cannot tell whether the steps were taken.
-	case c.noEtcd, !hasClaims, c.Allows(token):
-		c.Guard(at, token, "%s", why)
+		c.Warn(at, "%s", why) // Only the old spec differs, and it does not show whether the steps were taken.
+	case c.noEtcd, !hasClaims, c.Allows(waiver):
+		c.Guard(at, waiver, "%s", why)
 	default:
 		c.Forbid(at, "%s", why)
 	}
@@ -114,7 +114,7 @@ func (c *change) etcdFolders(now record.Etcd) {
 	refuse(localPath.Child("extraArgs").Key("data-dir"), "etcd-data-dir", func(e record.Etcd) string { return e.DataDir }, lost)
 	refuse(localPath.Child("extraArgs").Key("wal-dir"), "etcd-wal-dir", func(e record.Etcd) string { return e.WALDir }, lost)
 	refuse(localPath.Child("extraVolumeMounts"), "etcd-mounts", func(e record.Etcd) string { return e.Mounts },
-		"cannot change where they lie over etcd's folders: etcd would not find its data")
+		"cannot change, since these mounts cover etcd's folders: etcd would not find its data")
 }
 
 // etcdUser speaks up when etcd's claim holds data that root wrote: once when the plane is adopted, and when etcd leaves root.
@@ -130,7 +130,7 @@ func (c *change) etcdUser() {
 	}
 }
 
-// adoption stands in for pki, which asks the same when it finds the operator's Secrets.
+// adoption makes, for a render without Secrets, the check that pki makes when it finds the operator's Secrets.
 func (c *change) adoption() {
 	_, peersAreKnown := c.was.LocalEtcd.Get()
 	if fault := CheckAdoption(c.plane); fault != nil && c.Adopt && c.OmitSecrets && !peersAreKnown {

@@ -48,7 +48,7 @@ type Options struct {
 	Adopt, EtcdSteps, OmitSecrets bool
 }
 
-// change is a spec beside what it would replace.
+// change holds a spec together with the state that it would replace.
 type change struct {
 	*finding.List
 	Options
@@ -138,13 +138,13 @@ func changedPart[T, Part any](c *change, at *field.Path, fact record.Fact[T], no
 }
 
 // mayHaveRun is false for a value that the old spec was refused for, so that correcting it is allowed.
-// A refusal with a token is another matter: it may have been let through.
+// A refusal with a waiver is another matter: it may have been let through.
 func (c *change) mayHaveRun(from record.Source, at *field.Path) bool {
 	if from != record.OldSpec {
 		return true
 	}
 	return !slices.ContainsFunc(c.Old.Faults, func(fault *field.Error) bool {
-		// These faults leave no place to store in, and the rules speak of that place as a whole.
+		// With these faults the old spec had no usable storage, so any change to its storage is a correction.
 		noStore := at.String() == localPath.Child("volumeData").String() ||
 			fault.Field == externalPath.Child("endpoints").String() && fault.Type == field.ErrorTypeRequired
 		return fault.Type != field.ErrorTypeForbidden && (under(at.String(), fault.Field) || noStore && under(fault.Field, at.String()))
@@ -157,14 +157,14 @@ func under(path, parent string) bool {
 	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
-// guard refuses a change, with a token that stands for this control plane and these two values.
+// guard refuses a change, with a waiver that stands for this control plane and these two values.
 func (c *change) guard(at *field.Path, kind string, from, to any, format string, args ...any) {
-	c.Guard(at, c.token(kind, from, to), format, args...)
+	c.Guard(at, c.waiver(kind, from, to), format, args...)
 }
 
-func (c *change) token(kind string, from, to any) string {
+func (c *change) waiver(kind string, from, to any) string {
 	values, _ := json.Marshal([]any{from, to}) // a record's values always encode
-	return finding.Token(kind, c.now.Namespace, c.now.Name, string(values))
+	return finding.Waiver(kind, c.now.Namespace, c.now.Name, string(values))
 }
 
 // warnOfGaps says what a live control plane's inputs are too few to check.
@@ -184,14 +184,14 @@ func (c *change) warnOfGaps() {
 	}
 }
 
-// warnOfDisputes tells of what only the workloads let through. They count for more, but may be an old copy.
+// warnOfDisputes warns of a change that fits the workloads but not the record. The workloads win, but they may be an old export.
 func (c *change) warnOfDisputes() {
 	// A controller reads afresh, and its record lags after every resize.
 	if c.EtcdSteps || !c.was.Recorded {
 		return
 	}
 	for _, at := range c.disputed {
-		c.Warn(at, "fits the workloads that were given, but not the record in the root Secret: "+
-			"if the workloads are an old export, to apply this would undo a change that has been made since")
+		c.Warn(at, "fits the workloads that were given, but not the record in the root Secret. If the workloads are an old export, "+
+			"applying this would undo a later change: export them again")
 	}
 }

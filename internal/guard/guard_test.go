@@ -81,7 +81,7 @@ func TestTokensStay(t *testing.T) {
 		all := installed(t, tc.old)
 		for _, o := range []karmadagen.Options{{Old: fixture.Spec(tc.old)}, {Existing: all.Existing}, {Live: all.Live}, all} {
 			o.OmitSecrets = true
-			if got := fixture.Tokens(errors.New(verdict(tc.spec, o))); got != tc.tokens {
+			if got := fixture.Waivers(errors.New(verdict(tc.spec, o))); got != tc.tokens {
 				t.Errorf("%+v gives %q", tc, got)
 			}
 		}
@@ -246,7 +246,7 @@ func TestANewCARestartsEtcdOrSaysHow(t *testing.T) {
 		k, o := fixture.Spec(spec), installed(t, spec)
 		o.Existing = nil
 		_, err := karmadagen.Render(k, o)
-		k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Tokens(err)}
+		k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(err)}
 		m := fixture.Must(karmadagen.Render(k, o))
 		rolls := fixture.Find[*appsv1.StatefulSet](m.Host, "demo-karmada-etcd").Spec.Template.Annotations[naming.AnnotationChecksum] != ""
 		if rolls != (spec != ``) || !strings.Contains(fmt.Sprint(m.Warnings), says) {

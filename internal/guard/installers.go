@@ -56,10 +56,10 @@ func installersRoots(running *live.Snapshot) (roots []*corev1.Secret) {
 	return roots
 }
 
-// importedPlaneHasStopped refuses to start on an installer's CA while its API server still takes writes.
+// importedPlaneHasStopped refuses to run on an installer's CA while its API server still takes writes.
 func (c *change) importedPlaneHasStopped() {
 	root := c.live.Secrets.DataOf(c.plane.Namespace, c.plane.SecretName(naming.RoleRoot))
-	if root == nil || c.was.Recorded {
+	if root == nil {
 		return
 	}
 	for _, theirs := range installersRoots(c.live) {
@@ -68,7 +68,8 @@ func (c *change) importedPlaneHasStopped() {
 		}
 		if name := runningAPIServer(c.live, theirs.Name); name != "" {
 			c.guard(specPath, "old-plane-runs", name, nil, "this control plane takes the place of one whose API server, the Deployment %s, "+
-				"still runs, so later writes there would be lost and both would manage the members: scale the old Deployments to 0 first", name)
+				"still runs, so later writes there would be lost and both would manage the members: scale the old Deployments to 0 first. "+
+				"If you had gone back to that one, also give restore a new id, or its writes since then are left behind", name)
 		}
 	}
 }

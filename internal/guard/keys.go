@@ -34,8 +34,9 @@ func (c *change) newCA() {
 	switch {
 	case c.OmitSecrets || c.live.Secrets.DataOf(root.Namespace(), root.Name()) != nil:
 	case c.was.HasWorkloads:
-		c.Guard(namePath, c.newCAToken(), "this control plane's workloads exist, but the Secret %s was not given: a new CA would lock out "+
-			"every kubeconfig, token and member cluster%s; pass the live Secrets, or restore that one", root, c.etcdUnderANewCA())
+		c.Guard(namePath, c.newCAWaiver(), "this control plane's workloads exist, but the Secret %s was not given: a new CA would lock out "+
+			"every kubeconfig, service-account token and member cluster%s; pass the live Secrets, or restore that "+
+			"one", root, c.etcdUnderANewCA())
 	case c.Old != nil:
 		c.Warn(namePath, "there is an old spec, but the Secret %s was not given, so this makes a new CA: "+
 			"if the control plane has ever run, pass the live Secrets", root)
@@ -47,16 +48,16 @@ func (c *change) etcdUnderANewCA() string {
 	switch etcd, runs := c.was.LocalEtcd.From(record.Workloads); {
 	case !runs:
 	case etcd.Storage.EmptyDir != nil:
-		return ", and the API server too until you restart etcd by ending its processes (to delete a pod would lose its data)"
+		return ", and the API server too until you restart etcd by ending its processes (deleting a pod would lose its data)"
 	case etcd.Members > 1:
 		return ", and the API server too until you restart etcd by deleting all its pods together (one alone could not rejoin the others)"
 	}
 	return ""
 }
 
-// newCAToken changes once the workloads have run or been restarted, so that one which
+// newCAWaiver changes once the workloads have run or been restarted, so that one which
 // let new Secrets through does not let a later loss through as well.
-func (c *change) newCAToken() string {
+func (c *change) newCAWaiver() string {
 	details := []string{c.plane.Namespace, c.plane.Name}
 	for _, component := range c.plane.Enabled() {
 		workload := c.live.Workload(naming.Name(c.plane.Karmada, component))
@@ -69,7 +70,7 @@ func (c *change) newCAToken() string {
 			details = append(details, sum, strconv.FormatBool(hasRun), strconv.FormatInt(workload.Object.GetGeneration(), 10))
 		}
 	}
-	return finding.Token("new-ca", details...)
+	return finding.Waiver("new-ca", details...)
 }
 
 // secretsAreCurrent catches an export from before a renewal or a rotation, or from another install.
@@ -79,14 +80,14 @@ func (c *change) secretsAreCurrent() {
 		return
 	}
 	if !c.OmitSecrets && stored.Compare(server) == checksum.GeneratedDiffer {
-		c.Warn(field.NewPath("Secrets"), "the API server does not run on those that were given: either they have not reached its pods yet, "+
-			"or they are an old copy, and to apply this would bring old keys back")
+		c.Warn(field.NewPath("Secrets"), "the API server does not run on those that were given. Either its pods have yet to roll, or "+
+			"the Secrets are an old copy, and applying this would bring old keys back: if in doubt, export them again")
 	}
 	if lost := c.lostSigners(stored.Root()); len(lost) > 0 && c.was.Signers != c.was.Supersedes {
 		root, _ := c.plane.Secrets.Slot(naming.RoleRoot)
-		c.Guard(namePath, finding.Token("other-keys", c.plane.Namespace, c.plane.Name, c.was.Signers),
-			"the Secret %s would not hold the %s that the live API server was given, so all that was signed with that would be locked out: "+
-				"the Secret or the Deployment is an old copy, or of another install; supply the present ones", root, strings.Join(lost, ", "))
+		c.Guard(namePath, finding.Waiver("other-keys", c.plane.Namespace, c.plane.Name, c.was.Signers),
+			"the Secret %s would not hold the %s that the live API server was given, so every client that depends on it would be locked "+
+				"out. The Secret or the Deployment is an old copy, or from another install: export both again", root, strings.Join(lost, ", "))
 	}
 }
 

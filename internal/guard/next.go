@@ -23,7 +23,7 @@ func previous(p *plane.Plane, running *live.Snapshot, o Options) (*record.Previo
 	if findsNoEtcd(p, running, was, o) {
 		followTheData(was, p, running, o)
 	}
-	// A render that is given nothing to look at must believe the option.
+	// With no Secrets and no workloads, only the option Adopt shows that the plane is adopted.
 	if o.Adopt && o.OmitSecrets && !was.HasWorkloads && running.Secrets.DataOf(p.Namespace, p.SecretName(naming.RoleRoot)) == nil {
 		was.Adopted = true
 	}
@@ -152,7 +152,7 @@ func nextRotation(wanted, last *record.Rotation, hasRoot bool) *record.Rotation 
 	}
 	next, same := *wanted, last != nil && last.ID == wanted.ID
 	next.Signed = next.Signed || same && last.Signed
-	// A control plane that is born under an id has no old keys.
+	// A control plane that was installed with this id in its spec has no old keys.
 	if !hasRoot || same && len(last.Keys) == 0 {
 		next.Keys = nil
 	}

@@ -13,8 +13,9 @@ import (
 // This file judges a control plane whose etcd has no StatefulSet: one that is new, rebuilt from Git, or recovered on another cluster.
 
 // findsNoEtcd holds if the StatefulSet is known to be absent, and was not just left out of what was given.
-// A caller who takes etcd's steps always gives it, and one who gives claims would give workloads too.
-// One who renders Secrets gives them all, and no member runs without its own.
+// That is so in three cases: the caller takes etcd's steps, and so always passes it; the caller
+// passed claims, and so would have passed workloads too; or the caller renders Secrets, and
+// etcd's own Secret is missing, without which no member runs.
 func findsNoEtcd(p *plane.Plane, running *live.Snapshot, was *record.Previous, o Options) bool {
 	if _, runs := was.LocalEtcd.From(record.Workloads); runs || p.Etcd.Local == nil {
 		return false
@@ -96,7 +97,7 @@ func (c *change) etcdData() {
 	id, finished := p.EtcdShape().Restore, finishedRestores(p, c.live)
 	recorded, _ := c.was.LocalEtcd.From(record.RootSecret)
 	_, hasRoot := c.was.StoredKeys()
-	// The claims that a shrink has left say nothing of the members' own.
+	// Claims that were left behind by a shrink do not count.
 	notes, hasClaims := c.live.ConfigMap(p.EtcdStateName()), false
 	for ordinal := range min(int(p.EtcdShape().Members), plane.MaxMembers) {
 		hasClaims = hasClaims || c.live.Claim(p.EtcdClaimName(ordinal)) != nil
@@ -126,14 +127,14 @@ func (c *change) etcdData() {
 	}
 }
 
-// spentRestore knows of restores on an earlier cluster, which etcd's notes do not, and so its steps would repeat.
+// spentRestore refuses a restore that finished on an earlier host cluster. etcd's notes do not list it, so the steps would repeat it.
 func (c *change) spentRestore() {
 	if !c.EtcdSteps || c.plane.Etcd.Local == nil {
 		return
 	}
 	if id := c.plane.WantedEtcdShape().Restore; id != c.plane.EtcdShape().Restore && slices.Contains(c.was.Restores, id) &&
 		!slices.Contains(finishedRestores(c.plane, c.live), id) {
-		c.Forbid(localPath.Child("restore", "id"), "names a restore that finished before the present one, and to repeat it would undo "+
+		c.Forbid(localPath.Child("restore", "id"), "names a restore that finished before the present one, and repeating it would undo "+
 			"every write since: put the id %s back, or give one that was never used", c.plane.EtcdShape().Restore)
 	}
 }

@@ -22,7 +22,7 @@ var (
 	phasePath    = rotationPath.Child("phase")
 )
 
-// rotation refuses a step that would leave a program trusting no key that signs. None has a token.
+// rotation refuses a step that would leave a program trusting no key that signs. None has a waiver.
 func (c *change) rotation() {
 	before := len(c.Errs)
 	for _, from := range []record.Source{record.RootSecret, record.OldSpec} {
@@ -36,7 +36,7 @@ func (c *change) rotation() {
 func (c *change) rotationStep(was, want *record.Rotation) {
 	const trust, sign, retire = v1alpha1.RotationTrust, v1alpha1.RotationSign, v1alpha1.RotationRetire
 	same := want != nil && was != nil && want.ID == was.ID
-	const beginAtTrust = "a new id begins at the phase Trust: programs must trust the new keys before those sign"
+	const beginAtTrust = "a new id begins at the phase Trust: programs must trust the new keys before anything is signed with them"
 	switch {
 	case !same && was.UnderWay() && was.Phase == sign:
 		c.Forbid(rotationPath, "the rotation %q is at the phase Sign: go on to Retire, or step back to Trust, "+
@@ -53,7 +53,7 @@ func (c *change) rotationStep(was, want *record.Rotation) {
 		c.Forbid(phasePath, "cannot step back from Retire, since the old keys are gone: remove spec.keyRotation, "+
 			"or choose a new id to rotate again")
 	case was.Phase == trust && want.Phase == retire:
-		c.Forbid(phasePath, "cannot skip Sign: the old keys still sign, and to drop them would lock every program out")
+		c.Forbid(phasePath, "cannot skip Sign: the old keys still sign, and dropping them would lock every program out")
 	case was.UnderWay() && !slices.Equal(want.Keys, was.Keys):
 		c.Forbid(rotationPath.Child("keys"), "cannot change from %v under one id: finish this rotation, and begin another", was.Keys)
 	}
@@ -97,7 +97,7 @@ func (c *change) awaitPhase(was *record.Rotation) {
 		behind = append(behind, c.staleBundles(stored.Root()[credential.RootCA.CertFile()])...)
 	}
 	if len(behind) > 0 {
-		c.Guard(phasePath, finding.Token("rotation-early", c.plane.Namespace, c.plane.Name, was.ID, string(was.Phase)),
+		c.Guard(phasePath, finding.Waiver("rotation-early", c.plane.Namespace, c.plane.Name, was.ID, string(was.Phase)),
 			"the phase %s has not rolled out to %s, which would be locked out: apply that phase, and wait", was.Phase, strings.Join(behind, ", "))
 	}
 	if len(unseen) > 0 {
@@ -118,7 +118,7 @@ func lag(component v1alpha1.Component, workload *live.Workload, match checksum.M
 	case match == checksum.GeneratedDiffer, match == checksum.AnyDiffer:
 		return notApplied
 	case match == checksum.Unstamped:
-		return "it has no checksum, so no render restarts it: render it with the Secrets, or restart it and use the token"
+		return "it has no checksum, so no render restarts it: render it with the Secrets, or restart it and add the waiver"
 	// The token key's bundle is a new file, so a pod from before the rotation has the right checksum for what it reads.
 	case component == v1alpha1.ComponentAPIServer && rotation.PhaseOf(v1alpha1.RotateServiceAccount) != "" &&
 		!slices.ContainsFunc(checksum.Sources(&workload.Pods.Spec), readsBundle):

@@ -37,7 +37,7 @@ func (c *change) stores() {
 func (c *change) isMoving() bool {
 	for component, now := range c.now.Stores {
 		running, runs := c.was.Stores[component].From(record.Workloads)
-		if runs && running.Local != now.Local && c.Allows(c.token("etcd-kind", now.Local, !now.Local)) {
+		if runs && running.Local != now.Local && c.Allows(c.waiver("etcd-kind", now.Local, !now.Local)) {
 			return true
 		}
 	}

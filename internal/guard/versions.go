@@ -46,7 +46,7 @@ func (c *change) versions() {
 		program := &c.plane.Programs[i]
 		_, isStepwise := stepwise[program.Component]
 		fact := c.was.Versions[program.Component]
-		// Of sources that disagree, one from which this is no small step counts first.
+		// If the sources disagree, prefer one that makes this a skip or a downgrade, so that it is refused.
 		tag, source, changes := fact.Unlike(func(tag string) bool { return slices.Contains([]int{-1, 0}, minorsAhead(program, tag)) })
 		if !changes {
 			tag, source, changes = fact.Unlike(func(tag string) bool { return tag == program.ImageTag })

@@ -85,7 +85,8 @@ func (c *checkup) etcd() *Fault {
 		return fault("DatabaseFull", `follow the runbook "Recover from a full database"`,
 			"etcd's database has reached its quota, and takes only reads and deletions")
 	case len(state.Alarms) > 0:
-		return fault("EtcdAlarm", "take a backup; etcd's log names the member to replace", "etcd has raised the alarm %s", state.Alarms[0])
+		return fault("EtcdAlarm", "take a backup, then replace the member that etcd's log names", "etcd has raised the alarm "+
+			"%s", state.Alarms[0])
 	case inPods != nil:
 		return inPods
 	case state.Quorum == QuorumUnknown:
@@ -167,5 +168,5 @@ func (c *checkup) noQuorum(state *Etcd, inPods *Fault) *Fault {
 
 func (c *checkup) couldNotAsk(whom string, err error) *Fault {
 	return fault("CouldNotAsk", "check that you may forward ports in the namespace "+c.plane.Namespace+", and that the nodes are reachable",
-		"%s could not be asked, so it may or may not be well: %s", whom, clip(err.Error()))
+		"%s could not be asked, so its health is not known: %s", whom, clip(err.Error()))
 }

@@ -127,7 +127,7 @@ func (c *Checker) Mounts(at *field.Path, mounts []corev1.VolumeMount, volumes Vo
 		c.relativePath(at.Child("subPath"), m.SubPath)
 		c.relativePath(at.Child("subPathExpr"), m.SubPathExpr)
 		if m.SubPath != "" && m.SubPathExpr != "" {
-			c.Refuse(at.Child("subPathExpr"), "cannot stand beside subPath: keep one")
+			c.Refuse(at.Child("subPathExpr"), "cannot be combined with subPath: keep one")
 		}
 		propagation := corev1.MountPropagationNone
 		if m.MountPropagation != nil {

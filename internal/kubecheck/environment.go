@@ -20,7 +20,7 @@ func (c *Checker) Environment(at *field.Path, variables []corev1.EnvVar, sources
 			continue
 		}
 		if env.Value != "" {
-			c.Refuse(at.Child("valueFrom"), "cannot stand beside value: keep one")
+			c.Refuse(at.Child("valueFrom"), "cannot be combined with value: keep one")
 		}
 		c.variableSource(at.Child("valueFrom"), env.ValueFrom)
 	}

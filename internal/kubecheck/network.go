@@ -16,7 +16,7 @@ func (c *Checker) Peer(at *field.Path, peer networkingv1.NetworkPolicyPeer) {
 	case peer.IPBlock == nil && !selects:
 		c.Add(field.Required(at, "give a podSelector, a namespaceSelector or an ipBlock"))
 	case peer.IPBlock != nil && selects:
-		c.Add(field.Forbidden(at, "an ipBlock cannot stand beside a selector: make them two entries"))
+		c.Add(field.Forbidden(at, "an ipBlock cannot be combined with a selector: make them two entries"))
 	case peer.IPBlock != nil:
 		c.ipBlock(at.Child("ipBlock"), peer.IPBlock)
 	}

@@ -41,7 +41,7 @@ const (
 	Ours
 )
 
-// Owner judges an object on the host. Whose a generated Secret is, pki decides from its contents too.
+// Owner judges an object on the host. For a generated Secret, pki also looks at the contents.
 func (p Plane) Owner(object Object) Owner {
 	_, marked := object.GetLabels()[record.LabelPlane]
 	switch manager := ManagerOf(object); {

@@ -87,7 +87,7 @@ func statefulSetProgress(set *appsv1.StatefulSet) Progress {
 	return p
 }
 
-// NoneRolledSince reports whether a revision that had rolled out is sure to be the last that has. An empty one is believed.
+// NoneRolledSince reports whether no later revision can have rolled out since the given one. It is true if that is empty.
 func (w *Workload) NoneRolledSince(revision string) bool {
 	if revision == "" || w.StatefulSet() != nil {
 		return revision == "" || revision == w.Revision

@@ -40,7 +40,7 @@ var formats = map[string]format{
 	"authorization-config": {"AuthorizationConfiguration", configGroup, map[string]int{"v1alpha1": 29, "v1beta1": 30, "v1": 32}, nil},
 }
 
-// Check adds what is wrong with the files that were given. A token lifts each refusal, since the rules are ours and not the program's.
+// Check adds what is wrong with the files that were given. A waiver lifts each refusal, since the rules are ours and not the program's.
 func Check(findings *finding.List, p *plane.Plane, running *live.Snapshot) {
 	for i := range p.Programs {
 		program := &p.Programs[i]
@@ -53,7 +53,7 @@ func Check(findings *finding.List, p *plane.Plane, running *live.Snapshot) {
 				continue
 			}
 			if fault := faultOf(p, program, flag.Name, named(program, running, flag.Name)); fault != "" {
-				findings.Guard(at, finding.Token("file", at.String(), fault), "%s", fault)
+				findings.Guard(at, finding.Waiver("file", at.String(), fault), "%s", fault)
 			}
 		}
 	}

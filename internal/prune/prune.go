@@ -54,7 +54,7 @@ func Find(p *accepted.Spec, rendered, earlier []live.Object) (refs []live.Ref, w
 }
 
 // presumed lists objects that were not shown, but that the old spec or a live server
-// implies. Most callers show one cluster at most, and must still hear what to prune.
+// implies. Most callers pass the objects of one cluster at most, and must still be told what to prune.
 func presumed(p *accepted.Spec, earlier []live.Object) map[live.Ref]live.Object {
 	held := map[live.Ref]live.Object{}
 	presume := func(ref live.Ref) {

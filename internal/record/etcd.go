@@ -22,7 +22,7 @@ type Etcd struct {
 	Members int32 `json:"members,omitempty"`
 	// PlaintextPeers means that members talk http.
 	PlaintextPeers bool `json:"plaintextPeers,omitempty"`
-	// Storage comes from the function of that name.
+	// Storage is the result of [Storage].
 	Storage *v1alpha1.VolumeData `json:"storage,omitempty"`
 	// DataDir and WALDir are digests of the two folders.
 	DataDir string `json:"dataDir,omitempty"`
@@ -33,9 +33,9 @@ type Etcd struct {
 	HasData bool `json:"hasData,omitempty"`
 	// AsRoot means that the members run as root, which then owns their data.
 	AsRoot bool `json:"asRoot,omitempty"`
-	// Mounts comes from the function of that name.
+	// Mounts is the result of [Mounts].
 	Mounts string `json:"mounts,omitempty"`
-	// Nodes comes from the function of that name.
+	// Nodes is the result of [Nodes].
 	Nodes string `json:"nodes,omitempty"`
 }
 

@@ -28,7 +28,7 @@ type Fact[T any] struct{ bySource [sourceCount]*T }
 // Set notes what a source says.
 func (f *Fact[T]) Set(from Source, value T) { f.bySource[from] = &value }
 
-// From is what the first of the named sources says that knows.
+// From gives the value of the first of the named sources that has one.
 func (f Fact[T]) From(sources ...Source) (value T, known bool) {
 	for _, from := range sources {
 		if said := f.bySource[from]; said != nil {
@@ -75,7 +75,7 @@ type Previous struct {
 	Tokens                Fact[Tokens]
 
 	Keys Fact[Keys]
-	// Signers is the API server's [AnnotationSigners], and Supersedes the record's field of that name.
+	// Signers is the API server's [AnnotationSigners]. Supersedes is [Record.Supersedes].
 	Signers, Supersedes string
 
 	// Adopted means that Karmada's operator made the control plane.

@@ -10,7 +10,7 @@ import (
 type Rotation struct {
 	ID    string                 `json:"id"`
 	Phase v1alpha1.RotationPhase `json:"phase"`
-	// Keys is empty if the control plane was born under this id, and so has no old keys.
+	// Keys is empty if the control plane was installed with this id in its spec, and so has no old keys.
 	Keys []v1alpha1.RotationKey `json:"keys,omitempty"`
 	// Signed means that the new keys have signed, even if the rotation has stepped back since.
 	Signed bool `json:"signed,omitempty"`

@@ -44,7 +44,7 @@ func TestTheDefaultsAreCoveredCompletely(t *testing.T) {
 		}
 	}
 	if got := Karmada.Supported() + ", " + Kubernetes.Supported() + ", " + Etcd.Supported(); got != "1.11 to 1.19, 1.29 to 1.36, 3.5 to 3.7" {
-		t.Errorf("the table covers %s: update docs/upgrading.md", got)
+		t.Errorf("the table covers %s: update docs/reference/releases.md", got)
 	}
 }
 

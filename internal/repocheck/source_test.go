@@ -61,7 +61,7 @@ func imports(files []*ast.File) (paths []string) {
 	return paths
 }
 
-// layers is the order of docs/architecture.md: a package imports only those before it.
+// layers is the order of docs/project/architecture.md: a package imports only those before it.
 var layers = strings.Fields(`
 	internal/component internal/release internal/suggest internal/decode api/v1alpha1 internal/credential naming
 	internal/blockyaml internal/finding internal/endpoint internal/flags internal/kubecheck

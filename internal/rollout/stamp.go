@@ -53,7 +53,7 @@ func Stamp(p *accepted.Spec, objects []live.Object) (warnings []string, err erro
 func (s *stamper) stamp(object live.Object) error {
 	if labels := object.GetLabels(); labels[naming.LabelManagedBy] != "" {
 		labels[naming.LabelManagedBy] = s.Live.Manager
-		if live.KindOf(object) != "Secret" { // Whose a Secret is, only pki decides.
+		if live.KindOf(object) != "Secret" { // Only pki sets a Secret's ownership labels.
 			labels[record.LabelPlane], labels[record.LabelManager] = s.Name, s.Live.Manager
 		}
 		object.SetLabels(labels)
@@ -108,7 +108,8 @@ func (s *stamper) noteOutgoing(workload *live.Workload, c v1alpha1.Component) {
 // noteSigners says on the API server's Deployment which keys it is given to sign with.
 func (s *stamper) noteSigners(server *live.Workload) {
 	note := record.Signers(s.contents.Root())
-	// Without the keys, the live note stays. But one that outlived its keys would refuse the right Secrets.
+	// Without the keys, keep the live annotation, unless they are being replaced: an
+	// outdated one would make a later render refuse the right Secrets.
 	keysMayChange := s.Karmada.Spec.KeyRotation != nil || s.Annotations[finding.AllowAnnotation] != ""
 	if running := s.Live.Workload(server.Object.GetName()); note == "" && running != nil && !keysMayChange {
 		note = running.Object.GetAnnotations()[record.AnnotationSigners]

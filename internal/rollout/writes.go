@@ -54,7 +54,7 @@ type Writer struct {
 func (w Writer) Write(cluster string, wanted live.Object) ([]Request, error) {
 	ref := live.RefOf(wanted)
 	current := w.Live.Get(ref)
-	ref.Cluster = cluster // For an object that the caller has added, its kind does not tell.
+	ref.Cluster = cluster // The kind of an object that the caller has added does not tell its cluster.
 	onHost := cluster == live.Host
 	needsOwner := onHost && w.Owner != nil
 	switch {
@@ -71,7 +71,7 @@ func (w Writer) Write(cluster string, wanted live.Object) ([]Request, error) {
 	}
 
 	found := diff.Compare(wanted, current)
-	// Only what we have applied can we drop later, so an object that a backup tool made again is applied once.
+	// An apply removes only the fields that we have applied before. So an object that a backup tool made again is applied once.
 	mustClaim := found.NeverApplied && wanted.GetLabels()[naming.LabelManagedBy] != "" || needsOwner && !w.controls(current)
 	if len(found.Fields) == 0 && !mustClaim {
 		request, err := newRequest(ref, actionKeep, current)

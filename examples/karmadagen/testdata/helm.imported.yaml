@@ -86,10 +86,10 @@ spec:
       replicas: 0
   kubernetesVersion: v1.35.2
 ---
-# warning: spec.components.karmadaAggregatedAPIServer: gets no replicas, since --existing has no Deployment of karmada-aggregated-apiserver
-# warning: spec.components.karmadaWebhook: gets no replicas, since --existing has no Deployment of karmada-webhook
-# warning: spec.components.karmadaControllerManager: gets no replicas, since --existing has no Deployment of karmada-controller-manager
-# warning: spec.components.karmadaScheduler: gets no replicas, since --existing has no Deployment of karmada-scheduler
+# warning: spec.components.karmadaAggregatedAPIServer: gets no replicas, since no Deployment in --existing has a command that starts with karmada-aggregated-apiserver
+# warning: spec.components.karmadaWebhook: gets no replicas, since no Deployment in --existing has a command that starts with karmada-webhook
+# warning: spec.components.karmadaControllerManager: gets no replicas, since no Deployment in --existing has a command that starts with karmada-controller-manager
+# warning: spec.components.karmadaScheduler: gets no replicas, since no Deployment in --existing has a command that starts with karmada-scheduler
 # warning: spec.components.etcd.local.volumeData: is a claim of 8Gi in the default storage class, since a restore needs one and the old etcd has none: change that before you apply, if your cluster has no such class
 # warning: spec.components.kubeControllerManager.replicas: is 0, as in the Deployment karmada-system/karmada-kube-controller-manager: if you have only stopped that for the move, put the real number here
 # warning: spec.components.karmadaAggregatedAPIServer.replicas: is 0, so karmada-aggregated-apiserver does not run

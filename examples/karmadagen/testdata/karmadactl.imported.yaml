@@ -98,10 +98,11 @@ spec:
   karmadaVersion: v1.17.1
   kubernetesVersion: v1.34.3
 ---
-# warning: spec.components.karmadaAggregatedAPIServer: gets no replicas, since --existing has no Deployment of karmada-aggregated-apiserver
-# warning: spec.components.karmadaWebhook: gets no replicas, since --existing has no Deployment of karmada-webhook
+# warning: spec.components.karmadaAggregatedAPIServer: gets no replicas, since no Deployment in --existing has a command that starts with karmada-aggregated-apiserver
+# warning: spec.components.karmadaWebhook: gets no replicas, since no Deployment in --existing has a command that starts with karmada-webhook
 # warning: spec.schedulerEstimators: the estimator karmada-scheduler-estimator-member1 is not carried over, and needs the old root Secret: list its member here
 # warning: spec.components.karmadaAPIServer.externalURL: is not known, and the node port or address of the Service karmada-apiserver stays with that Service: set this to the URL that your kubeconfigs dial, and point that Service at the new pods
+# warning: spec.components.karmadaAPIServer.env: is copied as it is: before you commit the spec, move any password in it to a Secret
 # warning: spec.components.karmadaAPIServer: the field hostNetwork of the Deployment karmada-system/karmada-apiserver is not carried over
 # warning: spec.components.karmadaAPIServer: the field securityContext of the Deployment karmada-system/karmada-apiserver is not carried over
 # warning: spec.components.karmadaScheduler.imageTag: names no release, so the new pods may pull a later one than the old ones run: name theirs

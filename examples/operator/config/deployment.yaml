@@ -1,5 +1,5 @@
 # The image is yours to build: the operator's binary at /karmadagen-operator, and
-# a Karmada release's crds.tar.gz unpacked in /crds.
+# the crds.tar.gz of Karmada v1.18 unpacked in /crds. Add a --crds for each other release.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -30,7 +30,7 @@ spec:
       - name: operator
         image: registry.example.com/karmadagen-operator:v1
         command: [/karmadagen-operator]
-        args: [--crds=/crds, --leader-elect, "--health-probe-bind-address=:8081"]
+        args: [--crds=v1.18=/crds, --leader-elect, "--health-probe-bind-address=:8081"]
         env:
         - name: POD_NAMESPACE
           valueFrom: {fieldRef: {fieldPath: metadata.namespace}}

@@ -1,4 +1,4 @@
-# What the scripts of the test cluster share. docs/testing.md describes the cluster.
+# What the scripts of the test cluster share. docs/project/testing.md describes the cluster.
 set -euo pipefail
 
 scripts=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")

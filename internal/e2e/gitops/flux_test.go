@@ -1,4 +1,4 @@
-// Package gitops runs the claims of docs/gitops.md against Flux's apply engine, on an API server where no pod runs.
+// Package gitops runs the claims of docs/tasks/gitops.md against Flux's apply engine, on an API server where no pod runs.
 // The benchmark of an idle reconcile takes its live objects from the same server.
 package gitops
 

@@ -113,7 +113,7 @@ func TestImportAndInstall(t *testing.T) {
 	}
 }
 
-// footprint logs the figures of docs/compatibility.md.
+// footprint logs the figures of docs/project/compatibility.md.
 func footprint(user shell) {
 	dirs := strings.Fields(user.run("go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Dir}}{{end}}{{end}}", "."))
 	dirs = slices.Compact(slices.Sorted(slices.Values(dirs)))
