@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -121,5 +122,19 @@ func BenchmarkDiff(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheServerFillsInHalfOfAStrategy(t *testing.T) {
+	k := fixture.Spec(`components: {karmadaScheduler: {strategy: {rollingUpdate: {maxUnavailable: 0}}}}`)
+	wanted := fixture.Find[*appsv1.Deployment](fixture.Must(karmadagen.Render(k, karmadagen.Options{OmitSecrets: true})).Host,
+		"demo-karmada-scheduler")
+	for surge, differences := range map[string]int{"25%": 0, "50%": 1} {
+		stored := wanted.DeepCopy()
+		stored.Spec.Strategy.RollingUpdate.MaxSurge = new(intstr.FromString(surge))
+		found := karmadagen.Diff(&karmadagen.Manifests{Host: []karmadagen.Object{wanted}}, []karmadagen.Object{stored})
+		if len(found) != differences {
+			t.Errorf("a live maxSurge of %s gives %v", surge, found)
+		}
 	}
 }

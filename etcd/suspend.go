@@ -7,8 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
@@ -19,10 +19,7 @@ const suspendedAnnotation = "karmadagen/suspended-for-restore"
 type backupRun struct {
 	metav1.Object
 	suspended bool
-	target    interface {
-		metav1.Object
-		runtime.Object
-	}
+	target    live.Object
 }
 
 // backupRuns include a backup that the spec has dropped, since that goes on until it is pruned.
@@ -57,8 +54,7 @@ func (c *cluster) suspendBackups() (step Step, needed bool) {
 		}
 		for i := range c.seen.Pods {
 			pod := &c.seen.Pods[i]
-			ended := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-			if !ended && metav1.IsControlledBy(pod, run) {
+			if !live.PodHasEnded(pod) && metav1.IsControlledBy(pod, run) {
 				return wait("the pod %s of a backup is stopping", pod.Name), true
 			}
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -95,7 +96,7 @@ func planMigration(old *install, name string) (*migration, error) {
 		}
 	}
 	m.addComponents()
-	if err := errors.Join(m.carryRoots(), m.carryEtcd()); err != nil {
+	if err := cmp.Or(m.carryRoots(), m.carryEtcd()); err != nil {
 		return nil, err
 	}
 	m.carryAddress()

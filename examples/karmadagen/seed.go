@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"encoding/hex"
 	"errors"
-	"strings"
+	"io"
 
+	"github.com/karmadagen/karmadagen/internal/decode"
 	"github.com/karmadagen/karmadagen/pki"
 )
 
@@ -13,9 +15,8 @@ func readSeed(in *invocation, file string, seed *pki.Seed) error {
 	if err != nil {
 		return err
 	}
-	// Dropping marks and NULs also reads the digits as PowerShell saves them.
-	text := strings.NewReplacer("\ufeff", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "").Replace(string(data))
-	raw, err := hex.DecodeString(strings.TrimSpace(text))
+	text, _ := io.ReadAll(decode.Text(bytes.NewReader(data))) // What cannot be decoded fails below.
+	raw, err := hex.DecodeString(string(bytes.TrimSpace(text)))
 	if err != nil || len(raw) != len(seed) {
 		return errors.New("must hold 64 hex digits: make one with openssl rand -hex 32")
 	}

@@ -139,7 +139,7 @@ func membersText(members []health.Member) string {
 		case member.Ready:
 			state = "ready"
 		}
-		states[i] = fmt.Sprintf("%d %s", i, state)
+		states[i] = fmt.Sprintf("etcd-%d %s", i, state)
 	}
 	return strings.Join(states, ", ")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -164,4 +165,9 @@ func TestTheManualsController(t *testing.T) {
 			[]bool{hasSearch, hasSearch})
 		f.change(searchOff)
 	}
+
+	// It must not reconcile here, where other tests have resources.
+	ended, end := context.WithCancel(t.Context())
+	end()
+	f.must(runController(ended, hostConfig, strings.NewReader(widgetCRD)))
 }

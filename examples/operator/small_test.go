@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -43,7 +45,7 @@ func (c controller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.R
 		return ctrl.Result{}, faults.ToAggregate()
 	}
 
-	// Read. Stop if the host cannot be read: what is left out would pass for absent.
+	// Read. Stop if that fails: Render assumes that an object which it is not given does not exist.
 	var secrets corev1.SecretList
 	objects, err := listKinds(ctx, c.host, karmadagen.ClusterHost, client.InNamespace(k.Namespace))
 	if err = errors.Join(err, c.host.List(ctx, &secrets, client.InNamespace(k.Namespace))); err != nil {
@@ -122,4 +124,21 @@ func listKinds(ctx context.Context, c client.Client, cluster karmadagen.Cluster,
 		}
 	}
 	return all, nil
+}
+
+// runController reconciles until ctx ends. archive is the crds.tar.gz of the Karmada release that the specs name.
+func runController(ctx context.Context, config *rest.Config, archive io.Reader) error {
+	crds, crdsErr := apiserver.DecodeCRDs(archive)
+	host, hostErr := client.New(config, client.Options{})
+	mgr, err := ctrl.NewManager(config, ctrl.Options{Metrics: server.Options{BindAddress: "0"}})
+	if err = errors.Join(err, crdsErr, hostErr); err != nil {
+		return err
+	}
+	resource := &unstructured.Unstructured{}
+	resource.SetGroupVersionKind(schema.FromAPIVersionAndKind(v1alpha1.APIVersion, v1alpha1.Kind))
+	err = ctrl.NewControllerManagedBy(mgr).Named("mine").For(resource).Complete(controller{host: host, connect: client.New, crds: crds})
+	if err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
 }

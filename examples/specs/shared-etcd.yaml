@@ -11,6 +11,7 @@ spec:
       external:
         endpoints: ["https://etcd.storage.svc:2379"]
         prefix: /tenants/blue
+        compactionInterval: 0s
         secretRef:
           name: etcd-client
     karmadaSearch: {}
@@ -26,6 +27,7 @@ spec:
       external:
         endpoints: ["https://etcd.storage.svc:2379"]
         prefix: /tenants/green
+        compactionInterval: 0s
         secretRef:
           name: etcd-client
     karmadaSearch: {}

@@ -65,6 +65,8 @@ func isServerDefault(at fieldPath, value any, siblings map[string]any) bool {
 		return sameValue(value, defaultPullPolicy(siblings["image"]))
 	case parent == "image" && name == "pullPolicy":
 		return sameValue(value, defaultPullPolicy(siblings["reference"]))
+	case parent == "rollingUpdate" && strings.HasPrefix(at.String(), "spec.strategy."):
+		return value == "25%" // A StatefulSet has a field of the same name, with another default.
 	case parent == "data":
 		return strings.HasPrefix(name, "jws-kubeconfig-") // A controller signs cluster-info.
 	}

@@ -88,8 +88,7 @@ func (c *checkup) pods(program *plane.Program) (pods []*corev1.Pod) {
 	selector := labels.SelectorFromValidatedSet(program.Selector)
 	for i := range c.Pods {
 		pod := &c.Pods[i]
-		ended := pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
-		if pod.Namespace == c.plane.Namespace && selector.Matches(labels.Set(pod.Labels)) && pod.DeletionTimestamp == nil && !ended {
+		if pod.Namespace == c.plane.Namespace && selector.Matches(labels.Set(pod.Labels)) && pod.DeletionTimestamp == nil && !live.PodHasEnded(pod) {
 			pods = append(pods, pod)
 		}
 	}

@@ -185,3 +185,8 @@ func PodRuns(pod *corev1.Pod) bool {
 		return status.State.Running != nil && len(pod.Spec.Containers) > 0 && status.Name == pod.Spec.Containers[0].Name
 	})
 }
+
+// PodHasEnded holds for one that will never run again, as that of a finished Job or one that was evicted.
+func PodHasEnded(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}

@@ -81,7 +81,8 @@ func (w Writer) Write(cluster string, wanted live.Object) ([]Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !hasSpareRollingUpdate(apply.Object, current) && len(found.Lingering) == 0 || current.GetResourceVersion() == "" {
+	becomesRecreate := hasSpareRollingUpdate(apply.Object, current)
+	if !becomesRecreate && len(found.Lingering) == 0 || current.GetResourceVersion() == "" {
 		return []Request{apply}, nil
 	}
 	update, err := newRequest(ref, actionUpdate, current)
@@ -89,7 +90,7 @@ func (w Writer) Write(cluster string, wanted live.Object) ([]Request, error) {
 		return nil, err
 	}
 	changed := found.Release(update.Object)
-	if hasSpareRollingUpdate(apply.Object, current) {
+	if becomesRecreate {
 		changed = unstructured.SetNestedStringMap(update.Object.Object, map[string]string{"type": recreate}, "spec", "strategy") == nil
 	}
 	if !changed {
