@@ -123,7 +123,7 @@ func TestEverySourceRefusesWhatValidateUpdateRefuses(t *testing.T) {
 			}
 			k.Annotations = map[string]string{finding.AllowAnnotation: "other, " + fixture.Waivers(err)}
 			if m, err := karmadagen.Render(k, o); err != nil || !strings.Contains(fmt.Sprint(m.Warnings), "let through") {
-				t.Errorf("%+v, from %s: its token gives %v", tc, name, err)
+				t.Errorf("%+v, from %s: its waiver gives %v", tc, name, err)
 			}
 		}
 	}
@@ -138,7 +138,7 @@ func TestATokenStandsForOneChange(t *testing.T) {
 	after := options(fixture.Secrets(render(t, three, o).Host)...)
 	for _, o := range []karmadagen.Options{o, after} {
 		if _, err := karmadagen.Render(five, o); err == nil {
-			t.Error("a token that was left behind lets another change through")
+			t.Error("a waiver that was left behind lets another change through")
 		}
 	}
 }
@@ -151,8 +151,8 @@ func TestTheTokenThatTurnedEncryptionOffCannotLieInWait(t *testing.T) {
 	after := options(fixture.Secrets(render(t, off, o).Host)...)
 	render(t, on, after)
 	on.Annotations = off.Annotations
-	render(t, on, o) // The token may be put in ahead of its change.
-	if _, err := karmadagen.Render(on, after); err == nil || !strings.Contains(err.Error(), "take that token out") {
+	render(t, on, o) // The waiver may be put in ahead of its change.
+	if _, err := karmadagen.Render(on, after); err == nil || !strings.Contains(err.Error(), "remove that waiver") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -209,14 +209,14 @@ func TestNoNewCABesideLiveWorkloads(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "a new CA would lock out") {
 		t.Fatal(err)
 	}
-	// Workloads from Git may have come first. Once they have run, that token is spent.
+	// Workloads from Git may have come first. Once they have run, that waiver is spent.
 	k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(err)}
 	o.Live = withoutSecrets(render(t, k, o).Host)
 	if _, err := karmadagen.Render(k, o); err == nil {
-		t.Error("the token lets a second CA through")
+		t.Error("the waiver lets a second CA through")
 	}
 
-	// Pods with no checksum take a new CA up only by a restart, which spends the token too.
+	// Pods with no checksum take a new CA up only by a restart, which spends the waiver too.
 	o.Live = fixture.RolledOut(render(t, k, karmadagen.Options{OmitSecrets: true}).Host)
 	_, err = karmadagen.Render(k, o)
 	k.Annotations[finding.AllowAnnotation] = fixture.Waivers(err)
@@ -225,7 +225,7 @@ func TestNoNewCABesideLiveWorkloads(t *testing.T) {
 		object.SetGeneration(object.GetGeneration() + 1)
 	}
 	if _, err := karmadagen.Render(k, o); err == nil {
-		t.Error("after a restart, the token lets a second CA through")
+		t.Error("after a restart, the waiver lets a second CA through")
 	}
 }
 

@@ -135,7 +135,7 @@ func TestEverySourceKnowsTheOutsideAddress(t *testing.T) {
 		if diff := cmp.Diff(templates(before.Host)[manager].Spec, templates(m.Host)[manager].Spec); diff != "" {
 			t.Errorf("from %s, pods roll:\n%s", name, diff)
 		}
-		if warned := strings.Contains(fmt.Sprint(m.Warnings), "only the old spec"); warned != (name == "the old spec") {
+		if warned := strings.Contains(fmt.Sprint(m.Warnings), "only from the old spec"); warned != (name == "the old spec") {
 			t.Errorf("from %s, the warnings are %q", name, m.Warnings)
 		}
 	}

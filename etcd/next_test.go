@@ -95,7 +95,7 @@ func TestNextInUnusualCases(t *testing.T) {
 			},
 		},
 		"scaled by hand": {
-			was: onClaims, now: onClaims, want: "make the StatefulSet so too",
+			was: onClaims, now: onClaims, want: "update the StatefulSet to match",
 			edit: func(seen *etcd.Observed) { seen.StatefulSets[0].Spec.Replicas = new(int32(3)) },
 		},
 		"an emptyDir grows during a repair": {

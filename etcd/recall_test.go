@@ -149,7 +149,7 @@ func TestTheIDOfARestoreThatWasGivenUpIsSpent(t *testing.T) {
 	w.wish.restore = ""
 	w.settle()
 	w.wish = givenUp
-	if _, err := etcd.Next(w.spec(), w.observe()); !strings.Contains(fmt.Sprint(err), "was given up once") {
+	if _, err := etcd.Next(w.spec(), w.observe()); !strings.Contains(fmt.Sprint(err), "was given up,") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -195,7 +195,7 @@ func TestALearnerOnAClosedFolderCanBeGivenUp(t *testing.T) {
 	if got := nextIn(t, three, seen); !strings.Contains(got, "lower replicas to leave that member out") {
 		t.Error(got)
 	}
-	if got := nextIn(t, onClaims, seen); !strings.Contains(got, "demo-karmada-etcd-1 is one member too many") {
+	if got := nextIn(t, onClaims, seen); !strings.Contains(got, "demo-karmada-etcd-1 is no longer needed") {
 		t.Error(got)
 	}
 }

@@ -3,6 +3,7 @@ package validation_test
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -67,8 +68,7 @@ func says(findings []string, path, words string) bool {
 	})
 }
 
-func TestCases(t *testing.T) {
-	var cases []testCase
+func readCases(t *testing.T) (cases []testCase) {
 	for _, file := range fixture.Must(filepath.Glob("testdata/*.yaml")) {
 		var more []testCase
 		if err := yaml.UnmarshalStrict(fixture.Must(os.ReadFile(file)), &more); err != nil {
@@ -79,20 +79,40 @@ func TestCases(t *testing.T) {
 	if len(cases) == 0 {
 		t.Fatal("no cases")
 	}
-	for _, tc := range cases {
+	return cases
+}
+
+func (tc testCase) findings() (warnings, errs []string) {
+	specs, err := v1alpha1.Decode(tc.document())
+	if err != nil {
+		return nil, []string{strings.TrimPrefix(err.Error(), "tenant-a/demo: ")}
+	}
+	var old *v1alpha1.Karmada
+	if tc.Old != nil {
+		old = fixture.Must(v1alpha1.Decode(tc.Old.document()))[0]
+	}
+	warnings, list := validation.ValidateUpdate(specs[0], old)
+	return warnings, texts(list)
+}
+
+// Users keep waivers in Git, and a flag's waiver is a digest of its refusal. So this fails when one of those is reworded.
+func TestWaiversStay(t *testing.T) {
+	offered := map[string]string{}
+	for _, tc := range readCases(t) {
+		_, errs := tc.findings()
+		offered[tc.Name] = fixture.Waivers(errors.New(strings.Join(errs, "\n")))
+	}
+	for line := range strings.Lines(string(fixture.Must(os.ReadFile("testdata/waivers.txt")))) {
+		if name, stored, _ := strings.Cut(strings.TrimSpace(line), " "); offered[name] != stored {
+			t.Errorf("%s offers %q, but users have stored %q", name, offered[name], stored)
+		}
+	}
+}
+
+func TestCases(t *testing.T) {
+	for _, tc := range readCases(t) {
 		t.Run(tc.Name, func(t *testing.T) {
-			var warnings, errs []string
-			if specs, err := v1alpha1.Decode(tc.document()); err != nil {
-				errs = []string{strings.TrimPrefix(err.Error(), "tenant-a/demo: ")}
-			} else {
-				var list field.ErrorList
-				var old *v1alpha1.Karmada
-				if tc.Old != nil {
-					old = fixture.Must(v1alpha1.Decode(tc.Old.document()))[0]
-				}
-				warnings, list = validation.ValidateUpdate(specs[0], old)
-				errs = texts(list)
-			}
+			warnings, errs := tc.findings()
 			all := strings.Join(slices.Concat(errs, warnings), "\n")
 			if tc.Error+tc.Warning != "" && !says(errs, tc.Error, tc.Says) && !says(warnings, tc.Warning, tc.Says) {
 				t.Errorf("%s: no finding says %q:\n%s", tc.Name, tc.Says, all)

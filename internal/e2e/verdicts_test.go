@@ -55,18 +55,18 @@ func TestVerdictsOnFilesAgreeWithTheRealProgram(t *testing.T) {
 	}
 }
 
-// despite renders a spec that is refused, with its tokens.
+// despite renders a spec that is refused, with its waivers.
 func despite(t *testing.T, k *v1alpha1.Karmada, o karmadagen.Options) *karmadagen.Manifests {
 	t.Helper()
 	// A change is judged only once the spec itself has passed.
-	var tokens []string
+	var waivers []string
 	for range 2 {
 		if _, err := karmadagen.Render(k, karmadagen.Options{OmitSecrets: true, Existing: o.Existing}); err != nil {
-			tokens = append(tokens, fixture.Waivers(err))
+			waivers = append(waivers, fixture.Waivers(err))
 		}
-		k.Annotations = map[string]string{finding.AllowAnnotation: strings.Join(tokens, ",")}
+		k.Annotations = map[string]string{finding.AllowAnnotation: strings.Join(waivers, ",")}
 	}
-	if tokens == nil {
+	if waivers == nil {
 		t.Fatal("the spec is accepted")
 	}
 	return render(t, k, o)

@@ -79,7 +79,7 @@ func (c *command) checkControllers() {
 		ownCert, ownKey := "cluster-signing-"+signer+"-cert-file", "cluster-signing-"+signer+"-key-file"
 		c.together(ownCert, ownKey)
 		c.refuseIf(c.set(ownCert) && (c.set(cert) || c.set(key)),
-			"--"+ownCert+" cannot be combined with --"+cert+": set that and --"+key+` to "", and give every signer that you need its own files`,
+			"--"+ownCert+" cannot stand beside --"+cert+": set that and --"+key+` to "", and give every signer that you need its own files`,
 			ownCert, cert)
 	}
 }

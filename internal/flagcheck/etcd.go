@@ -81,7 +81,7 @@ func (c *command) checkEtcd() {
 	const lowest, highest = "tls-min-version", "tls-max-version"
 	c.refuseIf(c.text(lowest) == "TLS1.3" && c.text(highest) == "TLS1.2", "--"+lowest+" may not be above --"+highest, lowest, highest)
 	c.refuseIf(c.text(lowest) == "TLS1.3" && c.set("cipher-suites"),
-		"--cipher-suites cannot be combined with --"+lowest+"=TLS1.3: keep one", "cipher-suites", lowest)
+		"--cipher-suites cannot stand beside --"+lowest+"=TLS1.3: keep one", "cipher-suites", lowest)
 	c.checkHTTP2("cipher-suites", c.text(lowest) != "TLS1.3")
 	for _, prefix := range []string{"client-", "peer-client-", "peer-", ""} {
 		c.together(prefix+"cert-file", prefix+"key-file")
@@ -121,7 +121,7 @@ func (c *command) checkEtcdExperiments() {
 		if stable, experimental := strings.CutPrefix(name, "experimental-"); experimental {
 			c.apart(name, stable)
 			_, gated := c.gates[experimentGates[name]]
-			c.refuseIf(gated, "--"+name+" cannot be combined with the feature gate "+experimentGates[name]+": keep the gate", name)
+			c.refuseIf(gated, "--"+name+" cannot stand beside the feature gate "+experimentGates[name]+": keep the gate", name)
 		}
 	}
 	const checkpoint, persist = "experimental-enable-lease-checkpoint", "experimental-enable-lease-checkpoint-persist"

@@ -88,5 +88,5 @@ func (c *command) together(first, second string) {
 
 // apart refuses two flags that are both given.
 func (c *command) apart(first, second string) {
-	c.refuseIf(c.given(first) && c.given(second), "--"+first+" cannot be combined with --"+second+": keep one", first, second)
+	c.refuseIf(c.given(first) && c.given(second), "--"+first+" cannot stand beside --"+second+": keep one", first, second)
 }

@@ -43,6 +43,7 @@ func (v checker) startsWith(line *commandLine) {
 			fault.Text += "; " + undefinedVariable(variable)
 		}
 		faulty[name] = true
+		// Users have stored this digest, so the text of a refusal must never be reworded.
 		v.report(at, fault, finding.Waiver("flag", at.String(), fault.Text))
 	}
 	for _, name := range slices.Sorted(maps.Keys(line.undefined)) {

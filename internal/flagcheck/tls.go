@@ -68,7 +68,7 @@ func (c *command) checkTLS(others *peers) {
 	allowed := c.items(names)
 	c.refuseIf(others.frontProxy != "" && len(allowed) > 0 && !slices.Contains(allowed, others.frontProxy),
 		"must include "+others.frontProxy+", the name with which the API server calls the aggregated servers, "+
-			"or they refuse every request", names)
+			"or they turn every request away", names)
 }
 
 // fitsOurKeys matches the suites for an ECDSA key that HTTP/2 takes.
@@ -92,12 +92,12 @@ func (c *command) checkEtcdNames(others *peers) {
 	if others.etcdPeer == nil {
 		return
 	}
-	c.refuseIf(c.set(name) && c.set(host), "--"+name+" cannot be combined with --"+host+": keep one", name, host)
+	c.refuseIf(c.set(name) && c.set(host), "--"+name+" cannot stand beside --"+host+": keep one", name, host)
 	ours := others.etcdPeer.Subject.CommonName
 	turnsAway := func(flag string, holds bool, cure string) {
 		holds = holds && c.set(flag)
-		c.refuseIf(holds && others.replicas > 1, "would make the members refuse each other: "+cure, flag)
-		c.warnIf(holds && others.replicas <= 1, "would make etcd refuse a second member: "+cure, flag)
+		c.refuseIf(holds && others.replicas > 1, "would have the members turn each other away: "+cure, flag)
+		c.warnIf(holds && others.replicas <= 1, "would turn a second member away: "+cure, flag)
 	}
 	turnsAway(name, !slices.Contains(c.items(name), ours), "their certificate's name is "+ours)
 	turnsAway(host, !slices.ContainsFunc(c.items(host), func(host string) bool { return others.etcdPeer.VerifyHostname(host) == nil }),

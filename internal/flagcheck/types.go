@@ -107,8 +107,7 @@ func (c *command) checkType(name string) {
 			c.unread[name] = true
 			return
 		case kind == "stringArray" && strings.Contains(value, ","):
-			c.add(Fault{Flags: involved, Text: "is not split at its commas, so the program reads it as one value: list several under " +
-				"repeatedArgs"})
+			c.add(Fault{Flags: involved, Text: "is not split at its commas, so this is one value: list several under repeatedArgs"})
 		case kind == "strings" && (strings.Contains(value, ", ") || strings.Contains(value, " ,")):
 			c.add(Fault{Flags: involved, Text: "has a space beside a comma, which becomes part of an item: remove it"})
 		}

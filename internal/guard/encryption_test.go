@@ -73,7 +73,7 @@ func TestNoKeyThatMayHaveWrittenIsDropped(t *testing.T) {
 			t.Errorf("%q gives %s", tc.files, got)
 		}
 
-		// The token is needed once.
+		// The waiver is needed once.
 		k := fixture.Spec(encrypting + `}`)
 		k.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(errors.New(got))}
 		o.Existing = fixture.Secrets(fixture.Must(karmadagen.Render(k, o)).Host)

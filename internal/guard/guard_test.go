@@ -60,28 +60,28 @@ func serverOf(o karmadagen.Options) *appsv1.Deployment {
 	return fixture.Find[*appsv1.Deployment](o.Live, "demo-karmada-apiserver")
 }
 
-// Tokens are in users' Git. These are the ones that format 2 first gave, from every source.
-func TestTokensStay(t *testing.T) {
-	for _, tc := range []struct{ old, spec, tokens string }{
-		{old: ``, spec: `hostCluster: {networking: {dnsDomain: corp.test}}`, tokens: "dns-domain-8e42c0d6"},
-		{old: local(``), spec: local(`replicas: 3`), tokens: "etcd-members-b002a0df"},
-		{old: local(`replicas: 3`), spec: local(`replicas: 3, plaintextPeers: true`), tokens: "etcd-peers-63fdf122"},
-		{old: local(``), spec: local(`extraArgs: {data-dir: /var/lib/etcd/d}`), tokens: "etcd-data-dir-60210c61"},
-		{old: local(``), spec: local(restore("a")), tokens: "etcd-restore-057322a4"},
-		{old: ``, spec: external(`/a`), tokens: "etcd-kind-63fdf122"},
-		{old: external(`/a`), spec: external(`/b`), tokens: "etcd-prefix-a61e7e52"},
-		{old: `kubernetesVersion: v1.33.0`, spec: `kubernetesVersion: v1.35.0`, tokens: "kubernetes-version-5d635b27"},
-		{old: `kubernetesVersion: v1.35.0`, spec: `kubernetesVersion: v1.34.0`, tokens: "kubernetes-version-a5515521"},
-		{old: local(`imageTag: 3.5.30-0`), spec: local(`imageTag: 3.7.0-0`), tokens: "etcd-version-750eea87"},
+// Waivers are in users' Git. These are the ones that format 2 first gave, from every source.
+func TestWaiversStay(t *testing.T) {
+	for _, tc := range []struct{ old, spec, waivers string }{
+		{old: ``, spec: `hostCluster: {networking: {dnsDomain: corp.test}}`, waivers: "dns-domain-8e42c0d6"},
+		{old: local(``), spec: local(`replicas: 3`), waivers: "etcd-members-b002a0df"},
+		{old: local(`replicas: 3`), spec: local(`replicas: 3, plaintextPeers: true`), waivers: "etcd-peers-63fdf122"},
+		{old: local(``), spec: local(`extraArgs: {data-dir: /var/lib/etcd/d}`), waivers: "etcd-data-dir-60210c61"},
+		{old: local(``), spec: local(restore("a")), waivers: "etcd-restore-057322a4"},
+		{old: ``, spec: external(`/a`), waivers: "etcd-kind-63fdf122"},
+		{old: external(`/a`), spec: external(`/b`), waivers: "etcd-prefix-a61e7e52"},
+		{old: `kubernetesVersion: v1.33.0`, spec: `kubernetesVersion: v1.35.0`, waivers: "kubernetes-version-5d635b27"},
+		{old: `kubernetesVersion: v1.35.0`, spec: `kubernetesVersion: v1.34.0`, waivers: "kubernetes-version-a5515521"},
+		{old: local(`imageTag: 3.5.30-0`), spec: local(`imageTag: 3.7.0-0`), waivers: "etcd-version-750eea87"},
 		{
 			old: ``, spec: `components: {karmadaAPIServer: {extraArgs: {etcd-servers-overrides: "/events#http://a:2379"}}}`,
-			tokens: "etcd-overrides-e0ed9568",
+			waivers: "etcd-overrides-e0ed9568",
 		},
 	} {
 		all := installed(t, tc.old)
 		for _, o := range []karmadagen.Options{{Old: fixture.Spec(tc.old)}, {Existing: all.Existing}, {Live: all.Live}, all} {
 			o.OmitSecrets = true
-			if got := fixture.Waivers(errors.New(verdict(tc.spec, o))); got != tc.tokens {
+			if got := fixture.Waivers(errors.New(verdict(tc.spec, o))); got != tc.waivers {
 				t.Errorf("%+v gives %q", tc, got)
 			}
 		}

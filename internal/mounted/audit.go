@@ -46,7 +46,7 @@ func auditFaults(data []byte, p *plane.Plane, program *plane.Program) ([]string,
 		oneOf(at.Child("level"), auditLevels, rule.Level)
 		oneOf(at.Child("omitStages"), auditStages, rule.OmitStages...)
 		found.addIf(len(rule.NonResourceURLs) > 0 && len(rule.Resources)+len(rule.Namespaces) > 0, at.Child("nonResourceURLs"),
-			"cannot be combined with resources or namespaces: make two rules")
+			"cannot stand beside resources or namespaces: make two rules")
 		for j, url := range rule.NonResourceURLs {
 			found.addIf(!auditedURL.MatchString(url), at.Child("nonResourceURLs").Index(j), "must start with /, and may have a * only at its end")
 		}

@@ -53,6 +53,7 @@ func Check(findings *finding.List, p *plane.Plane, running *live.Snapshot) {
 				continue
 			}
 			if fault := faultOf(p, program, flag.Name, named(program, running, flag.Name)); fault != "" {
+				// Users store this digest, so the text of a fault must never be reworded.
 				findings.Guard(at, finding.Waiver("file", at.String(), fault), "%s", fault)
 			}
 		}

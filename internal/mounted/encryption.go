@@ -110,7 +110,7 @@ func (p *provider) checkKeys(found *faults, at *field.Path, lengths []int) {
 		secret, err := base64.StdEncoding.DecodeString(key.Secret)
 		found.addIf(key.Name == "", at.Index(i).Child("name"), "is missing")
 		found.addIf(err != nil || !slices.Contains(lengths, len(secret)), at.Index(i).Child("secret"),
-			"is not a key that this provider takes: make one with head -c 32 /dev/urandom | base64")
+			"is no key that this provider takes: make one with head -c 32 /dev/urandom | base64")
 	}
 }
 

@@ -489,6 +489,7 @@ spec:
         - --v=2
         - --etcd-servers=https://etcd.storage.svc:2379
         - --etcd-prefix=/tenants/blue
+        - --etcd-compaction-interval=0s
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
@@ -643,6 +644,7 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --etcd-servers=https://etcd.storage.svc:2379
         - --etcd-prefix=/tenants/blue
+        - --etcd-compaction-interval=0s
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
@@ -973,6 +975,7 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --etcd-servers=https://etcd.storage.svc:2379
         - --etcd-prefix=/tenants/blue
+        - --etcd-compaction-interval=0s
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
@@ -3304,6 +3307,7 @@ spec:
         - --v=2
         - --etcd-servers=https://etcd.storage.svc:2379
         - --etcd-prefix=/tenants/green
+        - --etcd-compaction-interval=0s
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
@@ -3458,6 +3462,7 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --etcd-servers=https://etcd.storage.svc:2379
         - --etcd-prefix=/tenants/green
+        - --etcd-compaction-interval=0s
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key
@@ -3788,6 +3793,7 @@ spec:
         - --tls-private-key-file=/etc/karmada/pki/karmada.key
         - --etcd-servers=https://etcd.storage.svc:2379
         - --etcd-prefix=/tenants/green
+        - --etcd-compaction-interval=0s
         - --etcd-cafile=/etc/karmada/pki/etcd-client/ca.crt
         - --etcd-certfile=/etc/karmada/pki/etcd-client/tls.crt
         - --etcd-keyfile=/etc/karmada/pki/etcd-client/tls.key

@@ -61,7 +61,7 @@
 - {name: restore-id-is-a-path, components: {etcd: {local: {volumeData: *claim, restore: {id: ../member, claimName: b, file: a}}}}, error: restore.id, says: "RFC 1123"}
 - {name: restore-from-outside-the-claim, components: {etcd: {local: {volumeData: *claim, restore: {id: a, claimName: b, file: a/../../b}}}}, error: restore.file, says: "within the claim"}
 - {name: restore-from-an-absolute-path, components: {etcd: {local: {volumeData: *claim, restore: {id: a, claimName: b, file: /backup/a.db}}}}, error: restore.file, says: "within the claim"}
-- {name: restore-beside-a-data-dir, components: {etcd: {local: {volumeData: *claim, restore: *restore, extraArgs: {data-dir: /var/lib/etcd/a}}}}, error: "extraArgs[data-dir]", says: "beside restore"}
+- {name: restore-beside-a-data-dir, components: {etcd: {local: {volumeData: *claim, restore: *restore, extraArgs: {data-dir: /var/lib/etcd/a}}}}, error: "extraArgs[data-dir]", says: "combined with restore"}
 - {name: own-cluster-state, components: {etcd: {local: {extraArgs: {initial-cluster-state: existing}}}}, warning: initial-cluster-state, says: "not resized"}
 
 # Updates
