@@ -82,7 +82,8 @@ func (m *migration) outsideNames(server *oldProgram) []string {
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
 		inCluster := strings.HasSuffix(strings.TrimSuffix(name, "."+m.old.domain()), ".svc")
-		return inCluster && strings.HasPrefix(name, "*.") || slices.Contains(credential.Loopback, name)
+		// karmadactl writes an empty name when it is given no --cert-external-dns.
+		return name == "" || inCluster && strings.HasPrefix(name, "*.") || slices.Contains(credential.Loopback, name)
 	})
 }
 

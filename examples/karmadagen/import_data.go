@@ -63,7 +63,8 @@ func (m *migration) carryRoots() error {
 		data[credential.RootCA.Name+"-chain.crt"] = pemfile.EncodeCertificates(ca.Chain)
 	}
 	if trusted, _ := pemfile.Certificates(cert.content); len(trusted) > 1 {
-		m.Warn(field.NewPath("spec"), "of the certificates in %s, only the CA that signs is trusted: clients of the others cannot log in", cert.key)
+		m.Warn(field.NewPath("spec"), "of the certificates in %s, only the CA that signs is trusted: clients of the others cannot log in",
+			cert.key)
 	}
 	server := m.old.program(v1alpha1.ComponentAPIServer)
 	m.warnUnlessSame(server, "client-ca-file", cert)
@@ -82,7 +83,9 @@ func (m *migration) warnUnlessSame(server *oldProgram, flag string, usual secret
 
 // etcdFiles pairs the API server's flags with etcdctl's, and with the keys of an external etcd's Secret.
 var etcdFiles = []struct{ flag, etcdctl, key string }{
-	{"etcd-cafile", "cacert", credential.SuppliedCA}, {"etcd-certfile", "cert", corev1.TLSCertKey}, {"etcd-keyfile", "key", corev1.TLSPrivateKeyKey},
+	{"etcd-cafile", "cacert", credential.SuppliedCA},
+	{"etcd-certfile", "cert", corev1.TLSCertKey},
+	{"etcd-keyfile", "key", corev1.TLSPrivateKeyKey},
 }
 
 func (m *migration) carryEtcd() error {

@@ -19,7 +19,8 @@ var wiring = regexp.MustCompile(`^(.*bind-address|secure-port|etcd-(servers|cafi
 	`peer-(client-cert-auth|trusted-ca-file|cert-file|key-file))$`)
 
 // installersDefault matches those flags, with their values, that an installer sets and a render leaves at the program's default.
-var installersDefault = regexp.MustCompile(`^(runtime-config=|leader-elect=true|log-level=info|cipher-suites=TLS_RSA_WITH_AES_128_CBC_SHA,.*)$`)
+var installersDefault = regexp.MustCompile(
+	`^(runtime-config=|leader-elect=true|log-level=info|cipher-suites=TLS_RSA_WITH_AES_128_CBC_SHA,.*)$`)
 
 // carryFlags compares each command line with the one that the spec would give.
 func (m *migration) carryFlags() {

@@ -18,7 +18,7 @@ import (
 
 var (
 	oldCA   = fixture.CA("old", nil)
-	oldLeaf = oldCA.Issue("system:admin", nil, fixture.Names("*.karmada-system.svc", "localhost", "karmada.example.com", "192.0.2.7"))
+	oldLeaf = oldCA.Issue("system:admin", nil, fixture.Names("*.karmada-system.svc", "", "localhost", "karmada.example.com", "192.0.2.7"))
 )
 
 // oldInstall is an export of an installer's namespace.

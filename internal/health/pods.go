@@ -88,7 +88,8 @@ func (c *checkup) pods(program *plane.Program) (pods []*corev1.Pod) {
 	selector := labels.SelectorFromValidatedSet(program.Selector)
 	for i := range c.Pods {
 		pod := &c.Pods[i]
-		if pod.Namespace == c.plane.Namespace && selector.Matches(labels.Set(pod.Labels)) && pod.DeletionTimestamp == nil && !live.PodHasEnded(pod) {
+		ours := pod.Namespace == c.plane.Namespace && selector.Matches(labels.Set(pod.Labels))
+		if ours && pod.DeletionTimestamp == nil && !live.PodHasEnded(pod) {
 			pods = append(pods, pod)
 		}
 	}
