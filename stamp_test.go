@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen"
@@ -189,6 +190,32 @@ func TestARenderWithoutSecretsWarnsOfStaleOnes(t *testing.T) {
 		o.Now, o.Existing = o.Now.AddDate(tc.years, 0, 0), o.Existing[:len(o.Existing)-tc.drop]
 		if warnings := fmt.Sprint(render(t, fixture.Spec(tc.spec), o).Warnings); !strings.Contains(warnings, tc.want) {
 			t.Errorf("%+v gives %s", tc, warnings)
+		}
+	}
+}
+
+func TestARollMakesRoomWhileTheOldPodsRepelTheNew(t *testing.T) {
+	const name = "demo-karmada-scheduler"
+	for replicas, kind := range map[string]appsv1.DeploymentStrategyType{"1": "Recreate", "2": "RollingUpdate"} {
+		o, scheduler := karmadagen.Options{OmitSecrets: true}, `components: {karmadaScheduler: {replicas: `+replicas
+		o.Live = render(t, fixture.Spec(scheduler+`, affinity: {podAntiAffinity: {
+		  requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {}}]}}}}`), o).Host
+		for _, step := range []struct {
+			when   string
+			status appsv1.DeploymentStatus
+			want   appsv1.DeploymentStrategyType
+		}{
+			{"the rule is dropped", appsv1.DeploymentStatus{ObservedGeneration: 2, UpdatedReplicas: 1}, kind},
+			{"the controller has not seen that", appsv1.DeploymentStatus{ObservedGeneration: 1, UpdatedReplicas: 1}, kind},
+			{"an old pod is stopping", appsv1.DeploymentStatus{ObservedGeneration: 2}, kind},
+			{"a new pod exists", appsv1.DeploymentStatus{ObservedGeneration: 2, UpdatedReplicas: 1}, ""},
+		} {
+			running := fixture.Find[*appsv1.Deployment](o.Live, name)
+			running.Generation, running.Status = 2, step.status
+			o.Live = render(t, fixture.Spec(scheduler+`}}`), o).Host
+			if got := fixture.Find[*appsv1.Deployment](o.Live, name).Spec.Strategy; got.Type != step.want {
+				t.Errorf("with %s replicas, when %s, the strategy is %v", replicas, step.when, got)
+			}
 		}
 	}
 }

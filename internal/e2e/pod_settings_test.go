@@ -48,3 +48,20 @@ users: [{name: u}]`),
 		t.Errorf("tokens are issued by %q", discovery.Issuer)
 	}
 }
+
+// All nodes share the rule's domain, so the new pod has no place while the old one runs.
+func TestARollGetsPastAnOldPodThatRepelsTheNewOne(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
+	person := newOnCall(ns)
+	k := ns.coreSpec(`components: {etcd: {local: {}}, karmadaAPIServer: {affinity: {podAntiAffinity: {
+	  requiredDuringSchedulingIgnoredDuringExecution: [
+	  {topologyKey: kubernetes.io/os, labelSelector: {matchLabels: {app.kubernetes.io/name: karmada-apiserver}}}]}}}}`)
+	person.install(k)
+	k.Spec.Components.KarmadaAPIServer.Affinity = nil
+	person.apply(k)
+	const surge = "get deployment demo-karmada-apiserver -o jsonpath={.spec.strategy.rollingUpdate.maxSurge}"
+	if got := ns.kubectl(nil, surge).must(t); got != "25%" {
+		t.Errorf("later rolls would have a maxSurge of %s", got)
+	}
+}

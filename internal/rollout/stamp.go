@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -67,6 +68,9 @@ func (s *stamper) stamp(object live.Object) error {
 	}
 	nameAccountTwice(&workload.Pods.Spec)
 	s.contents.Stamp(workload)
+	if deployment, ok := workload.Object.(*appsv1.Deployment); ok {
+		s.makeRoom(deployment)
+	}
 	if server := s.Program(v1alpha1.ComponentAPIServer); object.GetName() == server.Name {
 		s.noteOutgoing(workload, server.Component)
 		s.noteSigners(workload)
@@ -87,7 +91,7 @@ func nameAccountTwice(pod *corev1.PodSpec) { pod.DeprecatedServiceAccount = pod.
 func copyStamps(from live.Object, to *unstructured.Unstructured) error {
 	fields := live.Fields(from)
 	for _, text := range []string{
-		"metadata.annotations", "spec.template.metadata.annotations", "spec.template.spec.serviceAccount", "spec.updateStrategy",
+		"metadata.annotations", "spec.template.metadata.annotations", "spec.template.spec.serviceAccount", "spec.strategy", "spec.updateStrategy",
 	} {
 		at := strings.Split(text, ".")
 		if value, found, _ := unstructured.NestedFieldNoCopy(fields, at...); !found || reflect.DeepEqual(value, map[string]any{}) {

@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
@@ -42,29 +41,6 @@ func Deployment(p *plane.Plane, program *plane.Program) *appsv1.Deployment {
 		Spec: appsv1.DeploymentSpec{
 			Replicas: new(*program.Replicas), Selector: Selector(program), Strategy: strategy(program), Template: Template(p, program),
 		},
-	}
-}
-
-// strategy, unless the spec has one, stops an old pod first if the program's pods must keep apart. Kubernetes would
-// start a new one first, which waits for ever when every node or zone already holds one.
-func strategy(program *plane.Program) appsv1.DeploymentStrategy {
-	if program.Strategy != nil {
-		return *program.Strategy.DeepCopy()
-	}
-	if program.Affinity == nil || program.Affinity.PodAntiAffinity == nil {
-		return appsv1.DeploymentStrategy{}
-	}
-	repelsOldPods := func(term corev1.PodAffinityTerm) bool {
-		selector, err := metav1.LabelSelectorAsSelector(term.LabelSelector)
-		return err == nil && selector.Matches(labels.Set(podLabels(program))) &&
-			!slices.Contains(term.MatchLabelKeys, appsv1.DefaultDeploymentUniqueLabelKey)
-	}
-	if !slices.ContainsFunc(program.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution, repelsOldPods) {
-		return appsv1.DeploymentStrategy{}
-	}
-	return appsv1.DeploymentStrategy{
-		Type:          appsv1.RollingUpdateDeploymentStrategyType,
-		RollingUpdate: &appsv1.RollingUpdateDeployment{MaxSurge: new(intstr.FromInt32(0)), MaxUnavailable: new(intstr.FromInt32(1))},
 	}
 }
 
