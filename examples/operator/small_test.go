@@ -40,7 +40,7 @@ func (c controller) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.R
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	spec, _, faults := validation.Accept(k)
+	spec, _, faults := validation.Accept(k) // This is for the login below. Render checks the spec against what runs.
 	if len(faults) > 0 {
 		return ctrl.Result{}, faults.ToAggregate()
 	}
@@ -116,7 +116,11 @@ func listKinds(ctx context.Context, c client.Client, cluster karmadagen.Cluster,
 	for _, kind := range cluster.Kinds() {
 		found := &unstructured.UnstructuredList{}
 		found.SetGroupVersionKind(kind)
-		if err := c.List(ctx, found, in); err != nil {
+		options := []client.ListOption{in}
+		if kind.Kind == "CustomResourceDefinition" {
+			options = nil // CRDs have no label of ours, so list them all.
+		}
+		if err := c.List(ctx, found, options...); err != nil {
 			return nil, err
 		}
 		for i := range found.Items {

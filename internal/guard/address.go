@@ -24,10 +24,13 @@ func (c *change) identity() {
 		_, _, differs := fact.Unlike(func(was string) bool { return was == now })
 		c.renamed = c.renamed || differs
 	}
-	refuse(namePath, "name", c.was.Name, c.now.Name,
-		"the name is part of every object's name and selector, so this would be a new, empty control plane")
+	outcome := "this would be a new, empty control plane"
+	if c.plane.Etcd.Local == nil {
+		outcome = "this would be a second control plane, which shares the first one's data if its etcd and prefix are the same"
+	}
+	refuse(namePath, "name", c.was.Name, c.now.Name, "the name is part of every object's name and selector, so "+outcome)
 	refuse(field.NewPath("metadata", "namespace"), "namespace", c.was.Namespace, c.now.Namespace,
-		"Secrets and claims do not move, so this would be a new, empty control plane")
+		"Secrets and claims do not move, so "+outcome)
 	refuse(specPath.Child("hostCluster", "networking", "dnsDomain"), "dns-domain", c.was.DNSDomain, c.now.DNSDomain,
 		"the domain is part of the addresses that etcd's members have stored, and of those in the kubeconfigs in use")
 }

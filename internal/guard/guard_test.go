@@ -88,6 +88,14 @@ func TestWaiversStay(t *testing.T) {
 	}
 }
 
+func TestANewNameOnAnExternalEtcdIsNotCalledEmpty(t *testing.T) {
+	old := fixture.Spec(external(`/a`))
+	old.Name = "first"
+	if got := verdict(external(`/a`), karmadagen.Options{Old: old, OmitSecrets: true}); !strings.Contains(got, "shares the first one's data") {
+		t.Error(got)
+	}
+}
+
 func TestOneChangeIsRefusedOnceHoweverManySourcesShowIt(t *testing.T) {
 	o := installed(t, local(``))
 	o.Old = fixture.Spec(local(``))

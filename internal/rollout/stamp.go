@@ -94,7 +94,11 @@ func copyStamps(from live.Object, to *unstructured.Unstructured) error {
 		"metadata.annotations", "spec.template.metadata.annotations", "spec.template.spec.serviceAccount", "spec.strategy", "spec.updateStrategy",
 	} {
 		at := strings.Split(text, ".")
-		if value, found, _ := unstructured.NestedFieldNoCopy(fields, at...); !found || reflect.DeepEqual(value, map[string]any{}) {
+		value, found, _ := unstructured.NestedFieldNoCopy(fields, at...)
+		if was, _, _ := unstructured.NestedFieldNoCopy(to.Object, at...); found && reflect.DeepEqual(was, value) {
+			continue
+		}
+		if !found || reflect.DeepEqual(value, map[string]any{}) {
 			unstructured.RemoveNestedField(to.Object, at...)
 		} else if unstructured.SetNestedField(to.Object, value, at...) != nil {
 			return fmt.Errorf("the %s is malformed", live.RefOf(to))
