@@ -33,7 +33,7 @@ func TestAPlaneMovesBetweenEtcds(t *testing.T) {
 	})
 
 	blocks := person.blocks("Move to another etcd")
-	sides, halt, startLocal, copyAndStart := blocks[0], blocks[1], blocks[2], blocks[3]+blocks[4]
+	sides, halt, startLocal, startHelper, copyAndStart := blocks[0], blocks[1], blocks[2], blocks[3], blocks[4]
 	reversed := strings.NewReplacer("old_", "new_", "new_", "old_").Replace(sides)
 	move := func(k *v1alpha1.Karmada, variables string) {
 		t.Helper()
@@ -45,6 +45,12 @@ func TestAPlaneMovesBetweenEtcds(t *testing.T) {
 		person.save("spec.yaml", k)
 		if k.ExternalEtcd() == nil {
 			person.must(startLocal)
+		}
+		person.must(startHelper)
+		// The copy ends with the pod's program. One that cannot write all that it wants crashes only now and then, but always complains.
+		time.Sleep(time.Second)
+		if helper := ns.waitPod("etcd-move", "is ready", isReady); restarts(helper) > 0 || strings.Contains(ns.logs(helper), `"level":"error"`) {
+			t.Fatalf("the pod for the copy is not steady:\n%s", ns.logs(helper))
 		}
 		if printed := person.must(copyAndStart); strings.Contains(printed, "in Karmada: create") {
 			t.Errorf("objects were left behind:\n%s", printed)
