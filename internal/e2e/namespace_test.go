@@ -65,7 +65,9 @@ func (ns *namespace) report() {
 	ns.t.Log(ns.kubectl(nil, "get pods,pvc,jobs -o wide").stdout, ns.kubectl(nil, "events --types=Warning").stdout)
 	for _, pod := range ns.pods("") {
 		if pod.DeletionTimestamp == nil && (!isReady(pod) || restarts(pod) > 0) {
-			ns.t.Logf("%s: %s\n%s", pod.Name, lastExit(pod).Message, ns.kubectl(nil, "logs --all-containers --tail=8", pod.Name).stdout)
+			// After a restart, the cause is in the log of the run before.
+			logs := ns.kubectl(nil, fmt.Sprint("logs --all-containers --tail=8 --previous=", restarts(pod) > 0), pod.Name).stdout
+			ns.t.Logf("%s, after %d restarts: %s\n%s", pod.Name, restarts(pod), lastExit(pod).Message, logs)
 		}
 	}
 	ns.t.Log(strings.Join(ns.lastWords, "\n"))
