@@ -6,18 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"regexp"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	kuberuntime "k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/suggest"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -153,12 +151,12 @@ func toSecret(object *unstructured.Unstructured) (*corev1.Secret, error) {
 	unstructured.RemoveNestedField(object.Object, "metadata", "managedFields")
 	// The converter would take each value through JSON, at several times the cost.
 	values, isMap := object.Object["data"].(map[string]any)
-	secret := &corev1.Secret{}
 	if isMap {
 		delete(object.Object, "data")
 	}
-	if kuberuntime.DefaultUnstructuredConverter.FromUnstructured(object.Object, secret) != nil {
-		return nil, fmt.Errorf("%s: %s: is malformed: give the Secret as kubectl get writes it", object.GetName(), malformedField(object.Object))
+	secret, err := live.As[corev1.Secret](object)
+	if err != nil {
+		return nil, fmt.Errorf("%w: give it as kubectl get writes it", err)
 	}
 	secret.Data = make(map[string][]byte, len(values))
 	for key, value := range values {
@@ -170,23 +168,4 @@ func toSecret(object *unstructured.Unstructured) (*corev1.Secret, error) {
 		secret.Data[key] = decoded
 	}
 	return secret, nil
-}
-
-// malformedField tries a Secret's fields one at a time, since the converter's own message names none and may quote the data.
-func malformedField(secret map[string]any) string {
-	fails := func(part map[string]any) bool {
-		return kuberuntime.DefaultUnstructuredConverter.FromUnstructured(part, &corev1.Secret{}) != nil
-	}
-	metadata, _ := secret["metadata"].(map[string]any)
-	for _, key := range slices.Sorted(maps.Keys(metadata)) {
-		if fails(map[string]any{"metadata": map[string]any{key: metadata[key]}}) {
-			return "metadata." + key
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(secret)) {
-		if fails(map[string]any{key: secret[key]}) {
-			return key
-		}
-	}
-	return "kind"
 }

@@ -178,7 +178,7 @@ func TestLeftoversAreNamed(t *testing.T) {
 func TestAMalformedSecretNamesItsField(t *testing.T) {
 	const secret = `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a", "creationTimestamp": "2026-12-25 18:44:44Z"}}`
 	_, stderr := tool(t, 1, secret, "validate", "-f", localSpec, "--existing", "-")
-	contains(t, stderr, "a: metadata.creationTimestamp: is malformed")
+	contains(t, stderr, "the Secret a is malformed at metadata.creationTimestamp")
 }
 
 func TestABlockWithNoValueDrawsAWarning(t *testing.T) {

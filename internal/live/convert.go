@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // Fields is an object as JSON has it, or nil if it cannot be converted. Those of an unstructured object are its own, and no copy.
@@ -27,11 +29,39 @@ func As[T any](object Object) (*T, error) {
 		delete(metadata, "managedFields")
 		fields["metadata"] = metadata
 	}
-	// The converter's own message may quote the data.
-	if fields == nil || runtime.DefaultUnstructuredConverter.FromUnstructured(fields, typed) != nil {
+	if fields == nil {
 		return nil, fmt.Errorf("the %s %s is malformed", KindOf(object), object.GetName())
 	}
+	// The converter's own message names no field, and may quote the data.
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, typed) != nil {
+		at := misfit(nil, fields, func(part any) bool {
+			return runtime.DefaultUnstructuredConverter.FromUnstructured(part.(map[string]any), new(T)) == nil
+		})
+		return nil, fmt.Errorf("the %s %s is malformed at %s", KindOf(object), object.GetName(), at)
+	}
 	return typed, nil
+}
+
+// misfit finds the field to blame in a value that does not fit its type, by trying each part alone.
+// fits reports whether the object would convert with only its argument in the place of value.
+func misfit(at *field.Path, value any, fits func(any) bool) *field.Path {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			fitsHere := func(part any) bool { return fits(map[string]any{key: part}) }
+			if !fitsHere(value[key]) && fits(map[string]any{}) {
+				return misfit(at.Child(key), value[key], fitsHere)
+			}
+		}
+	case []any:
+		for i, item := range value {
+			fitsHere := func(part any) bool { return fits([]any{part}) }
+			if !fitsHere(item) && fits([]any{}) {
+				return misfit(at.Index(i), item, fitsHere)
+			}
+		}
+	}
+	return at
 }
 
 // CopyValue is runtime.DeepCopyJSONValue without its panic on an int or a []string.
