@@ -111,8 +111,8 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 		if len(c.ordinals(seat.taken)) > 1 {
 			return Step{}, field.Forbidden(localPath.Child("plaintextPeers"), "does not agree with the address on record for "+moved.name)
 		}
-		return c.ask(ActionUpdateMember, *moved, moved.name+" is registered in etcd under an address at which new members could not "+
-			"reach it"), nil
+		return c.ask(ActionUpdateMember, *moved,
+			moved.name+" is registered in etcd under an address at which new members could not reach it"), nil
 	}
 	claim, pod := vacant.claim, vacant.pod
 	switch {
@@ -128,8 +128,8 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 		return Step{
 			Action: ActionDelete,
 			Object: &corev1.PersistentVolumeClaim{TypeMeta: claimType, ObjectMeta: identity(claim)},
-			Reason: "the claim " + claim.Name + " belongs to a removed member, and no new member can start on it; the other members hold " +
-				"all the data",
+			Reason: "the claim " + claim.Name + " belongs to a removed member, and no new member can start on it; " +
+				"the other members hold all the data",
 		}, nil
 	case pod != nil && slices.Contains(c.notes.retired, string(pod.UID)):
 		return deletePod(pod, "the pod "+pod.Name+" belongs to a removed member"), nil

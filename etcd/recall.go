@@ -48,8 +48,8 @@ func (c *cluster) recall() (step Step, behind bool, err error) {
 	}
 	changed := c.notes
 	changed.kept = c.restored(restores, nil).kept
-	return c.note(changed, "the claims were made again, as by a backup tool: note that each may hold data from before a "+
-		"restore"), true, nil
+	return c.note(changed, "the claims were made again, as by a backup tool: "+
+		"note that each may hold data from before a restore"), true, nil
 }
 
 // witnessedRestores lists the restores in the notes, and any later ones that the claims, the StatefulSet or a ready pod show.

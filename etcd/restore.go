@@ -108,10 +108,9 @@ func (c *cluster) fillFolder() (step Step, pending bool, err error) {
 		why = "the Job " + job.Name + " failed: correct what its log says, and give a new id"
 	}
 	if c.jobSaid(job, "not empty") {
-		why = fmt.Sprintf("already has a folder on the claim %s, but etcd's notes do not list this restore. If etcd has ever run on it, "+
-			"it holds "+
-			"what was written since: annotate the claim with %s=%s to start on it. Give a new id only if it never has",
-			first.claim.Name, plane.EtcdRestoresAnnotation, c.restoreID)
+		why = fmt.Sprintf("already has a folder on the claim %s, but etcd's notes do not list this restore. "+
+			"If etcd has ever run on it, it holds what was written since: annotate the claim with %s=%s to start on it. "+
+			"Give a new id only if it never has", first.claim.Name, plane.EtcdRestoresAnnotation, c.restoreID)
 	}
 	return Step{}, true, field.Invalid(restorePath.Child("id"), c.restoreID, why)
 }

@@ -47,8 +47,8 @@ func (p *plan) rotate(r *root, given *generation) error {
 	switch {
 	case begins && given != nil && sameAuthority(r.signer, given):
 		return field.Invalid(field.NewPath(rotationPath, "keys"), r.RotationKey, fmt.Sprintf("%s still names the live CA, so there is "+
-			"no new key to move to: supply a new CA there, remove that field to move to a generated one, or leave this CA out of "+
-			"keys", r.SuppliedAt))
+			"no new key to move to: supply a new CA there, remove that field to move to a generated one, "+
+			"or leave this CA out of keys", r.SuppliedAt))
 	case begins:
 		r.standby = cmp.Or(given, &generation{reason: ReasonRotated})
 	case from == trust && to == sign, from == sign && to == trust:

@@ -152,8 +152,8 @@ func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *pl
 	case restore.Downloader == nil:
 		v.snapshotFile(at, restore)
 	case restore.ClaimName != "" || restore.File != "":
-		v.Refuse(at.Child("downloader"), "cannot be combined with claimName or file, since a snapshot comes from one place: remove one "+
-			"or the other")
+		v.Refuse(at.Child("downloader"), "cannot be combined with claimName or file, since a snapshot comes from one place: "+
+			"remove one or the other")
 	default:
 		ours := []string{plane.CheckContainer, plane.RestoreContainer}
 		v.carrier(at.Child("downloader"), plane.Downloader(restore), v.plane.PodSecurity(program), ours)

@@ -52,8 +52,8 @@ func (v checker) etcdLog(line *commandLine, flag userFlag, log, member string) {
 	case kubecheck.Within(member, log) || log == path.Join(member, "snap"):
 		v.Refuse(flag.at, "is a folder that etcd replaces when it first starts, so it cannot hold the data folder: name a folder of its own")
 	case log == dir:
-		v.Refuse(flag.at, "is a folder that etcd replaces when it first starts, so it cannot be where a volume is mounted: name a "+
-			"folder in it")
+		v.Refuse(flag.at, "is a folder that etcd replaces when it first starts, so it cannot be where a volume is mounted: "+
+			"name a folder in it")
 	case passing && local.VolumeData.EmptyDir == nil:
 		v.Refuse(flag.at, "is on a volume that goes with the pod, and etcd's data is lost with its log: use a claim, or remove it")
 	case shared && !strings.Contains(written, "$("+plane.MemberVariable+")"):

@@ -34,9 +34,9 @@ func (c *change) newCA() {
 	switch {
 	case c.OmitSecrets || c.live.Secrets.DataOf(root.Namespace(), root.Name()) != nil:
 	case c.was.HasWorkloads:
-		c.Guard(namePath, c.newCAWaiver(), "this control plane's workloads exist, but the Secret %s was not given: a new CA would lock out "+
-			"every kubeconfig, service-account token and member cluster%s; pass the live Secrets, or restore that "+
-			"one", root, c.etcdUnderANewCA())
+		c.Guard(namePath, c.newCAWaiver(), "this control plane's workloads exist, but the Secret %s was not given: "+
+			"a new CA would lock out every kubeconfig, service-account token and member cluster%s; "+
+			"pass the live Secrets, or restore that one", root, c.etcdUnderANewCA())
 	case c.Old != nil:
 		c.Warn(namePath, "there is an old spec, but the Secret %s was not given, so this makes a new CA: "+
 			"if the control plane has ever run, pass the live Secrets", root)

@@ -85,8 +85,8 @@ func (c *checkup) etcd() *Fault {
 		return fault("DatabaseFull", `follow the runbook "Recover from a full database"`,
 			"etcd's database has reached its quota, and takes only reads and deletions")
 	case len(state.Alarms) > 0:
-		return fault("EtcdAlarm", "take a backup, then replace the member that etcd's log names", "etcd has raised the alarm "+
-			"%s", state.Alarms[0])
+		return fault("EtcdAlarm", "take a backup, then replace the member that etcd's log names",
+			"etcd has raised the alarm %s", state.Alarms[0])
 	case inPods != nil:
 		return inPods
 	case state.Quorum == QuorumUnknown:

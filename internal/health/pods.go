@@ -77,8 +77,8 @@ func (c *checkup) podsOf(program *plane.Program) *Fault {
 		}
 	}
 	if said := c.lastWarning(workload.Object); first == nil && len(pods) < int(workload.Wanted) && said != "" {
-		return fault("PodsRefused", "change the spec, or the quota or admission policy that refuses them", "the pods of %s cannot be "+
-			"made%s", program.Name, said)
+		return fault("PodsRefused", "change the spec, or the quota or admission policy that refuses them",
+			"the pods of %s cannot be made%s", program.Name, said)
 	}
 	return first
 }

@@ -36,8 +36,8 @@ func (s *stamper) keepQuorum(wanted *appsv1.StatefulSet) {
 	}
 	wanted.Spec.UpdateStrategy = appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
 	s.warnings.Warn(v1alpha1.ComponentEtcd.Path(), "only %d of %d members are ready, and restarting another would lose the quorum, "+
-		"so the "+
-		"rollout is held: karmadagen apply repairs the member first; by hand, apply this, follow karmadagen etcd next, and render again",
+		"so the rollout is held: karmadagen apply repairs the member first; "+
+		"by hand, apply this, follow karmadagen etcd next, and render again",
 		running.Ready, running.Wanted)
 }
 
