@@ -24,6 +24,10 @@ func TestAPlaneMovesBetweenEtcds(t *testing.T) {
 		return ns.coreSpec(`components: {etcd: {external: {endpoints: ["` + url + `"], prefix: ` + prefix + `, secretRef: {name: etcd-client}}}}`)
 	}
 	p := person.install(local)
+	// As after an eviction, a pod that has ended is left, and scaling does not remove it.
+	ns.kubectl(nil, "run ended --restart=Never --labels=app.kubernetes.io/instance=demo --image="+testpodImage,
+		"--command", "--", "sh", "-c", "exit 1").must(t)
+	ns.waitPod("ended", "has ended", hasEnded)
 	var acknowledged []string
 	stop := repeat(t, 200*time.Millisecond, func() {
 		name := fmt.Sprint("write-", time.Now().UnixNano())
@@ -52,6 +56,8 @@ func TestAPlaneMovesBetweenEtcds(t *testing.T) {
 		if helper := ns.waitPod("etcd-move", "is ready", isReady); restarts(helper) > 0 || strings.Contains(ns.logs(helper), `"level":"error"`) {
 			t.Fatalf("the pod for the copy is not steady:\n%s", ns.logs(helper))
 		}
+		person.fails("key=$new_key new_key=missing\n"+copyAndStart, "/new/missing", "The copy broke off")
+		person.must("new_key=$key; $etcdctl $new del --prefix $new_prefix")
 		if printed := person.must(copyAndStart); strings.Contains(printed, "in Karmada: create") {
 			t.Errorf("objects were left behind:\n%s", printed)
 		}
@@ -61,8 +67,8 @@ func TestAPlaneMovesBetweenEtcds(t *testing.T) {
 	move(external(first, "/tenants/demo"), sides+"new_url="+first+"\n")
 	ns.kubectl(nil, "delete --wait=false statefulset/demo-karmada-etcd configmap/demo-karmada-etcd-state",
 		"pvc/etcd-data-demo-karmada-etcd-0").must(t)
-	move(external(second, "/other"), "old_url=$new_url old_prefix=$new_prefix old_secret=$new_secret old_ca=$new_ca old_cert=$new_cert "+
-		"old_key=$new_key new_url="+second+" new_prefix=/other/\n")
+	move(external(second, "other"), "old_url=$new_url old_prefix=$new_prefix old_secret=$new_secret old_ca=$new_ca old_cert=$new_cert "+
+		"old_key=$new_key new_url="+second+" new_prefix=other\n")
 	move(local, reversed+"old_url="+second+" old_prefix=/other/\n")
 
 	stop()

@@ -66,7 +66,7 @@ func (ns *namespace) report() {
 	for _, pod := range ns.pods("") {
 		if pod.DeletionTimestamp == nil && (!isReady(pod) || restarts(pod) > 0) {
 			// After a restart, the cause is in the log of the run before.
-			logs := ns.kubectl(nil, fmt.Sprint("logs --all-containers --tail=8 --previous=", restarts(pod) > 0), pod.Name).stdout
+			logs := ns.kubectl(nil, fmt.Sprint("logs --all-containers --ignore-errors --tail=8 --previous=", restarts(pod) > 0), pod.Name).stdout
 			ns.t.Logf("%s, after %d restarts: %s\n%s", pod.Name, restarts(pod), lastExit(pod).Message, logs)
 		}
 	}
