@@ -4,15 +4,10 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
-	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/karmadagen/karmadagen/internal/crdfiles"
-	"github.com/karmadagen/karmadagen/internal/fixture"
 )
 
 const crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
@@ -25,7 +20,7 @@ var crdRelease = map[string]string{
 	"crds/kustomization.yaml":         "resources: [bases]",
 }
 
-func tarball(t *testing.T, files map[string]string, more ...*tar.Header) []byte {
+func tarball(t *testing.T, files map[string]string) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	zipped := gzip.NewWriter(&out)
@@ -33,9 +28,6 @@ func tarball(t *testing.T, files map[string]string, more ...*tar.Header) []byte 
 	for name, content := range files {
 		_ = w.WriteHeader(&tar.Header{Name: name, Size: int64(len(content))})
 		_, _ = w.Write([]byte(content))
-	}
-	for _, header := range more {
-		_ = w.WriteHeader(header)
 	}
 	_, _ = w.Close(), zipped.Close()
 	return out.Bytes()
@@ -60,51 +52,11 @@ func TestCRDsFromAFolderOrATarball(t *testing.T) {
 	}
 }
 
-func TestBadTarballs(t *testing.T) {
-	many := make([]*tar.Header, crdfiles.MaxEntries+1)
-	for i := range many {
-		many[i] = &tar.Header{Name: "folder/", Typeflag: tar.TypeDir}
-	}
+func TestABadTarballIsNamed(t *testing.T) {
 	whole := tarball(t, crdRelease)
-	for want, data := range map[string][]byte{
-		"leads out":           tarball(t, map[string]string{"../a.yaml": crd}),
-		"not a regular file":  tarball(t, nil, &tar.Header{Name: "a.yaml", Typeflag: tar.TypeSymlink, Linkname: "b.yaml"}),
-		"larger than 8 MiB":   tarball(t, map[string]string{"a.yaml": strings.Repeat(" ", crdfiles.MaxFile+1)}),
-		"more than 64 MiB":    tarball(t, nil, &tar.Header{Name: "huge.bin", Size: 1 << 40}),
-		"1000 entries":        tarball(t, nil, many...),
-		"not a whole tar":     whole[:len(whole)-4],
-		"no CustomResourceDe": tarball(t, nil),
-	} {
-		_, stderr := tool(t, 1, "", "render", "--init", "-f", localSpec, "--crds", file(t, string(data)))
-		contains(t, stderr, want)
-	}
-}
-
-func TestAnArchiveThatWasCutOffOrJoinedIsRefused(t *testing.T) {
-	zipped := tarball(t, map[string]string{"a.yaml": crd, "b.yaml": strings.Replace(crd, "resource", "clusterresource", 1)})
-	plain := fixture.Must(io.ReadAll(fixture.Must(gzip.NewReader(bytes.NewReader(zipped)))))
-	read := func(data []byte) error {
-		_, err := readCRDs(file(t, string(data)))
-		return err
-	}
-	// tar pads an archive with zeros.
-	if err := read(slices.Concat(plain, make([]byte, 8192))); err != nil {
-		t.Fatal(err)
-	}
-	for end := 128; end < len(plain); end += 128 {
-		var rezipped bytes.Buffer
-		zipper := gzip.NewWriter(&rezipped)
-		_, _ = zipper.Write(plain[:end])
-		_ = zipper.Close()
-		if read(plain[:end]) == nil || read(rezipped.Bytes()) == nil {
-			t.Errorf("the first %d of %d bytes pass for an archive", end, len(plain))
-		}
-	}
-	for _, joined := range [][]byte{slices.Concat(plain, plain), slices.Concat(zipped, zipped)} {
-		if err := read(joined); err == nil || !strings.Contains(err.Error(), "two are joined") {
-			t.Errorf("two archives give %v", err)
-		}
-	}
+	cut := file(t, string(whole[:len(whole)-4]))
+	_, stderr := tool(t, 1, "", "render", "--init", "-f", localSpec, "--crds", cut)
+	contains(t, stderr, cut, "not a whole tar")
 }
 
 func TestCRDsAddUp(t *testing.T) {

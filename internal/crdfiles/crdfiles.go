@@ -21,7 +21,7 @@ import (
 
 // The limits. A release has some 20 files, of 700 KiB together.
 const (
-	MaxEntries = 1000
+	maxEntries = 1000
 	MaxFile    = 8 << 20
 	maxTotal   = 64 << 20
 )
@@ -50,8 +50,8 @@ func Wanted(name string) bool {
 // Count adds an entry of a folder or an archive, and fails once there is too much.
 func (r *Reader) Count(size int64) error {
 	r.entries, r.bytes = r.entries+1, r.bytes+min(size, maxTotal+1)
-	if r.entries > MaxEntries || r.bytes > maxTotal {
-		return fmt.Errorf("holds more than %d MiB or %d entries, far more than Karmada's CRDs", maxTotal>>20, MaxEntries)
+	if r.entries > maxEntries || r.bytes > maxTotal {
+		return fmt.Errorf("holds more than %d MiB or %d entries, far more than Karmada's CRDs", maxTotal>>20, maxEntries)
 	}
 	return nil
 }
