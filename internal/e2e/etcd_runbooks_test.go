@@ -90,6 +90,13 @@ func (person onCall) fails(command string, texts ...string) {
 	mustSay(person.t, printed, texts...)
 }
 
+// isRefused renders a spec against the live objects of some kinds alone.
+func (person onCall) isRefused(k *v1alpha1.Karmada, kinds, says string) {
+	person.t.Helper()
+	person.save("other.yaml", k)
+	person.fails("kubectl get "+kinds+" -n "+person.ns.name+" -o json | karmadagen render -f other.yaml --existing - > /dev/null", says)
+}
+
 func mustSay(t *testing.T, printed string, texts ...string) {
 	t.Helper()
 	for _, text := range texts {
@@ -122,24 +129,19 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 			t.Fatalf("etcd holds %v, want %v", got, keys)
 		}
 	}
-	refused := func(k *v1alpha1.Karmada, kinds, says string) {
-		t.Helper()
-		person.save("other.yaml", k)
-		person.fails("kubectl get "+kinds+" -n "+ns.name+" -o json | karmadagen render -f other.yaml --existing - > /dev/null", says)
-	}
 	first.etcdStore("/test/backed-up")
 	person.follow("Back up")
 	first.etcdStore("/test/later")
 
 	alone := k.DeepCopy()
 	localEtcd(k).Replicas = new(int32(3))
-	refused(k, "secret,statefulset", "karmadagen etcd next")
+	person.isRefused(k, "secret,statefulset", "karmadagen etcd next")
 	person.save("spec.yaml", k)
 	mustSay(t, person.must(applyCommand+" --dry-run"), "etcd's next step: demo-karmada-etcd-1 is not a member")
 	noRestarts := ns.forbidRestarts()
 	t.Log(person.follow("Resize"))
 	noRestarts()
-	refused(alone, "secret", "cannot change from 3")
+	person.isRefused(alone, "secret", "cannot change from 3")
 	before := p.voters(3)
 
 	p.makeLeader(before, 0)
@@ -155,7 +157,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	mustSay(t, person.follow("Restore"), "etcd: suspend demo-karmada-etcd-backup-daily", "resume demo-karmada-etcd-backup-daily")
 	p.voters(3)
 	has("/test/backed-up")
-	refused(unrestored, "secret", "must stay, with the id first")
+	person.isRefused(unrestored, "secret", "must stay, with the id first")
 	for ordinal := range 3 {
 		ns.onClaim("etcd-data-"+memberName(k, ordinal), "test -s member/snap/db") // The old data is still there.
 	}
@@ -212,12 +214,29 @@ func TestAPersonMovesToClaims(t *testing.T) {
 func TestAPersonTakesTheStepsByHand(t *testing.T) {
 	takeTurn(t)
 	ns := newNamespace(t)
-	person, k := newOnCall(ns), ns.etcdAlone(claim)
+	person, k := newOnCall(ns), ns.etcdAlone(claim+`, `+dailyBackup)
 	p := person.install(k)
+	first := p.etcdMember(0)
+	first.etcdStore("/test/backed-up")
+	person.follow("Back up")
+	first.etcdStore("/test/later")
+
+	// No render follows the steps here, so it is they that must bring the root Secret's record up to date.
+	earlier := k.DeepCopy()
+	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "daily.db"}
+	person.save("spec.yaml", k)
+	person.stepUntil("# done")
+	person.isRefused(earlier, "secret", "must stay, with the id first")
+
+	earlier = k.DeepCopy()
 	localEtcd(k).Replicas = new(int32(2))
 	person.save("spec.yaml", k)
 	person.stepUntil("# done: etcd has its 2 members")
+	person.isRefused(earlier, "secret", "cannot change from 2")
 	p.voters(2)
+	if got := slices.Sorted(maps.Keys(first.etcdKeys("/test/"))); !slices.Equal(got, []string{"/test/backed-up"}) {
+		t.Errorf("etcd holds %v, which is not the snapshot", got)
+	}
 }
 
 func (person onCall) stepUntil(comment string) {

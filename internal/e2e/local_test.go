@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -82,6 +84,47 @@ func TestThreeMembersFormFromColdAndSurviveALoss(t *testing.T) {
 	stranger := connect(t, kubeconfig.Config{Server: "https://" + member + ":2380", CA: p.secret(naming.RoleLocalEtcd)["etcd-ca.crt"]})
 	if err := stranger.do("GET", "/members", nil, nil); err == nil || strings.Contains(err.Error(), "x509") {
 		t.Errorf("a peer request without a certificate gave %v", err)
+	}
+}
+
+func TestKilledMembersComeBackWithTheirData(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.etcdAlone(`replicas: 3, ` + claim)
+	// A kubelet always asks a program to stop first, so the signal comes from a neighbour in the pod.
+	addNeighbour := func(object karmadagen.Object) error {
+		if set, ok := object.(*appsv1.StatefulSet); ok {
+			pod := &set.Spec.Template.Spec
+			pod.ShareProcessNamespace = new(true)
+			pod.Containers = append(pod.Containers, corev1.Container{
+				Name: "neighbour", Image: testpodImage, Command: []string{"sleep", "inf"}, SecurityContext: pod.Containers[0].SecurityContext,
+			})
+		}
+		return nil
+	}
+	p := boot(ns, k, render(t, k, karmadagen.Options{Patch: addNeighbour}).Host, v1alpha1.ComponentEtcd)
+	before := p.voters(3)
+	p.etcdMember(0).etcdStore("/test/before")
+
+	pods := p.pods(v1alpha1.ComponentEtcd)
+	for _, pod := range pods {
+		ns.kubectl(nil, "exec "+pod.Name+" --container neighbour -- killall -KILL etcd").must(t)
+	}
+	for _, pod := range pods {
+		const killed = 128 + 9
+		ns.waitPod(pod.Name, "is back from a kill", func(now corev1.Pod) bool {
+			return restarts(now) > restarts(pod) && lastExit(now).ExitCode == killed && isReady(now)
+		})
+	}
+	for ordinal := range pods {
+		member := p.etcdMember(ordinal)
+		member.etcdStore("/test/after")
+		if member.etcdKeys("/test/")["/test/before"] == nil {
+			t.Errorf("member %d lost a write", ordinal)
+		}
+	}
+	if after := p.voters(3); !slices.Equal(before, after) {
+		t.Errorf("the members were %x, and are %x", before, after)
 	}
 }
 

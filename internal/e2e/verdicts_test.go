@@ -18,6 +18,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/naming"
 )
 
 func TestVerdictsOnFilesAgreeWithTheRealProgram(t *testing.T) {
@@ -110,6 +111,13 @@ func TestALivePlaneBreaksAsTheFindingsSay(t *testing.T) {
 	k := ns.spec(`components: {etcd: {local: {` + claim + `}}}`)
 	p := boot(ns, k, render(t, k, karmadagen.Options{}).Host, core...)
 	token := p.admin.withToken(p.admin.newToken())
+	asFrontProxy := func() error {
+		config, root := p.admin.config, p.secret(naming.RoleRoot)
+		config.Cert, config.Key = root["front-proxy-client.crt"], root["front-proxy-client.key"]
+		proxy := connect(t, config)
+		proxy.http.Transport = speaksForAMaster{proxy.http.Transport}
+		return proxy.do("GET", secretsPath, nil, nil)
+	}
 	changed := func(server, others string) *v1alpha1.Karmada {
 		return ns.spec(`components: {etcd: {local: {` + claim + `}}, karmadaAPIServer: {` + server + `}, ` + others + `}`)
 	}
@@ -119,16 +127,21 @@ func TestALivePlaneBreaksAsTheFindingsSay(t *testing.T) {
 	mustSay(t, fmt.Sprint(m.Warnings), "would make pods")
 	p = boot(ns, k, m.Host, withControllers...)
 	token.is(robot)
+	check(t, asFrontProxy())
 	p.admin.kubectl(nil, "create deployment template --image=none").must(t)
 	eventually(t, "a pod inside the control plane", func() error { return contains(p.admin.kubectl(nil, "get pods").stdout, "template-") })
 	ns.kubectl(nil, "delete deployment demo-karmada-kube-controller-manager").must(t)
 
-	k = changed(`serviceSubnet: "fd00:10:96::/112", extraArgs: {api-audiences: sts.example.com, enable-aggregator-routing: "true"}`, ``)
+	k = changed(`serviceSubnet: "fd00:10:96::/112",
+	  extraArgs: {api-audiences: sts.example.com, enable-aggregator-routing: "true", requestheader-allowed-names: other}`, ``)
 	m = despite(t, k, karmadagen.Options{Existing: p.secrets, Live: ns.live()})
-	mustSay(t, fmt.Sprint(m.Warnings), "gets 401", "no Service could be made", "every APIService would fail")
+	mustSay(t, fmt.Sprint(m.Warnings), "gets 401", "no Service could be made", "every APIService would fail", "turn every request away")
 	p = boot(ns, k, m.Host, core...)
 	if err := token.do("GET", "/api", nil, nil); !hasStatus(err, http.StatusUnauthorized) {
 		t.Errorf("the old token gave %v", err)
+	}
+	if err := asFrontProxy(); !hasStatus(err, http.StatusUnauthorized) {
+		t.Errorf("the front proxy's certificate gave %v", err)
 	}
 	if p.admin.kubectl(nil, "create service clusterip new --tcp=80").err == nil {
 		t.Error("a Service was made")
