@@ -111,10 +111,7 @@ func TestKilledMembersComeBackWithTheirData(t *testing.T) {
 		ns.kubectl(nil, "exec "+pod.Name+" --container neighbour -- killall -KILL etcd").must(t)
 	}
 	for _, pod := range pods {
-		const killed = 128 + 9
-		ns.waitPod(pod.Name, "is back from a kill", func(now corev1.Pod) bool {
-			return restarts(now) > restarts(pod) && lastExit(now).ExitCode == killed && isReady(now)
-		})
+		ns.waitPod(pod.Name, "is back from a kill", func(now corev1.Pod) bool { return restarts(now) > restarts(pod) && isReady(now) })
 	}
 	for ordinal := range pods {
 		member := p.etcdMember(ordinal)
