@@ -69,6 +69,29 @@ func (c *client) withToken(token string) *client {
 	return bearer
 }
 
+func (c *client) withCertificate(cert, key []byte) *client {
+	config := c.config
+	config.Cert, config.Key = cert, key
+	return connect(c.t, config)
+}
+
+// asFrontProxy logs in with the front proxy's certificate from a root Secret.
+func (c *client) asFrontProxy(root map[string][]byte) *client {
+	proxy := c.withCertificate(root["front-proxy-client.crt"], root["front-proxy-client.key"])
+	proxy.http.Transport = speaksForAMaster{proxy.http.Transport}
+	return proxy
+}
+
+// speaksForAMaster sends the headers with which the API server vouches for an administrator.
+type speaksForAMaster struct{ http.RoundTripper }
+
+func (s speaksForAMaster) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("X-Remote-User", "someone")
+	request.Header.Set("X-Remote-Group", "system:masters")
+	return s.RoundTripper.RoundTrip(request)
+}
+
 type statusError struct {
 	code       int
 	message    string

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -123,12 +122,6 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	person, k := newOnCall(ns), ns.etcdAlone(`extraArgs: {quota-backend-bytes: "8000000"}, `+claim+`, `+dailyBackup)
 	p := person.install(k)
 	first := p.etcdMember(0)
-	has := func(keys ...string) {
-		t.Helper()
-		if got := slices.Sorted(maps.Keys(first.etcdKeys("/test/"))); !slices.Equal(got, keys) {
-			t.Fatalf("etcd holds %v, want %v", got, keys)
-		}
-	}
 	first.etcdStore("/test/backed-up")
 	person.follow("Back up")
 	first.etcdStore("/test/later")
@@ -149,14 +142,14 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	if after := p.voters(3); after[1] == before[1] || after[0] != before[0] || after[2] != before[2] {
 		t.Errorf("the members were %x and are %x, but only the second was to be replaced", before, after)
 	}
-	has("/test/backed-up", "/test/later")
+	first.etcdHolds("/test/backed-up", "/test/later")
 
 	unrestored := k.DeepCopy()
 	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "daily.db"}
 	person.save("spec.yaml", k)
 	mustSay(t, person.follow("Restore"), "etcd: suspend demo-karmada-etcd-backup-daily", "resume demo-karmada-etcd-backup-daily")
 	p.voters(3)
-	has("/test/backed-up")
+	first.etcdHolds("/test/backed-up")
 	person.isRefused(unrestored, "secret", "must stay, with the id first")
 	for ordinal := range 3 {
 		ns.onClaim("etcd-data-"+memberName(k, ordinal), "test -s member/snap/db") // The old data is still there.
@@ -173,7 +166,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	person.save("other.yaml", unrestored)
 	person.fails("karmadagen apply -f other.yaml", "must stay, with the id first")
 	mustSay(t, person.must(applyCommand), "the note of that is lost")
-	has("/test/backed-up", "/test/since")
+	first.etcdHolds("/test/backed-up", "/test/since")
 
 	eventually(t, "filling the database", func() error {
 		if err := first.etcdPut("/filler", make([]byte, 1<<20)); !strings.Contains(fmt.Sprint(err), "database space exceeded") {
@@ -185,7 +178,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	person.follow("Recover from a full database")
 	t.Log(person.awaitStatus("", "has a quorum; alarms: none", "of 8 MiB", "daily: the last good one is"))
 	check(t, first.etcdPut("/filler", make([]byte, 1<<20)))
-	has("/test/backed-up", "/test/since")
+	first.etcdHolds("/test/backed-up", "/test/since")
 }
 
 func TestAPersonMovesToClaims(t *testing.T) {
@@ -234,9 +227,7 @@ func TestAPersonTakesTheStepsByHand(t *testing.T) {
 	person.stepUntil("# done: etcd has its 2 members")
 	person.isRefused(earlier, "secret", "cannot change from 2")
 	p.voters(2)
-	if got := slices.Sorted(maps.Keys(first.etcdKeys("/test/"))); !slices.Equal(got, []string{"/test/backed-up"}) {
-		t.Errorf("etcd holds %v, which is not the snapshot", got)
-	}
+	first.etcdHolds("/test/backed-up")
 }
 
 func (person onCall) stepUntil(comment string) {

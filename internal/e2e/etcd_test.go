@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"testing"
@@ -49,6 +50,14 @@ func (c *client) etcdPut(key string, value []byte) error {
 func (c *client) etcdStore(key string) {
 	c.t.Helper()
 	eventually(c.t, "writing "+key, func() error { return c.etcdPut(key, []byte("stored")) })
+}
+
+// etcdHolds requires that these, in order, are all the keys under /test/.
+func (c *client) etcdHolds(keys ...string) {
+	c.t.Helper()
+	if got := slices.Sorted(maps.Keys(c.etcdKeys("/test/"))); !slices.Equal(got, keys) {
+		c.t.Fatalf("etcd holds %v, want %v", got, keys)
+	}
 }
 
 // voters waits until etcd has exactly that many members, all with a vote, and returns their IDs by ordinal.

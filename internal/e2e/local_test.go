@@ -116,9 +116,7 @@ func TestKilledMembersComeBackWithTheirData(t *testing.T) {
 	for ordinal := range pods {
 		member := p.etcdMember(ordinal)
 		member.etcdStore("/test/after")
-		if member.etcdKeys("/test/")["/test/before"] == nil {
-			t.Errorf("member %d lost a write", ordinal)
-		}
+		member.etcdHolds("/test/after", "/test/before")
 	}
 	if after := p.voters(3); !slices.Equal(before, after) {
 		t.Errorf("the members were %x, and are %x", before, after)

@@ -73,13 +73,6 @@ func (p *controlPlane) signMustWait() {
 	}
 }
 
-// old connects with a certificate from before the rotation, and trusts the server as current does.
-func (r rotation) old(current *client, cert, key []byte) *client {
-	config := current.config
-	config.Cert, config.Key = cert, key
-	return connect(r.t, config)
-}
-
 func (r rotation) refuses(what string, err error) {
 	r.t.Helper()
 	if !isRefusal(err) {
@@ -89,13 +82,14 @@ func (r rotation) refuses(what string, err error) {
 
 func (r rotation) oldCredentialsAreRefused() {
 	r.refuses("the old kubeconfig", connect(r.t, r.oldAdmin).do("GET", secretsPath, nil, nil))
-	r.refuses("the old administrator's certificate", r.old(r.admin, r.oldAdmin.Cert, r.oldAdmin.Key).do("GET", secretsPath, nil, nil))
+	r.refuses("the old administrator's certificate", r.admin.withCertificate(r.oldAdmin.Cert, r.oldAdmin.Key).do("GET", secretsPath, nil, nil))
 	r.refuses("an old token", r.admin.withToken(r.oldToken).do("POST", selfReviewPath, "{}", nil))
 
 	store := r.etcd()
 	eventually(r.t, "etcd, with the new certificate", func() error { return store.do("GET", "/version", nil, nil) })
 	// Over TLS 1.3 a refusal may come as an alert, or as a closed connection.
-	if r.old(store, r.oldEtcdCredential["etcd-client.crt"], r.oldEtcdCredential["etcd-client.key"]).do("GET", "/version", nil, nil) == nil {
+	oldClient := store.withCertificate(r.oldEtcdCredential["etcd-client.crt"], r.oldEtcdCredential["etcd-client.key"])
+	if oldClient.do("GET", "/version", nil, nil) == nil {
 		r.t.Error("etcd takes the old client certificate")
 	}
 }
@@ -141,23 +135,9 @@ func (r rotation) karmadaWorksAndRefusesOldCredentials() {
 		config.Server = "https://" + naming.Host(k, naming.Name(k, c))
 		direct := connect(t, config)
 		eventually(t, config.Server, func() error { return direct.do("GET", "/apis", nil, nil) })
-		r.refuses(config.Server+", to the old administrator", r.old(direct, r.oldAdmin.Cert, r.oldAdmin.Key).do("GET", "/apis", nil, nil))
-		asProxy := func(secret map[string][]byte) error {
-			proxy := r.old(direct, secret["front-proxy-client.crt"], secret["front-proxy-client.key"])
-			proxy.http.Transport = speaksForAMaster{proxy.http.Transport}
-			return proxy.do("GET", "/apis", nil, nil)
-		}
-		check(t, asProxy(root))
-		r.refuses(config.Server+", to the old front proxy", asProxy(r.oldRoot))
+		oldAdmin := direct.withCertificate(r.oldAdmin.Cert, r.oldAdmin.Key)
+		r.refuses(config.Server+", to the old administrator", oldAdmin.do("GET", "/apis", nil, nil))
+		check(t, direct.asFrontProxy(root).do("GET", "/apis", nil, nil))
+		r.refuses(config.Server+", to the old front proxy", direct.asFrontProxy(r.oldRoot).do("GET", "/apis", nil, nil))
 	}
-}
-
-// speaksForAMaster sends the headers with which the API server vouches for an administrator.
-type speaksForAMaster struct{ http.RoundTripper }
-
-func (s speaksForAMaster) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("X-Remote-User", "someone")
-	request.Header.Set("X-Remote-Group", "system:masters")
-	return s.RoundTripper.RoundTrip(request)
 }

@@ -111,13 +111,6 @@ func TestALivePlaneBreaksAsTheFindingsSay(t *testing.T) {
 	k := ns.spec(`components: {etcd: {local: {` + claim + `}}}`)
 	p := boot(ns, k, render(t, k, karmadagen.Options{}).Host, core...)
 	token := p.admin.withToken(p.admin.newToken())
-	asFrontProxy := func() error {
-		config, root := p.admin.config, p.secret(naming.RoleRoot)
-		config.Cert, config.Key = root["front-proxy-client.crt"], root["front-proxy-client.key"]
-		proxy := connect(t, config)
-		proxy.http.Transport = speaksForAMaster{proxy.http.Transport}
-		return proxy.do("GET", secretsPath, nil, nil)
-	}
 	changed := func(server, others string) *v1alpha1.Karmada {
 		return ns.spec(`components: {etcd: {local: {` + claim + `}}, karmadaAPIServer: {` + server + `}, ` + others + `}`)
 	}
@@ -127,7 +120,7 @@ func TestALivePlaneBreaksAsTheFindingsSay(t *testing.T) {
 	mustSay(t, fmt.Sprint(m.Warnings), "would make pods")
 	p = boot(ns, k, m.Host, withControllers...)
 	token.is(robot)
-	check(t, asFrontProxy())
+	check(t, p.admin.asFrontProxy(p.secret(naming.RoleRoot)).do("GET", secretsPath, nil, nil))
 	p.admin.kubectl(nil, "create deployment template --image=none").must(t)
 	eventually(t, "a pod inside the control plane", func() error { return contains(p.admin.kubectl(nil, "get pods").stdout, "template-") })
 	ns.kubectl(nil, "delete deployment demo-karmada-kube-controller-manager").must(t)
@@ -140,7 +133,7 @@ func TestALivePlaneBreaksAsTheFindingsSay(t *testing.T) {
 	if err := token.do("GET", "/api", nil, nil); !hasStatus(err, http.StatusUnauthorized) {
 		t.Errorf("the old token gave %v", err)
 	}
-	if err := asFrontProxy(); !hasStatus(err, http.StatusUnauthorized) {
+	if err := p.admin.asFrontProxy(p.secret(naming.RoleRoot)).do("GET", secretsPath, nil, nil); !hasStatus(err, http.StatusUnauthorized) {
 		t.Errorf("the front proxy's certificate gave %v", err)
 	}
 	if p.admin.kubectl(nil, "create service clusterip new --tcp=80").err == nil {
