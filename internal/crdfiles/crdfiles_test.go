@@ -50,6 +50,13 @@ func read(data []byte) (count int, err error) {
 	return len(crds), err
 }
 
+func isRefused(t *testing.T, data []byte, says string) {
+	t.Helper()
+	if _, err := read(data); !strings.Contains(fmt.Sprint(err), says) {
+		t.Errorf("got %v, want %q", err, says)
+	}
+}
+
 func TestEachFormIsRead(t *testing.T) {
 	release := archive(
 		regular("crds/bases/works.YAML", crd),
@@ -83,12 +90,12 @@ func TestBadArchivesAreRefused(t *testing.T) {
 		{archive(slices.Repeat([]entry{folder}, maxEntries+1)...), "1000 entries"},
 		{archive(folder), "no CustomResourceDefinition"},
 		{slices.Concat(whole, whole), "two are joined"},
-		{slices.Concat(zipped(whole), zipped(whole)), "two are joined"},
 	} {
-		if _, err := read(tc.data); !strings.Contains(fmt.Sprint(err), tc.says) {
-			t.Errorf("got %v, want %q", err, tc.says)
-		}
+		isRefused(t, tc.data, tc.says)
+		isRefused(t, zipped(tc.data), tc.says)
 	}
+	isRefused(t, zipped(archive()), "no CustomResourceDefinition")
+	isRefused(t, slices.Concat(zipped(whole), zipped(whole)), "two are joined")
 }
 
 func TestAnArchiveThatWasCutOffIsRefused(t *testing.T) {
