@@ -54,12 +54,8 @@ type command struct {
 	faults []Fault
 }
 
-// Check judges a command line whose variables have been expanded. opaque names the flags whose values only the kubelet will know.
-func Check(pinned release.Release, list flags.List, opaque []string) []Fault {
-	return check(pinned, list, opaque, nil)
-}
-
-// check also judges whether the program would work with its peers, unless those are nil.
+// check judges a command line whose variables have been expanded. opaque names the flags whose values only the kubelet will know.
+// It also judges whether the program would work with its peers, unless those are nil.
 func check(pinned release.Release, list flags.List, opaque []string, others *peers) []Fault {
 	c := &command{
 		Release: pinned, values: map[string][]string{}, unread: map[string]bool{}, gates: map[string]bool{},

@@ -62,7 +62,7 @@ func TestFaults(t *testing.T) {
 			name, value, _ := strings.Cut(argument, "=")
 			list = append(list, flags.Flag{Name: name, Value: value})
 		}
-		faults := Check(official(program, tag), list, nil)
+		faults := check(official(program, tag), list, nil, nil)
 		if tc.says == "" && len(faults) > 0 ||
 			tc.says != "" && (len(faults) != 1 || faults[0].Grade != Refused || !strings.Contains(faults[0].Text, tc.says)) {
 			t.Errorf("%+v: got %+v", tc, faults)
@@ -101,12 +101,12 @@ func TestNoValueIsQuotedAndNoneIsJudgedUnseen(t *testing.T) {
 				}
 				list = append(list, flags.Flag{Name: name, Value: value})
 			}
-			for _, fault := range Check(pinned, list, nil) {
+			for _, fault := range check(pinned, list, nil, nil) {
 				if strings.Contains(fault.Text, secret) {
 					t.Errorf("%s: %+v", program, fault)
 				}
 			}
-			if faults := Check(pinned, list, names); len(faults) > 0 {
+			if faults := check(pinned, list, names, nil); len(faults) > 0 {
 				t.Fatalf("%s: values that only the kubelet knows give %+v", program, faults)
 			}
 		}
