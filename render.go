@@ -94,6 +94,7 @@ type Manifests struct {
 	RenewAt time.Time
 	// Rendered are Host and Karmada as Render gave them. By these, [Writes] tells an
 	// object that you have replaced from the one that it replaces. Leave the list as it is.
+	// It is exported because go-cmp panics on a struct with a hidden field.
 	Rendered []Object
 }
 

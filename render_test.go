@@ -306,3 +306,11 @@ func TestRendersShareNothing(t *testing.T) {
 		}
 	}
 }
+
+// Importers' tests compare whole results, and a hidden field would make go-cmp panic.
+func TestManifestsCanBeComparedWhole(t *testing.T) {
+	k, options := fixture.Spec(``), karmadagen.Options{OmitSecrets: true}
+	if diff := cmp.Diff(render(t, k, options), render(t, k, options)); diff != "" {
+		t.Error(diff)
+	}
+}
