@@ -24,7 +24,7 @@ type Write struct {
 	// Action says how to send Object:
 	//   - ActionCreate and ActionUpdate, as a create and as an update. They are for Secrets, but an
 	//     update also comes before an apply that adopts an object, or drops a field which an apply alone would leave;
-	//   - ActionApply as a server-side apply, always under the same field manager;
+	//   - ActionApply as a server-side apply, always under the same field manager, best named as Options.ManagedBy;
 	//   - ActionDelete with its UID as a precondition, and NotFound is no failure;
 	//   - ActionKeep not at all: it is the live object, there for [Ready] to judge.
 	Action Action

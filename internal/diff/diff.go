@@ -19,6 +19,9 @@ type Result struct {
 	Fields []string
 	// Lingering are those of Fields that the render has dropped, and that an apply may not remove.
 	Lingering []string
+	// Doubtful are extra fields that another tool applied with a render. They are no difference, since they
+	// may be its own additions. But they may also be dropped ones, which that tool's next apply removes.
+	Doubtful []string
 	// NeverApplied means that the live object has managers, and that we are not one of them.
 	NeverApplied bool
 
@@ -39,7 +42,7 @@ type comparison struct {
 func Compare(wanted, held live.Object) Result {
 	_, handWritten := wanted.(*unstructured.Unstructured)
 	wantedFields, heldFields := live.Fields(wanted), live.Fields(held)
-	owners := managersOf(heldFields, live.KindOf(wanted))
+	owners := managersOf(heldFields, wanted)
 	compare := func(heldFields map[string]any) Result {
 		c := comparison{handWritten: handWritten, Result: Result{managers: owners}}
 		c.compareMaps(withoutServersParts(wantedFields), withoutServersParts(heldFields))
@@ -144,7 +147,7 @@ func (c *comparison) compareLists(wanted, held []any) {
 	}
 	for s, place := range unmatched {
 		s.item = held[place]
-		if c.enter(s); c.managers.weApplied(c.at, len(c.at)-1) {
+		if c.enter(s); c.isOurs(len(c.at) - 1) {
 			c.dropped(len(c.at) - 1)
 		}
 		c.leave()
@@ -159,7 +162,7 @@ func (c *comparison) compareExtra(value any, siblings map[string]any, rendered i
 	if items, isList := value.([]any); value == nil || isList && len(items) == 0 {
 		return
 	}
-	if isServerDefault(c.at, value, siblings) || !c.managers.weApplied(c.at, rendered) {
+	if isServerDefault(c.at, value, siblings) || !c.isOurs(rendered) {
 		return
 	}
 	fields, _ := value.(map[string]any)
@@ -171,6 +174,15 @@ func (c *comparison) compareExtra(value any, siblings map[string]any, rendered i
 		c.compareExtra(inner, fields, rendered)
 		c.leave()
 	}
+}
+
+// isOurs judges the extra field at hand, and notes it if it is in doubt.
+func (c *comparison) isOurs(rendered int) bool {
+	ours := c.managers.weApplied(c.at, rendered)
+	if !ours && c.managers.cameWithARender(c.at) {
+		c.Doubtful = append(c.Doubtful, c.at.String())
+	}
+	return ours
 }
 
 func (c *comparison) dropped(rendered int) {

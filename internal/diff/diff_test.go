@@ -76,6 +76,13 @@ func TestWhoseAnExtraFieldIs(t *testing.T) {
 			metadata: managed(entry("backup", "Apply", ownsAll), entry("us", "Apply", ownsAll)), held: both,
 			fields: "containers[s]", lingering: "containers[s]",
 		},
+		"our item, after another applier": {
+			metadata: managed(entry("us", "Apply", ownsAll), entry("backup", "Apply", ownsA)), held: both,
+			fields: "containers[s]", lingering: "containers[s]",
+		},
+		"a later applier's item": {
+			metadata: managed(entry("us", "Apply", ownsA), entry("backup", "Apply", ownsAll)), held: both, fields: "containers[s]",
+		},
 		"an account that came back": {
 			metadata: managed(entry("us", "Apply", ownsA)), held: account,
 			fields: "serviceAccount serviceAccountName", lingering: "serviceAccount serviceAccountName",
@@ -117,5 +124,14 @@ func TestReleaseTakesOnlyWhatWeDroppedFromOthers(t *testing.T) {
 	}
 	if diff.Compare(deployment(``, both), held).Release(held.DeepCopy()) {
 		t.Error("a field is released though nothing was dropped")
+	}
+}
+
+func TestReleaseLeavesAFieldWithUsThoughAnotherAppliedLater(t *testing.T) {
+	held := deployment(managed(entry("us", "Apply", ownsAll), entry("backup", "Apply", ownsAll)), both)
+	want := deployment(managed(entry("us", "Apply", ownsAll), entry("backup", "Apply", ownsA)), both)
+	copied := held.DeepCopy()
+	if !diff.Compare(deployment(``, alone), held).Release(copied) || !reflect.DeepEqual(copied, want) {
+		t.Errorf("got %v", copied)
 	}
 }

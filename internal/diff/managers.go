@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -26,7 +27,9 @@ type manager struct {
 // managers say who wrote a live object's fields.
 type managers struct {
 	all []manager
-	// ours is the place of the last one to apply a render, or -1.
+	// latest is the place of the last one to apply a render, or -1.
+	latest int
+	// ours is the one that will apply this render: the one that is named as its manager, or else the latest.
 	ours int
 	// lastApplied is kubectl's copy of what it applied on the client's side. It counts only if none is ours.
 	lastApplied map[string]any
@@ -34,9 +37,10 @@ type managers struct {
 	fromCluster bool
 }
 
-func managersOf(object map[string]any, kind string) *managers {
-	m := &managers{ours: -1}
-	if kind == "Secret" {
+// managersOf reads the fields of the live copy of a rendered object.
+func managersOf(object map[string]any, wanted live.Object) *managers {
+	m := &managers{latest: -1, ours: -1}
+	if live.KindOf(wanted) == "Secret" {
 		return m // Secrets are written whole.
 	}
 	metadata, _ := object["metadata"].(map[string]any)
@@ -50,8 +54,14 @@ func managersOf(object map[string]any, kind string) *managers {
 		applies := entry["operation"] == string(metav1.ManagedFieldsOperationApply)
 		m.all = append(m.all, manager{fields: fields, applies: applies, renders: applies && len(keys) == len(ourLabel)})
 		if at, _ := entry["time"].(string); m.all[i].renders && at >= latest {
-			m.ours, latest = i, at
+			m.latest, latest = i, at
 		}
+		if m.all[i].renders && entry["manager"] == live.ManagerOf(wanted) {
+			m.ours = i
+		}
+	}
+	if m.ours < 0 {
+		m.ours = m.latest
 	}
 	if copied, _, _ := unstructured.NestedString(metadata, "annotations", corev1.LastAppliedConfigAnnotation); m.ours < 0 && copied != "" {
 		_ = kubejson.Unmarshal([]byte(copied), &m.lastApplied) // A damaged one is as good as none.
@@ -79,12 +89,20 @@ func (m *managers) weApplied(at fieldPath, rendered int) bool {
 	inOurs, inOthers, inWholeValue := false, false, false
 	for i, manager := range m.all {
 		keys, inner := follow(manager.fields, at)
-		has := len(keys) == len(at)
-		inOurs, inOthers = inOurs || has && i == m.ours, inOthers || has && i != m.ours
+		has, isOurs := len(keys) == len(at), i == m.ours || i == m.latest
+		inOurs, inOthers = inOurs || has && isOurs, inOthers || has && !isOurs
 		// If someone has replaced an atomic value that we render, the next apply replaces all of it again.
-		inWholeValue = inWholeValue || len(keys) > 0 && len(inner) == 0 && (i == m.ours || len(keys) <= rendered)
+		inWholeValue = inWholeValue || len(keys) > 0 && len(inner) == 0 && (isOurs || len(keys) <= rendered)
 	}
 	return inOurs || !inOthers && (inWholeValue || m.isOrphanedAccount(at))
+}
+
+// cameWithARender reports whether a manager that applies renders holds a field.
+func (m *managers) cameWithARender(at fieldPath) bool {
+	return slices.ContainsFunc(m.all, func(manager manager) bool {
+		keys, _ := follow(manager.fields, at)
+		return manager.renders && len(keys) == len(at)
+	})
 }
 
 // isOrphanedAccount holds for a pod's account that nobody manages. An API server copies each of
@@ -116,7 +134,8 @@ func (m *managers) outlivesAnApply(at fieldPath) bool {
 			return true
 		}
 	}
-	return false
+	// The tool that came after us may apply again, and cannot remove what we hold.
+	return m.ours != m.latest
 }
 
 // shares reports whether another manager holds a field with us. One that applies something other than a render means to keep it.
@@ -140,7 +159,7 @@ func overlap(a, b fieldSet) bool {
 // Release edits the managedFields of a copy of the live object, so that the next apply
 // removes all that the render has dropped. It reports whether there was anything to do.
 func (r Result) Release(copied *unstructured.Unstructured) bool {
-	edited := managersOf(copied.Object, copied.GetKind())
+	edited := managersOf(copied.Object, copied)
 	for _, at := range r.shared {
 		last := len(at) - 1
 		for i, other := range r.managers.all {
@@ -151,7 +170,7 @@ func (r Result) Release(copied *unstructured.Unstructured) bool {
 				}
 			}
 		}
-		if parents, parent := follow(edited.all[edited.ours].fields, at[:last]); len(parents) == last && r.managers.isOrphanedAccount(at) {
+		if parents, parent := follow(edited.all[r.managers.ours].fields, at[:last]); len(parents) == last && r.managers.isOrphanedAccount(at) {
 			parent["f:"+at[last].name] = fieldSet{}
 		}
 	}

@@ -48,6 +48,6 @@ func changesPods(wanted, set *appsv1.StatefulSet, given live.Object) bool {
 		(len(pods.Labels) > len(wanted.Spec.Template.Labels) || len(pods.Annotations) > len(wanted.Spec.Template.Annotations)) {
 		return true
 	}
-	changed := diff.Compare(wanted, given).Fields
-	return slices.ContainsFunc(changed, func(field string) bool { return strings.HasPrefix(field, "spec.template.") })
+	found := diff.Compare(wanted, given)
+	return slices.ContainsFunc(slices.Concat(found.Fields, found.Doubtful), func(field string) bool { return strings.HasPrefix(field, "spec.template.") })
 }

@@ -77,6 +77,31 @@ func TestEtcdsRolloutIsHeldOnlyToKeepTheQuorum(t *testing.T) {
 	}
 }
 
+func TestTheRolloutIsHeldWhicheverToolAppliedADroppedField(t *testing.T) {
+	const label = `"f:metadata": {"f:labels": {"f:app.kubernetes.io/managed-by": {}}}`
+	const field = `, "f:spec": {"f:template": {"f:metadata": {"f:annotations": {"f:a": {}}}}}`
+	applied := func(manager, fields string) metav1.ManagedFieldsEntry {
+		return metav1.ManagedFieldsEntry{Manager: manager, Operation: "Apply", FieldsV1: metav1.NewFieldsV1("{" + fields + "}")}
+	}
+	for about, tc := range map[string]struct {
+		managers []metav1.ManagedFieldsEntry
+		held     bool
+	}{
+		"we did, before Flux": {[]metav1.ManagedFieldsEntry{applied("karmadagen", label+field), applied("flux", label)}, true},
+		"Flux did, before us": {[]metav1.ManagedFieldsEntry{applied("flux", label+field), applied("karmadagen", label)}, true},
+		"it is no render's":   {[]metav1.ManagedFieldsEntry{applied("mesh", field[1:]), applied("karmadagen", label)}, false},
+	} {
+		o := installed(withEtcd(`replicas: 3, annotations: {a: b}`))
+		set := fixture.Find[*appsv1.StatefulSet](o.Live, etcdName)
+		set.Status.ReadyReplicas, set.ManagedFields = 2, tc.managers
+		m := fixture.Must(karmadagen.Render(withEtcd(`replicas: 3`), o))
+		strategy := fixture.Find[*appsv1.StatefulSet](m.Host, etcdName).Spec.UpdateStrategy.Type
+		if held := strategy == appsv1.OnDeleteStatefulSetStrategyType; held != tc.held {
+			t.Errorf("%s: held: %t", about, held)
+		}
+	}
+}
+
 func TestTheSignerLeavesTheBundleWithTheAPIServer(t *testing.T) {
 	for change, want := range map[string]string{
 		`keyRotation: {id: a, phase: Trust}`:                             "API server",
