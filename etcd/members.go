@@ -117,7 +117,7 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 	claim, pod := vacant.claim, vacant.pod
 	switch {
 	case claim != nil && claim.DeletionTimestamp != nil && pod != nil && pod.Spec.NodeName != "":
-		return deletePod(pod, "the pod "+pod.Name+" keeps its old claim from being deleted"), nil
+		return deletePod(pod, "it keeps its old claim from being deleted"), nil
 	case claim != nil && claim.DeletionTimestamp != nil:
 		return wait("the claim %s is being deleted", claim.Name), nil
 	case claim != nil && slices.Contains(c.notes.retired, string(claim.UID)):
@@ -128,11 +128,11 @@ func (c *cluster) fill(vacant seat) (Step, error) {
 		return Step{
 			Action: ActionDelete,
 			Object: &corev1.PersistentVolumeClaim{TypeMeta: claimType, ObjectMeta: identity(claim)},
-			Reason: "the claim " + claim.Name + " belongs to a removed member, and no new member can start on it; " +
+			Reason: "delete the claim " + claim.Name + ", since it belongs to a removed member, and no new member can start on it; " +
 				"the other members hold all the data",
 		}, nil
 	case pod != nil && slices.Contains(c.notes.retired, string(pod.UID)):
-		return deletePod(pod, "the pod "+pod.Name+" belongs to a removed member"), nil
+		return deletePod(pod, "it belongs to a removed member"), nil
 	}
 	return c.ask(ActionAddLearner, vacant, vacant.name+" is not a member: add it as a learner, which has no vote"), nil
 }
@@ -148,7 +148,7 @@ func (c *cluster) startAndPromote(learner seat, wanted shape) Step {
 	case learner.pod == nil:
 		return wait("the pod %s is being created", learner.name)
 	case flagOf(&learner.pod.Spec, "initial-cluster") != wanted.members:
-		return deletePod(learner.pod, learner.name+" must start again with the list of members")
+		return deletePod(learner.pod, "it must start again with the list of members")
 	}
 	return wait(`the learner %s has not started yet; if its volume holds an earlier member's data, it never will: `+
 		`see the runbook "Replace a member"`, learner.name)

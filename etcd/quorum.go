@@ -45,7 +45,7 @@ func (c *cluster) regainQuorum() (Step, error) {
 		if !c.fits(wanted) {
 			return c.reshape(wanted, rejoining.name+" lost its data, and needs the list of members to rejoin them"), nil
 		}
-		return deletePod(rejoining.pod, rejoining.name+" lost its data, and must start again with the list of members"), nil
+		return deletePod(rejoining.pod, "it lost its data, and must start again with the list of members"), nil
 	}
 	names := make([]string, len(c.notes.members))
 	for i, ordinal := range c.notes.members {

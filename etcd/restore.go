@@ -62,7 +62,7 @@ func (c *cluster) checkSnapshot() (step Step, pending bool, err error) {
 	}
 	// Another image gets another try, since the image may have been at fault.
 	job := c.restoreJob(plane.CheckContainer, server.Image, scratch())
-	step, outcome := c.run(job, "try the snapshot in a scratch folder, while etcd runs on")
+	step, outcome := c.run(job, "try the snapshot in a scratch folder first")
 	if outcome != batchv1.JobFailed {
 		return step, outcome == "", nil
 	}
@@ -90,7 +90,7 @@ func (c *cluster) fillFolder() (step Step, pending bool, err error) {
 	case first.claim == nil:
 		return Step{Action: ActionCreate, Object: c.firstClaim(), Reason: "the first member has no claim to restore into"}, true, nil
 	case first.claim.DeletionTimestamp != nil && first.pod != nil && first.pod.Spec.NodeName != "":
-		return deletePod(first.pod, "the pod "+first.name+" keeps its old claim from being deleted"), true, nil
+		return deletePod(first.pod, "it keeps its old claim from being deleted"), true, nil
 	case first.claim.DeletionTimestamp != nil:
 		return wait("the claim %s is being deleted", first.claim.Name), true, nil
 	case first.claim.Status.Phase == corev1.ClaimLost:
@@ -186,7 +186,7 @@ func (c *cluster) leaveOtherFolders() (step Step, stray bool) {
 		return c.reshape(c.shapeFor(members), "start etcd from the folder "+plane.EtcdFolder(inUse)), true
 	}
 	if elsewhere := c.first(func(s seat) bool { return s.pod != nil && restoreOf(&s.pod.Spec) != inUse }); elsewhere != nil {
-		return deletePod(elsewhere.pod, elsewhere.name+" was made for another folder than "+plane.EtcdFolder(inUse)), true
+		return deletePod(elsewhere.pod, "it was made for another folder than "+plane.EtcdFolder(inUse)), true
 	}
 	return Step{}, false
 }

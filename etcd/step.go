@@ -150,11 +150,15 @@ func identity(object metav1.Object) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: object.GetName(), UID: object.GetUID()}
 }
 
-func deletePod(pod *corev1.Pod, reason string) Step {
+func deletePod(pod *corev1.Pod, why string) Step {
 	if pod.DeletionTimestamp != nil {
 		return wait("the pod %s is stopping", pod.Name)
 	}
-	return Step{Action: ActionDelete, Object: &corev1.Pod{TypeMeta: podType, ObjectMeta: identity(pod)}, Reason: reason}
+	return Step{
+		Action: ActionDelete,
+		Object: &corev1.Pod{TypeMeta: podType, ObjectMeta: identity(pod)},
+		Reason: "delete the pod " + pod.Name + ", since " + why,
+	}
 }
 
 // operation is one entry of a JSON patch.

@@ -18,10 +18,10 @@ import (
 // unstick gives a step that lets those controllers go on, if one is needed.
 func (c *cluster) unstick() (step Step, stuck bool) {
 	if broken := c.first(c.brokenByAnOldTemplate); broken != nil {
-		return deletePod(broken.pod, broken.name+" does not work, and was made from a template that has since been replaced"), true
+		return deletePod(broken.pod, "it does not work, and was made from a template that has since been replaced"), true
 	}
 	if pod := c.spentPod(); pod != nil {
-		return deletePod(pod, "the pod "+pod.Name+" has ended, and no claim that it names can be deleted while it exists"), true
+		return deletePod(pod, "it has ended, and would keep its claims from being deleted"), true
 	}
 	return Step{}, false
 }

@@ -33,7 +33,7 @@ func waiting(reason string) corev1.PodStatus {
 
 func TestAPodThatAnOldTemplateBrokeIsReplaced(t *testing.T) {
 	const (
-		replaced = "delete: demo-karmada-etcd-2 does not work"
+		replaced = "delete: delete the pod demo-karmada-etcd-2, since it does not work"
 		left     = "wait: the member demo-karmada-etcd-2 is not ready"
 	)
 	for name, tc := range map[string]struct {
@@ -68,7 +68,7 @@ func TestAPodThatAnOldTemplateBrokeIsReplaced(t *testing.T) {
 
 func TestAMemberThatHoldsTheRolloutUpGetsTheNewTemplate(t *testing.T) {
 	const local = "replicas: 3, " + onClaims
-	for reason, want := range map[string]string{"CrashLoopBackOff": "delete: demo-karmada-etcd-0", "ContainerCreating": "wait: "} {
+	for reason, want := range map[string]string{"CrashLoopBackOff": "delete: delete the pod demo-karmada-etcd-0", "ContainerCreating": "wait: "} {
 		seen := running(t, local)
 		set := &seen.StatefulSets[0]
 		set.Spec.UpdateStrategy.Type, set.Status.UpdateRevision = appsv1.OnDeleteStatefulSetStrategyType, "cure"
@@ -93,7 +93,7 @@ func TestNoPodIsReplacedInVain(t *testing.T) {
 			revisions: []string{"first", "first", "first"}, unready: map[int]corev1.PodStatus{0: waiting("CrashLoopBackOff")}, want: "wait: ",
 		},
 		"the highest goes first": {
-			revisions: []string{"first", "first", "first"}, want: "delete: demo-karmada-etcd-2",
+			revisions: []string{"first", "first", "first"}, want: "delete: delete the pod demo-karmada-etcd-2",
 			unready: map[int]corev1.PodStatus{0: waiting("ErrImagePull"), 1: waiting("ErrImagePull"), 2: waiting("ErrImagePull")},
 		},
 		"it only lacks a quorum": {
@@ -128,7 +128,7 @@ func endJob(t *testing.T, local string, seen *etcd.Observed, outcome batchv1.Job
 }
 
 func TestThePodsOfEndedJobsGoUnlessTheirLogIsNeeded(t *testing.T) {
-	const restoring, deleted = restoreA + ", " + onClaims, "delete: the pod demo-karmada-etcd-check-"
+	const restoring, deleted = restoreA + ", " + onClaims, "delete: delete the pod demo-karmada-etcd-check-"
 	expect := func(when, local string, seen etcd.Observed, want string) {
 		t.Helper()
 		if got := nextIn(t, local, seen); !strings.Contains(got, want) {

@@ -53,7 +53,7 @@ func (r *rollout) tendEtcd(ctx context.Context, p *plan) (*waiting, error) {
 		return wait, nil //nolint:nilerr // The next pass tries again.
 	}
 	r.changes++
-	r.say("etcd: " + step.Reason)
+	r.say("took a step for etcd: " + step.Reason)
 	return nil, nil
 }
 
