@@ -24,10 +24,10 @@ func TestServersLeaveTheirServiceBeforeTheyStop(t *testing.T) {
 		var delayed, paused []string
 		for name, pod := range templates(render(t, k, options()).Host) {
 			c := pod.Spec.Containers[0]
-			if slices.Contains(c.Command, "--shutdown-delay-duration=5s") && slices.Contains(c.Command, "--shutdown-send-retry-after=true") {
+			if slices.Contains(c.Command, "--shutdown-delay-duration=10s") && slices.Contains(c.Command, "--shutdown-send-retry-after=true") {
 				delayed = append(delayed, name)
 			}
-			if c.Lifecycle != nil && slices.Equal(c.Lifecycle.PreStop.Exec.Command, []string{"/bin/sleep", "5"}) {
+			if c.Lifecycle != nil && slices.Equal(c.Lifecycle.PreStop.Exec.Command, []string{"/bin/sleep", "10"}) {
 				paused = append(paused, strings.TrimPrefix(name, "karmada-"))
 			}
 		}
@@ -41,13 +41,13 @@ func TestServersLeaveTheirServiceBeforeTheyStop(t *testing.T) {
 
 func TestTheGracePeriodFollowsTheFlags(t *testing.T) {
 	for settings, want := range map[string]int64{
-		``: 75,
+		``: 80,
 		`extraArgs: {shutdown-delay-duration: 2m}`:                                               190,
 		`extraArgs: {shutdown_delay_duration: 1500ms}`:                                           72,
 		`extraArgs: {shutdown-delay-duration: 0s}`:                                               70,
 		`extraArgs: {shutdown-delay-duration: $(DELAY)}, env: [{name: DELAY, value: 90s}]`:       160,
 		`extraArgs: {shutdown-delay-duration: $(DELAY)}, envFrom: [{configMapRef: {name: own}}]`: 70,
-		`extraArgs: {request-timeout: 5m, shutdown-watch-termination-grace-period: 20s}`:         335,
+		`extraArgs: {request-timeout: 5m, shutdown-watch-termination-grace-period: 20s}`:         340,
 		`extraArgs: {request-timeout: 2562047h, shutdown-delay-duration: 2562047h}`:              4611686029,
 	} {
 		m := render(t, fixture.Spec(`components: {karmadaAPIServer: {`+settings+`}}`), options())

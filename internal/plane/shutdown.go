@@ -14,7 +14,8 @@ const (
 	ShutdownDelayFlag = "shutdown-delay-duration"
 
 	// leavingTime is how long a stopping server goes on listening, so that every node drops it from its Service first.
-	leavingTime = 5 * time.Second
+	// Five seconds are mostly enough, but a busy cluster has taken longer.
+	leavingTime = 10 * time.Second
 	// requestTime is how long the servers wait for open requests and watches, unless a flag says otherwise.
 	requestTime = time.Minute
 	// exitTime is for what a server does after its last request.

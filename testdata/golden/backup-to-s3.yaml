@@ -721,7 +721,7 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
-        - --shutdown-delay-duration=5s
+        - --shutdown-delay-duration=10s
         - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
@@ -796,7 +796,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: apiserver-cert
         secret:
@@ -903,7 +903,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -962,7 +962,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: karmada-config
         secret:
@@ -1067,7 +1067,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -1128,7 +1128,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1214,7 +1214,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -1276,7 +1276,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists

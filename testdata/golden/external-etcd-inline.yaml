@@ -451,7 +451,7 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
-        - --shutdown-delay-duration=5s
+        - --shutdown-delay-duration=10s
         - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
@@ -525,7 +525,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: apiserver-cert
         secret:
@@ -627,7 +627,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -686,7 +686,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: karmada-config
         secret:
@@ -787,7 +787,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -848,7 +848,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -934,7 +934,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -996,7 +996,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists

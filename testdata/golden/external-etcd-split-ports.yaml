@@ -430,7 +430,7 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
-        - --shutdown-delay-duration=5s
+        - --shutdown-delay-duration=10s
         - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
@@ -506,7 +506,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: apiserver-cert
         secret:
@@ -614,7 +614,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -673,7 +673,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: karmada-config
         secret:
@@ -778,7 +778,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -839,7 +839,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -925,7 +925,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -987,7 +987,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists

@@ -698,7 +698,7 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
-        - --shutdown-delay-duration=5s
+        - --shutdown-delay-duration=10s
         - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
@@ -799,7 +799,7 @@ spec:
           type: RuntimeDefault
       serviceAccount: kms
       serviceAccountName: kms
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: apiserver-cert
         secret:
@@ -911,7 +911,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -969,7 +969,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: karmada-config
         secret:
@@ -1074,7 +1074,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -1134,7 +1134,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -1220,7 +1220,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -1281,7 +1281,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists

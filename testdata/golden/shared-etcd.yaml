@@ -481,7 +481,7 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
-        - --shutdown-delay-duration=5s
+        - --shutdown-delay-duration=10s
         - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
@@ -558,7 +558,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: apiserver-cert
         secret:
@@ -667,7 +667,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -726,7 +726,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: karmada-config
         secret:
@@ -831,7 +831,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -892,7 +892,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -998,7 +998,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           periodSeconds: 10
@@ -1051,7 +1051,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: karmada-config
         secret:
@@ -1145,7 +1145,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -1207,7 +1207,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -3299,7 +3299,7 @@ spec:
         - --service-account-key-file=/etc/karmada/pki/sa.key
         - --service-account-signing-key-file=/etc/karmada/pki/sa.key
         - --service-cluster-ip-range=10.96.0.0/12
-        - --shutdown-delay-duration=5s
+        - --shutdown-delay-duration=10s
         - --shutdown-send-retry-after=true
         - --tls-cert-file=/etc/karmada/pki/apiserver.crt
         - --tls-min-version=VersionTLS13
@@ -3376,7 +3376,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: apiserver-cert
         secret:
@@ -3485,7 +3485,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -3544,7 +3544,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: karmada-config
         secret:
@@ -3649,7 +3649,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -3710,7 +3710,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
@@ -3816,7 +3816,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           periodSeconds: 10
@@ -3869,7 +3869,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       volumes:
       - name: karmada-config
         secret:
@@ -3963,7 +3963,7 @@ spec:
             exec:
               command:
               - /bin/sleep
-              - "5"
+              - "10"
         livenessProbe:
           failureThreshold: 8
           httpGet:
@@ -4025,7 +4025,7 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       tolerations:
       - key: node-role.kubernetes.io/master
         operator: Exists
