@@ -53,18 +53,19 @@ func TestApplyCarriesAPlaneThroughItsLife(t *testing.T) {
 	}
 
 	k.Spec.KubernetesVersion, k.Spec.Components.KarmadaDescheduler = "v1.35.2", nil
-	mustSay(t, person.apply(k), "update Deployment "+ns.name+"/demo-karmada-apiserver",
-		"so prune Deployment "+ns.name+"/demo-karmada-descheduler")
+	person.save("spec.yaml", k)
+	mustSay(t, person.follow("upgrading.md", "Upgrading"), "so prune Deployment "+ns.name+"/demo-karmada-descheduler")
 	mustSay(t, person.apply(k, "--prune"), "delete Deployment "+ns.name+"/demo-karmada-descheduler")
 
 	old := p.admin
-	for _, phase := range []v1alpha1.RotationPhase{v1alpha1.RotationTrust, v1alpha1.RotationSign, v1alpha1.RotationRetire} {
-		k.Spec.KeyRotation = &v1alpha1.KeyRotation{ID: "first", Phase: phase}
-		t.Log(person.apply(k))
-		if phase == v1alpha1.RotationSign {
-			person.awaitStatus("", "first is at the phase Sign")
-		}
-	}
+	k.Spec.KeyRotation = &v1alpha1.KeyRotation{ID: "2027-q1", Phase: v1alpha1.RotationTrust}
+	person.save("spec.yaml", k)
+	person.follow("rotation.md", "The phases")
+	k.Spec.KeyRotation.Phase = v1alpha1.RotationSign
+	person.apply(k)
+	person.awaitStatus("", "2027-q1 is at the phase Sign")
+	k.Spec.KeyRotation.Phase = v1alpha1.RotationRetire
+	person.apply(k)
 	p.wait(core...)
 	ns.plane(k).admin.find("kept")
 	if old.do("GET", secretsPath, nil, nil) == nil {

@@ -127,8 +127,7 @@ func TestNoRequestFailsInAResize(t *testing.T) {
 	requests := p.startTraffic(p.admin.newToken())
 	resize := func(size int32) {
 		localEtcd(k).Replicas = &size
-		person.save("spec.yaml", k)
-		requests.during(fmt.Sprintf("a resize to %d members", size), func() { person.follow("Resize") })
+		requests.during(fmt.Sprintf("a resize to %d members", size), func() { person.apply(k) })
 		p.voters(int(size))
 	}
 	noRestarts := ns.forbidRestarts()
@@ -185,7 +184,7 @@ func (p *controlPlane) stopsCleanly(servers ...v1alpha1.Component) time.Duration
 func TestTheGracePeriodFollowsTheShutdownDelay(t *testing.T) {
 	takeTurn(t)
 	// It is longer than the grace period that the server would have without it.
-	const delay = 80 * time.Second
+	const delay = 85 * time.Second
 	ns := newNamespace(t)
 	k := ns.spec(`components: {karmadaAPIServer: {extraArgs: {shutdown-delay-duration: ` + delay.String() + `}}}`)
 	p := boot(ns, k, render(t, k, karmadagen.Options{}).Host, core...)

@@ -16,7 +16,6 @@ import (
 	"testing"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/karmadagen/karmadagen"
@@ -120,7 +119,9 @@ func TestCustomIntermediateCA(t *testing.T) {
 func asTheOperatorRunsIt(pod *corev1.PodSpec) {
 	pod.SecurityContext, pod.Containers[0].SecurityContext = nil, nil
 	for _, volume := range pod.Volumes {
-		volume.Secret.Items, volume.Secret.DefaultMode = nil, nil
+		if volume.Secret != nil {
+			volume.Secret.Items, volume.Secret.DefaultMode = nil, nil
+		}
 	}
 	command := slices.DeleteFunc(pod.Containers[0].Command,
 		func(arg string) bool { return strings.HasPrefix(arg, "--initial-advertise-peer-urls") })
@@ -130,26 +131,28 @@ func asTheOperatorRunsIt(pod *corev1.PodSpec) {
 	pod.Containers[0].Command = command
 }
 
+// asTheOperatorInstallsIt gives a control plane's objects the operator's labels, pods and Secrets.
+func asTheOperatorInstallsIt(t *testing.T, k *v1alpha1.Karmada, outsideName string) []karmadagen.Object {
+	objects := render(t, k, karmadagen.Options{OmitSecrets: true}).Host
+	for _, object := range objects {
+		object.SetLabels(map[string]string{naming.LabelManagedBy: "karmada-operator", "left-by": "the-operator"})
+		object.SetAnnotations(nil)
+		if template := templateOf(object); template != nil {
+			asTheOperatorRunsIt(&template.Spec)
+		}
+	}
+	for _, secret := range fixture.OperatorSecrets(k, time.Now(), outsideName, rsaKey) {
+		objects = append(objects, &secret)
+	}
+	return objects
+}
+
 func TestAdoption(t *testing.T) {
 	takeTurn(t)
 	ns := newNamespace(t)
 	const outside = "karmada.example.test"
 	k := withReplicasOnly(ns.spec(`components: {etcd: {local: {replicas: 3, plaintextPeers: true, `+claim+`}}}`), withControllers...)
-	objects := render(t, k, karmadagen.Options{OmitSecrets: true}).Host
-	for _, object := range objects {
-		object.SetLabels(map[string]string{naming.LabelManagedBy: "karmada-operator", "left-by": "the-operator"})
-		object.SetAnnotations(nil)
-		switch workload := object.(type) {
-		case *appsv1.Deployment:
-			asTheOperatorRunsIt(&workload.Spec.Template.Spec)
-		case *appsv1.StatefulSet:
-			asTheOperatorRunsIt(&workload.Spec.Template.Spec)
-		}
-	}
-	for _, secret := range fixture.OperatorSecrets(k, time.Now(), outside, rsaKey) {
-		objects = append(objects, &secret)
-	}
-	p := boot(ns, k, objects, core...)
+	p := boot(ns, k, asTheOperatorInstallsIt(t, k, outside), core...)
 
 	// The old kubeconfig goes on expecting the outside name, which the spec does not know.
 	old := p.admin.config
@@ -164,8 +167,8 @@ func TestAdoption(t *testing.T) {
 	person := newOnCall(ns)
 	person.save("spec.yaml", k)
 	person.fails(installCommand, "adopt")
-	person.apply(k, "--adopt --crds crds.tar.gz")
-	mustSay(t, person.apply(k), "nothing to do")
+	person.leaveTheOperator(k)
+	mustSay(t, person.must(applyCommand), "nothing to do")
 	if left := ns.kubectl(nil, "get deployments,statefulsets,services -o name -l left-by").must(t); left != "" {
 		t.Errorf("the operator's label is left on %s", left)
 	}

@@ -3,19 +3,11 @@
 package e2e
 
 import (
-	"bufio"
-	"cmp"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
@@ -24,95 +16,6 @@ import (
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/kubeconfig"
 )
-
-// block is a fenced block of the manual.
-type block struct{ page, heading, code string }
-
-func blocksOf(page, language string) (blocks []block) {
-	text := string(fixture.Must(os.ReadFile(fixture.Must(filepath.Glob(filepath.Join(repository, "docs", "*", page)))[0])))
-	heading := ""
-	for _, match := range regexp.MustCompile("(?ms)^#+ ([^\n]*)|^```(\\w*)\n(.*?)^```").FindAllStringSubmatch(text, -1) {
-		heading = cmp.Or(match[1], heading)
-		if match[2] == language {
-			blocks = append(blocks, block{page: page, heading: heading, code: match[3]})
-		}
-	}
-	return blocks
-}
-
-// codeUnder joins a page's shell blocks under one heading.
-func codeUnder(page, heading string) (code string) {
-	for _, block := range blocksOf(page, "sh") {
-		if block.heading == heading {
-			code += block.code
-		}
-	}
-	return code
-}
-
-// terminal is one bash, into which blocks are pasted. As for a person, a line that fails does not stop the next.
-type terminal struct {
-	t      *testing.T
-	folder string
-	input  io.Writer
-	pipe   *os.File
-	output *bufio.Reader
-}
-
-func newTerminal(t *testing.T) *terminal {
-	folder, programs := t.TempDir(), t.TempDir()
-	shell := exec.Command("bash", "-o", "pipefail")
-	shell.Dir = folder
-	shell.Env = append(os.Environ(), "GOBIN="+programs, "PATH="+programs+":"+filepath.Dir(binary(t, "kubectl"))+":"+os.Getenv("PATH"))
-	// What a block leaves running ends with the shell's process group.
-	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	fromShell, toTest, err := os.Pipe()
-	check(t, err)
-	shell.Stdout, shell.Stderr = toTest, toTest
-	input := fixture.Must(shell.StdinPipe())
-	check(t, shell.Start())
-	t.Cleanup(func() { _, _, _ = syscall.Kill(-shell.Process.Pid, syscall.SIGKILL), shell.Wait(), fromShell.Close() })
-	check(t, toTest.Close())
-	session := &terminal{t: t, folder: folder, input: input, pipe: fromShell, output: bufio.NewReader(fromShell)}
-	session.must(`trap 'failed=1' ERR`)
-	return session
-}
-
-// paste returns what the code printed, and whether all of its lines succeeded.
-func (s *terminal) paste(code string) (printed string, ok bool) {
-	s.t.Helper()
-	const marker = "end of the block: "
-	_, err := fmt.Fprintf(s.input, "failed=0; {\n%s\n} </dev/null; echo \"%s$(($? | failed))\"\n", code, marker)
-	check(s.t, cmp.Or(err, s.pipe.SetReadDeadline(time.Now().Add(2*patience))))
-	for {
-		line, err := s.output.ReadString('\n')
-		if err != nil {
-			s.t.Fatalf("%s\n%v after:\n%s", code, err, printed)
-		}
-		before, status, ended := strings.Cut(line, marker)
-		printed += before
-		if ended {
-			return printed, status == "0\n"
-		}
-	}
-}
-
-func (s *terminal) must(code string) string {
-	s.t.Helper()
-	printed, ok := s.paste(code)
-	if !ok {
-		s.t.Fatalf("%s\nfailed:\n%s", code, printed)
-	}
-	return printed
-}
-
-func (s *terminal) write(name string, content []byte) {
-	check(s.t, os.WriteFile(filepath.Join(s.folder, name), content, 0o600))
-}
-
-func (s *terminal) read(name string) []byte {
-	return fixture.Must(os.ReadFile(filepath.Join(s.folder, name)))
-}
 
 // writeSpec saves the manual's spec with some fields set, each given by its
 // path under components. Karmada's own programs are not at hand, so they get no replicas.
@@ -141,7 +44,7 @@ func (s *terminal) packCRDs() {
 	s.must("tar czf crds.tar.gz -C '" + fixture.Must(filepath.Abs(folder)) + "' .")
 }
 
-// TestTheManualAsWritten pastes every shell block of six pages into one
+// TestTheManualAsWritten pastes the shell blocks of six pages into one
 // terminal. The pages make the namespace.
 func TestTheManualAsWritten(t *testing.T) {
 	takeTurn(t)
@@ -156,7 +59,7 @@ func TestTheManualAsWritten(t *testing.T) {
 	under := map[string]string{}
 	pasteAll := func(blocks []block) (printed string) {
 		for _, next := range blocks {
-			printed += session.must(next.code)
+			printed += session.run(next)
 			under[next.heading] += next.code
 		}
 		return printed
@@ -181,7 +84,10 @@ func TestTheManualAsWritten(t *testing.T) {
 	}
 	session.must(installCommand)
 	unchanged("a second --init")
-	pasteAll(append(blocksOf("troubleshooting.md", "sh"), blocksOf("alerts.md", "sh")[0]))
+	// The first block of that page shows a control plane that is ill.
+	session.run(blocksOf("troubleshooting.md", "sh")[1:]...)
+	session.run(blocksUnder("alerts.md", "Two checks")...)
+	checkPodMonitor(t, session)
 	unchanged("the checks")
 
 	session.must("mkdir -p base/tenants && cp spec.yaml base/tenants/")
@@ -215,11 +121,31 @@ func TestTheManualAsWritten(t *testing.T) {
 	})
 
 	for _, heading := range []string{"Stop it", "Delete the data of a local etcd", "Delete the keys"} {
-		session.must(codeUnder("removal.md", heading))
+		session.run(blocksUnder("removal.md", heading)...)
 	}
 	if left := session.must("kubectl get -n tenant-a -o name $kinds,pods,pvc"); strings.Contains(left, "demo") {
 		t.Errorf("the removal leaves:\n%s", left)
 	}
+}
+
+// checkPodMonitor stores it under a bare CRD, and looks for the pods and ports that Prometheus would scrape.
+func checkPodMonitor(t *testing.T, session *terminal) {
+	t.Helper()
+	session.write("crd.yaml", []byte(bareCRD("monitoring.coreos.com", "v1", "PodMonitor")))
+	session.must("kubectl apply -f crd.yaml && kubectl wait --for=condition=Established -f crd.yaml")
+	session.run(blocksUnder("alerts.md", "Scrape metrics")...)
+	mustSay(t, session.must(`monitor="kubectl get podmonitor -n tenant-a demo -o"
+		labels=$($monitor go-template='{{range $key, $value := .spec.selector.matchLabels}}{{$key}}={{$value}},{{end}}')
+		port=$($monitor jsonpath='{.spec.podMetricsEndpoints[0].port}')
+		kubectl get pods -n tenant-a -l "${labels%,}" -o jsonpath="{..ports[?(@.name=='$port')].containerPort}"`), "2381")
+}
+
+// bareCRD defines a kind of another project, with any content.
+func bareCRD(group, version, kind string) string {
+	return fmt.Sprintf(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %[4]s.%[1]s},
+  spec: {group: %[1]s, scope: Namespaced, names: {kind: %[3]s, plural: %[4]s}, versions: [
+    {name: %[2]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`,
+		group, version, kind, strings.ToLower(kind)+"s")
 }
 
 // checkDiff runs karmadagen diff on what a real API server gives back, with its defaults filled in.

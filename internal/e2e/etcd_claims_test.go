@@ -52,7 +52,7 @@ func TestClaimsGrowAroundRunningPods(t *testing.T) {
 		t.Error("something was written")
 	}
 	ns.allowExpansion()
-	t.Log(person.follow("Grow the claims"))
+	t.Log(person.follow(runbooks, "Grow the claims"))
 	verify()
 
 	verify = p.growTo("3Gi")

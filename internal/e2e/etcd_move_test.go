@@ -36,8 +36,8 @@ func TestAPlaneMovesBetweenEtcds(t *testing.T) {
 		}
 	})
 
-	blocks := person.blocks("Move to another etcd")
-	sides, halt, startLocal, startHelper, copyAndStart := blocks[0], blocks[1], blocks[2], blocks[3], blocks[4]
+	blocks := person.under(runbooks, "Move to another etcd")
+	sides, halt, startLocal, startHelper, copyAndStart := blocks[0].code, blocks[1].code, blocks[2].code, blocks[3].code, blocks[4]
 	reversed := strings.NewReplacer("old_", "new_", "new_", "old_").Replace(sides)
 	move := func(k *v1alpha1.Karmada, variables string) {
 		t.Helper()
@@ -56,9 +56,9 @@ func TestAPlaneMovesBetweenEtcds(t *testing.T) {
 		if helper := ns.waitPod("etcd-move", "is ready", isReady); restarts(helper) > 0 || strings.Contains(ns.logs(helper), `"level":"error"`) {
 			t.Fatalf("the pod for the copy is not steady:\n%s", ns.logs(helper))
 		}
-		person.fails("key=$new_key new_key=missing\n"+copyAndStart, "/new/missing", "The copy broke off")
+		person.fails("key=$new_key new_key=missing\n"+copyAndStart.code, "/new/missing", "The copy broke off")
 		person.must("new_key=$key; $etcdctl $new del --prefix $new_prefix")
-		if printed := person.must(copyAndStart); strings.Contains(printed, "in Karmada: create") {
+		if printed := person.run(copyAndStart); strings.Contains(printed, "in Karmada: create") {
 			t.Errorf("objects were left behind:\n%s", printed)
 		}
 		k.Annotations = nil

@@ -14,6 +14,8 @@ import (
 	"github.com/karmadagen/karmadagen/internal/fixture"
 )
 
+const runbooks = "etcd-runbooks.md"
+
 // runbookSections are the page's headings that have shell blocks. The tests below follow each.
 var runbookSections = []string{
 	"Back up", "Resize", "Grow the claims", "Replace a member", "Undo a change that broke a member", "Change etcd while a member is down",
@@ -36,23 +38,18 @@ func (person onCall) save(file string, k *v1alpha1.Karmada) {
 	person.write(file, fixture.Must(yaml.Marshal(k)))
 }
 
-// blocks are those under a heading of the runbooks or the recovery page, for the person's namespace.
-func (person onCall) blocks(heading string) (code []string) {
-	for _, block := range append(blocksOf("etcd-runbooks.md", "sh"), blocksOf("recovery.md", "sh")...) {
-		if block.heading == heading {
-			code = append(code, strings.ReplaceAll(block.code, fixture.Namespace, person.ns.name))
-		}
+// under gives the shell blocks below a heading, for the person's namespace.
+func (person onCall) under(page, heading string) (blocks []block) {
+	for _, b := range blocksUnder(page, heading) {
+		blocks = append(blocks, b.with(fixture.Namespace, person.ns.name, "karmada-system", person.ns.name))
 	}
-	return code
+	return blocks
 }
 
 // follow pastes them, and returns what they printed.
-func (person onCall) follow(heading string) (printed string) {
+func (person onCall) follow(page, heading string) string {
 	person.t.Helper()
-	for _, code := range person.blocks(heading) {
-		printed += person.must(code)
-	}
-	return printed
+	return person.run(person.under(page, heading)...)
 }
 
 const (
@@ -107,7 +104,7 @@ func mustSay(t *testing.T, printed string, texts ...string) {
 
 func TestEveryRunbookIsFollowed(t *testing.T) {
 	var headings []string
-	for _, block := range blocksOf("etcd-runbooks.md", "sh") {
+	for _, block := range blocksOf(runbooks, "sh") {
 		headings = append(headings, block.heading)
 	}
 	if !slices.Equal(slices.Compact(headings), runbookSections) {
@@ -123,7 +120,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	p := person.install(k)
 	first := p.etcdMember(0)
 	first.etcdStore("/test/backed-up")
-	person.follow("Back up")
+	person.follow(runbooks, "Back up")
 	first.etcdStore("/test/later")
 
 	alone := k.DeepCopy()
@@ -132,13 +129,13 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	person.save("spec.yaml", k)
 	mustSay(t, person.must(applyCommand+" --dry-run"), "etcd's next step: demo-karmada-etcd-1 is not a member")
 	noRestarts := ns.forbidRestarts()
-	t.Log(person.follow("Resize"))
+	t.Log(person.follow(runbooks, "Resize"))
 	noRestarts()
 	person.isRefused(alone, "secret", "cannot change from 3")
 	before := p.voters(3)
 
 	p.makeLeader(before, 0)
-	person.follow("Replace a member")
+	person.follow(runbooks, "Replace a member")
 	if after := p.voters(3); after[1] == before[1] || after[0] != before[0] || after[2] != before[2] {
 		t.Errorf("the members were %x and are %x, but only the second was to be replaced", before, after)
 	}
@@ -147,7 +144,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	unrestored := k.DeepCopy()
 	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "daily.db"}
 	person.save("spec.yaml", k)
-	mustSay(t, person.follow("Restore"), "etcd: suspend demo-karmada-etcd-backup-daily", "resume demo-karmada-etcd-backup-daily")
+	mustSay(t, person.follow(runbooks, "Restore"), "etcd: suspend demo-karmada-etcd-backup-daily", "resume demo-karmada-etcd-backup-daily")
 	p.voters(3)
 	first.etcdHolds("/test/backed-up")
 	person.isRefused(unrestored, "secret", "must stay, with the id first")
@@ -175,7 +172,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 		return nil
 	})
 	person.awaitStatus("DatabaseFull", "alarms: NOSPACE")
-	person.follow("Recover from a full database")
+	person.follow(runbooks, "Recover from a full database")
 	t.Log(person.awaitStatus("", "has a quorum; alarms: none", "of 8 MiB", "daily: the last good one is"))
 	check(t, first.etcdPut("/filler", make([]byte, 1<<20)))
 	first.etcdHolds("/test/backed-up", "/test/since")
@@ -188,13 +185,13 @@ func TestAPersonMovesToClaims(t *testing.T) {
 	old := person.install(withReplicasOnly(ns.spec(`components: {etcd: {local: {`+dailyBackup+`}}}`), core...))
 	old.admin.store("moves")
 	token := old.admin.newToken()
-	person.follow("Back up")
+	person.follow(runbooks, "Back up")
 
 	k := ns.spec(`components: {etcd: {local: {restore: {id: first, claimName: snapshots, file: daily.db}, ` + claim + `}}}`)
 	k = withReplicasOnly(k, core...)
 	k.Name = "moved"
 	person.save("moved.yaml", k)
-	person.follow("Rehearse, or move under a new name")
+	person.follow("recovery.md", "Rehearse, or move under a new name")
 
 	config := old.admin.config
 	config.Server = ns.plane(k).admin.config.Server
@@ -211,13 +208,14 @@ func TestAPersonTakesTheStepsByHand(t *testing.T) {
 	p := person.install(k)
 	first := p.etcdMember(0)
 	first.etcdStore("/test/backed-up")
-	person.follow("Back up")
+	person.follow(runbooks, "Back up")
 	first.etcdStore("/test/later")
 
 	// No render follows the steps here, so it is they that must bring the root Secret's record up to date.
 	earlier := k.DeepCopy()
 	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "daily.db"}
 	person.save("spec.yaml", k)
+	person.follow(runbooks, "Take the steps by hand")
 	person.stepUntil("# done")
 	person.isRefused(earlier, "secret", "must stay, with the id first")
 
@@ -233,7 +231,7 @@ func TestAPersonTakesTheStepsByHand(t *testing.T) {
 func (person onCall) stepUntil(comment string) {
 	person.t.Helper()
 	eventually(person.t, "the last step", func() error {
-		printed, _ := person.paste(strings.Join(person.blocks("Take the steps by hand"), "")) // etcd may refuse a step for a while.
+		printed, _ := person.paste(person.under(runbooks, "Take the steps by hand")[0].code) // etcd may refuse a step for a while.
 		return contains(printed, comment)
 	})
 }

@@ -38,7 +38,7 @@ func TestARevertedTemplateGetsItsPodBack(t *testing.T) {
 	})
 
 	person.save("spec.yaml", k)
-	t.Log(person.follow("Undo a change that broke a member"))
+	t.Log(person.follow(runbooks, "Undo a change that broke a member"))
 	p.wait(v1alpha1.ComponentEtcd)
 	p.voters(3)
 	if after := p.uids(v1alpha1.ComponentEtcd); after[0] != before[0] || after[1] != before[1] {
@@ -83,7 +83,7 @@ func TestARestoreFollowsARestoreAndNeedsEtcdutl(t *testing.T) {
 	person, k := newOnCall(ns), ns.etcdAlone(claim+`, `+dailyBackup)
 	p := person.install(k)
 	p.etcdMember(0).etcdStore("/backed-up")
-	person.follow("Back up")
+	person.follow(runbooks, "Back up")
 	restore := func(id string) {
 		localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: id, ClaimName: "snapshots", File: "daily.db"}
 		person.save("spec.yaml", k)
@@ -103,7 +103,7 @@ func TestARestoreFollowsARestoreAndNeedsEtcdutl(t *testing.T) {
 	runOn("")
 
 	restore("first")
-	person.follow("Restore")
+	person.follow(runbooks, "Restore")
 	eventually(t, "the end of the restore's pods", func() error {
 		if left := ns.kubectl(nil, "get pods -o name").must(t); strings.Contains(left, "-restore-") || strings.Contains(left, "-check-") {
 			return errors.New(left)
@@ -113,7 +113,7 @@ func TestARestoreFollowsARestoreAndNeedsEtcdutl(t *testing.T) {
 	p.etcdMember(0).etcdStore("/lost")
 	ns.kubectl(nil, "delete --wait=false pvc/etcd-data-"+member.Name+" pod/"+member.Name).must(t)
 	restore("second")
-	person.follow("Restore")
+	person.follow(runbooks, "Restore")
 	if keys := p.etcdMember(0).etcdKeys("/"); len(keys) != 1 || keys["/backed-up"] == nil {
 		t.Errorf("after the second restore etcd holds %q", keys)
 	}

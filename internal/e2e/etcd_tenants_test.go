@@ -102,20 +102,21 @@ func TestAReaderSharesAnEtcdAndRemovesATenant(t *testing.T) {
 	}
 	useNamespace(t, "tenant-blue")
 	useNamespace(t, "tenant-green")
-	session.must("export ETCDCTL_ENDPOINTS=https://" + store.forward() + " ETCDCTL_CACERT=ca.crt ETCDCTL_CERT=root.crt ETCDCTL_KEY=root.key")
+	endpoint := "https://" + store.forward()
+	session.must("export ETCDCTL_ENDPOINTS=" + endpoint + " ETCDCTL_CACERT=ca.crt ETCDCTL_CERT=root.crt ETCDCTL_KEY=root.key")
 	k := withReplicasOnly(fixture.Must(v1alpha1.Decode([]byte(blocksOf("shared-etcd.md", "yaml")[0].code)))[0], core...)
 	k.ExternalEtcd().Endpoints = []string{store.config.Server}
 	session.write("blue.yaml", fixture.Must(yaml.Marshal(k)))
-	var printed string
-	for _, block := range blocksOf("shared-etcd.md", "sh") {
-		printed += session.must(block.code)
-	}
-	for _, shown := range blocksOf("shared-etcd.md", "text") {
-		mustSay(t, printed, strings.Split(shown.code, "\n")...)
-	}
+	session.run(blocksOf("shared-etcd.md", "sh")...)
 
-	session.must(strings.NewReplacer(fixture.Namespace, "tenant-blue", "demo", "blue").Replace(codeUnder("removal.md", "Stop it")))
-	session.must(codeUnder("removal.md", "Delete the data on a shared etcd"))
+	// Preflight dials from the terminal, which knows no Service.
+	k.ExternalEtcd().Endpoints = []string{endpoint}
+	session.write("spec.yaml", fixture.Must(yaml.Marshal(k)))
+	asBlue := []string{fixture.Namespace, "tenant-blue", "demo", "blue", "https://etcd-0.example.com:2379", endpoint}
+	session.run(blocksUnder("external-etcd.md", "Preflight")[0].with(asBlue...))
+
+	session.run(blocksUnder("removal.md", "Stop it")[0].with(asBlue...))
+	session.run(blocksUnder("removal.md", "Delete the data on a shared etcd")...)
 	if left := session.must("etcdctl get --prefix --keys-only /"); strings.Contains(left, "/blue/") || !strings.Contains(left, "/green/") {
 		t.Errorf("etcd holds:\n%.2000s", left)
 	}

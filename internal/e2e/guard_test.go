@@ -34,6 +34,7 @@ func TestAMemberThatIsDownHoldsTheRollout(t *testing.T) {
 	})
 	before := p.uids(v1alpha1.ComponentEtcd)
 
+	// kubectl's apply leaves the dropped field, which the tool holds, and makes kubectl the last manager to have applied.
 	localEtcd(k).EnvFrom = nil
 	person.save("spec.yaml", k)
 	mustSay(t, person.must("kubectl get secrets,statefulsets -n "+ns.name+" -o yaml > live.yaml && "+
@@ -44,10 +45,14 @@ func TestAMemberThatIsDownHoldsTheRollout(t *testing.T) {
 	}
 	p.etcdMember(1).etcdStore("/written-with-two")
 
-	t.Log(person.follow("Change etcd while a member is down"))
+	t.Log(person.follow(runbooks, "Change etcd while a member is down"))
 	p.wait(v1alpha1.ComponentEtcd)
-	if slices.ContainsFunc(p.pods(v1alpha1.ComponentEtcd), func(pod corev1.Pod) bool { return pod.Spec.Containers[0].EnvFrom != nil }) {
+	pods := p.pods(v1alpha1.ComponentEtcd)
+	if slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return pod.Spec.Containers[0].EnvFrom != nil }) {
 		t.Error("a member has kept the old template")
+	}
+	if !pods[0].CreationTimestamp.Before(&pods[2].CreationTimestamp) {
+		t.Error("a working member was replaced before the broken one, so the quorum was lost")
 	}
 	if p.etcdMember(0).etcdKeys("/")["/written-with-two"] == nil {
 		t.Error("the member came back without the data")

@@ -55,17 +55,19 @@ func (p *controlPlane) addNode() {
 }
 
 // setPodCondition speaks for the kubelet or the scheduler that a member lacks, once a pod with the label exists.
-func (p *controlPlane) setPodCondition(namespace, label, condition string) {
+func (p *controlPlane) setPodCondition(count int, namespace, label, condition string) {
 	p.t.Helper()
 	var pods corev1.PodList
-	eventually(p.t, "a pod with "+label, func() error {
-		if err := p.admin.do("GET", "/api/v1/namespaces/"+namespace+"/pods?labelSelector="+label, nil, &pods); len(pods.Items) == 0 {
-			return errors.Join(errors.New("none yet"), err)
+	eventually(p.t, "the pods with "+label, func() error {
+		if err := p.admin.do("GET", "/api/v1/namespaces/"+namespace+"/pods?labelSelector="+label, nil, &pods); len(pods.Items) < count {
+			return errors.Join(errors.New("too few yet"), err)
 		}
 		return nil
 	})
 	patch := `{"status":{"conditions":[` + condition + `]}}`
-	p.admin.kubectl(nil, "patch pod --subresource status", pods.Items[0].Name, "-n", namespace, "-p", patch).must(p.t)
+	for _, pod := range pods.Items[:count] {
+		p.admin.kubectl(nil, "patch pod --subresource status", pod.Name, "-n", namespace, "-p", patch).must(p.t)
+	}
 }
 
 // scrape returns a pod's metrics, or what went wrong.
@@ -91,11 +93,11 @@ func (ctl karmadactl) run(args ...string) string {
 	return theHost(ctl.t).execute(nil, karmadactlBinary(), append(args, "--kubeconfig", ctl.kubeconfig)...).must(ctl.t)
 }
 
-// register runs the command that karmadactl prints for a new token, and then the agent that the command deploys.
-func (ctl karmadactl) register(member *controlPlane, name string) {
+// register runs the command that karmadactl printed for a new token, and then the agent that the command deploys.
+func (ctl karmadactl) register(printed string, member *controlPlane, name string) {
 	t := ctl.t
 	t.Helper()
-	command := strings.Fields(ctl.run("token", "create", "--print-register-command"))
+	command := strings.Fields(printed)
 	args := append(command[1:], "--cluster-name", name, "--kubeconfig", member.kubeconfigFile())
 	finished := make(chan outcome, 1)
 	go func() { finished <- theHost(ctl.t).execute(nil, karmadactlBinary(), args...) }()
@@ -120,6 +122,6 @@ func (ctl karmadactl) register(member *controlPlane, name string) {
 	}}}
 	credentials.ObjectMeta, agent.ObjectMeta = named(credentials.Name), named(agent.Name)
 	member.ns.apply(&credentials, &agent)
-	member.setPodCondition("karmada-system", "app=karmada-agent", `{"type":"Ready","status":"True"}`)
+	member.setPodCondition(1, "karmada-system", "app=karmada-agent", `{"type":"Ready","status":"True"}`)
 	(<-finished).must(t)
 }

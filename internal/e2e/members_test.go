@@ -41,7 +41,7 @@ func TestMembersJoinInBothModes(t *testing.T) {
 		new(fixture.Secret("member2-kubeconfig", map[string][]byte{"value": pulled.admin.file})))
 
 	p, m := startExposed(ns, k, core...)
-	pulled.admin.kubectl([]byte(clusterAPIDefinition), "apply -f -").must(t)
+	pulled.admin.kubectl([]byte(bareCRD("cluster.x-k8s.io", "v1beta1", "Cluster")), "apply -f -").must(t)
 	p.register(karmadaCRDs)
 	ns.apply(m.Host...)
 	p.wait(k.Enabled()...)
@@ -53,15 +53,19 @@ func TestMembersJoinInBothModes(t *testing.T) {
 
 	ctl := karmadactl{t: t, kubeconfig: p.kubeconfigFile()}
 	pushed.addNode()
-	ctl.run("join", "member1", "--cluster-kubeconfig", pushed.kubeconfigFile())
-	ctl.register(pulled, "member2")
+	person := newOnCall(ns)
+	person.follow("members.md", "Expose the API server")
+	person.write("member1.config", pushed.admin.file)
+	person.must(`export NO_PROXY= no_proxy= PATH=$KARMADA_BIN:$PATH HTTPS_PROXY=http://` + theHost(t).gateway)
+	person.follow("members.md", "Push")
+	ctl.register(person.follow("members.md", "Pull"), pulled, "member2")
 	for _, name := range []string{"member1", "member2"} {
 		p.admin.kubectl(nil, "wait --for create --timeout 2m cluster/"+name).must(t)
 		p.admin.kubectl(nil, "wait --for condition=Ready --timeout 2m cluster/"+name).must(t)
 	}
 
-	p.delivers(pushed, pulled)
-	p.deschedules(pushed)
+	p.delivers(person, pushed, pulled)
+	p.underAQuota(func() { p.deschedules(pushed) })
 	p.nobodyWasDenied(p.auditLog(), narrowed...)
 
 	context := strings.TrimSpace(pushed.admin.kubectl(nil, "config current-context").must(t))
@@ -79,11 +83,6 @@ func TestMembersJoinInBothModes(t *testing.T) {
 	eventually(t, "the discovered cluster", func() error { return p.admin.do("GET", clustersPath+"discovered", nil, nil) })
 }
 
-const clusterAPIDefinition = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
-  metadata: {name: clusters.cluster.x-k8s.io},
-  spec: {group: cluster.x-k8s.io, scope: Namespaced, names: {kind: Cluster, plural: clusters}, versions: [
-    {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`
-
 func (p *controlPlane) propagate(name string, replicas int, placement string) {
 	p.t.Helper()
 	p.admin.create(deploymentsPath, fmt.Sprintf(`{"metadata":{"name":%[1]q},"spec":{"replicas":%d,"selector":{"matchLabels":{"app":%[1]q}},
@@ -94,20 +93,17 @@ func (p *controlPlane) propagate(name string, replicas int, placement string) {
 		"spec":{"resourceSelectors":[{"apiVersion":"apps/v1","kind":"Deployment","name":%[1]q}],"placement":%s}}`, name, placement))
 }
 
-// delivers sends two replicas to each member, under a quota that the webhook keeps count of.
-func (p *controlPlane) delivers(members ...*controlPlane) {
+// delivers sends two replicas to each member.
+func (p *controlPlane) delivers(person onCall, members ...*controlPlane) {
 	t := p.t
 	t.Helper()
-	p.admin.create("/apis/policy.karmada.io/v1alpha1/namespaces/default/federatedresourcequotas", `{
-		"apiVersion":"policy.karmada.io/v1alpha1","kind":"FederatedResourceQuota","metadata":{"name":"all"},
-		"spec":{"overall":{"cpu":"99"}}}`)
-	p.admin.kubectl(nil, "wait --for jsonpath={.status.overall.cpu}=99 --timeout 2m federatedresourcequota/all").must(t)
-	p.propagate("web", 2, `{"clusterAffinity":{"clusterNames":["member1","member2"]}}`)
+	steps := person.under("members.md", "Deliver a workload")
+	person.run(steps[0])
 
 	for _, member := range members {
 		name := member.spec.Name
 		eventually(t, "the Deployment in "+name, func() error { return member.admin.do("GET", deploymentsPath+"web", nil, nil) })
-		member.setPodCondition("default", "app=web", `{"type":"Ready","status":"True"}`)
+		member.setPodCondition(2, "default", "app=web", `{"type":"Ready","status":"True"}`)
 		eventually(t, "the proxy to "+name, func() error {
 			return p.admin.do("GET", clustersPath+name+"/proxy"+deploymentsPath+"web", nil, nil)
 		})
@@ -116,11 +112,23 @@ func (p *controlPlane) delivers(members ...*controlPlane) {
 	eventually(t, "the status of both members", func() error {
 		var web appsv1.Deployment
 		err := p.admin.do("GET", deploymentsPath+"web", nil, &web)
-		if err != nil || web.Status.Replicas != 4 || web.Status.ReadyReplicas != 2 {
+		if err != nil || web.Status.Replicas != 4 || web.Status.AvailableReplicas != 4 {
 			return errors.Join(fmt.Errorf("the status is %+v", web.Status), err)
 		}
 		return nil
 	})
+	person.run(steps[1])
+}
+
+// underAQuota checks that the webhook keeps count of the CPU that some work asks for.
+func (p *controlPlane) underAQuota(work func()) {
+	t := p.t
+	t.Helper()
+	p.admin.create("/apis/policy.karmada.io/v1alpha1/namespaces/default/federatedresourcequotas", `{
+		"apiVersion":"policy.karmada.io/v1alpha1","kind":"FederatedResourceQuota","metadata":{"name":"all"},
+		"spec":{"overall":{"cpu":"99"}}}`)
+	p.admin.kubectl(nil, "wait --for jsonpath={.status.overall.cpu}=99 --timeout 2m federatedresourcequota/all").must(t)
+	work()
 	if !slices.ContainsFunc(p.auditLog(), func(event auditEvent) bool {
 		return strings.Contains(event.User.Username, "webhook") && strings.Contains(event.RequestURI, "federatedresourcequotas/all/status")
 	}) {
@@ -141,7 +149,7 @@ func (p *controlPlane) deschedules(member *controlPlane) {
 	p.t.Helper()
 	p.propagate("stuck", 1, `{"clusterAffinity":{"clusterNames":["member1"]},"replicaScheduling":{"replicaSchedulingType":"Divided",
 		"replicaDivisionPreference":"Weighted","weightPreference":{"dynamicWeight":"AvailableReplicas"}}}`)
-	member.setPodCondition("default", "app=stuck",
+	member.setPodCondition(1, "default", "app=stuck",
 		`{"type":"PodScheduled","status":"False","reason":"Unschedulable","lastTransitionTime":"2020-01-01T00:00:00Z"}`)
 	p.estimatorReplied("member1", "GetUnschedulableReplicas")
 	eventually(p.t, "the descheduler's event", func() error {

@@ -53,18 +53,19 @@ func TestAPlaneComesBackFromABucket(t *testing.T) {
 	old := person.install(k)
 	old.admin.store("survives")
 	token := old.admin.newToken()
-	person.follow("Save")
+	person.follow("recovery.md", "Save")
 	saved := old.storedObjects()
 	snapshot := ns.pods(batchv1.JobNameLabel + "=first-backup")
 	snapshot = slices.DeleteFunc(snapshot, func(pod corev1.Pod) bool { return pod.Status.Phase != corev1.PodSucceeded })
 
 	// The namespace is all that a control plane has on its host.
 	ns.kubectl(nil, "delete namespace", ns.name).must(t)
-	recovery := person.blocks("Recover")[0]
-	person.fails(recovery, "would start empty")
+	recovery := person.under("recovery.md", "Recover")[0]
+	person.fails(recovery.code, "would start empty")
 	check(t, yaml.UnmarshalStrict([]byte(strings.Replace(pages[1].code, "SNAPSHOT", snapshot[0].Name+".db", 1)), k))
 	person.save("spec.yaml", k)
-	printed := person.must(recovery[strings.Index(recovery, "karmadagen apply"):])
+	recovery.code = recovery.code[strings.Index(recovery.code, "karmadagen apply"):]
+	printed := person.run(recovery)
 	t.Log(printed)
 	if strings.Contains(printed, "in Karmada: create") {
 		t.Error("the API server lacked objects, so it did not start on the snapshot")
@@ -89,7 +90,7 @@ func TestASnapshotFromBeforeARotationGetsTheNewCA(t *testing.T) {
 	ns := newNamespace(t)
 	person, k := newOnCall(ns), ns.coreSpec(`components: {etcd: {local: {`+claim+`, `+dailyBackup+`}}}`)
 	person.install(k)
-	person.follow("Back up")
+	person.follow(runbooks, "Back up")
 	k.Spec.KeyRotation = &v1alpha1.KeyRotation{ID: "first", Phase: v1alpha1.RotationTrust, Keys: []v1alpha1.RotationKey{v1alpha1.RotateCA}}
 	person.apply(k)
 	localEtcd(k).Restore = &v1alpha1.EtcdRestore{ID: "first", ClaimName: "snapshots", File: "daily.db"}
@@ -176,7 +177,7 @@ func TestMembersAreStillJoinedAfterARecovery(t *testing.T) {
 	}
 	p.propagate("before", 1, `{}`)
 	before := delivered("before")
-	person.follow("Back up")
+	person.follow(runbooks, "Back up")
 
 	ns.kubectl(nil, "delete deployments,statefulsets,cronjobs,jobs,services,secrets --all --cascade=foreground").must(t)
 	ns.kubectl(nil, "delete configmap/demo-karmada-etcd-state pvc/etcd-data-demo-karmada-etcd-0").must(t)

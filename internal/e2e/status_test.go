@@ -44,7 +44,7 @@ func TestStatusNamesWhatStopsAnInstall(t *testing.T) {
 			says: "the claim etcd-data-demo-karmada-etcd-0 has no volume",
 		},
 		"ImagePull":     {spec: `etcd: {local: {imageTag: 3.6.99-0}}`, says: "cannot pull the image registry.k8s.io/etcd:3.6.99-0"},
-		"SecretMissing": {spec: `karmadaAPIServer: {envFrom: [{secretRef: {name: absent}}]}`, says: "need the Secret absent"},
+		"SecretMissing": {spec: `karmadaAPIServer: {envFrom: [{secretRef: {name: proxy}}]}`, says: "need the Secret proxy"},
 		"Crashing":      {spec: `karmadaAPIServer: {extraArgs: {no-such-flag: "1"}}`, says: "unknown flag: --no-such-flag"},
 	} {
 		t.Run(reason, func(t *testing.T) {
@@ -62,6 +62,11 @@ func TestStatusNamesWhatStopsAnInstall(t *testing.T) {
 				return contains(timeout, tc.says)
 			})
 			t.Log(person.awaitStatus(reason, tc.says))
+			if reason == "SecretMissing" {
+				shown := person.under("troubleshooting.md", "Troubleshooting")[0]
+				printed, _ := person.paste(shown.code) // It fails, since the control plane is ill.
+				shown.checkOutput(t, printed)
+			}
 		})
 	}
 }

@@ -168,3 +168,56 @@ func TestAnAdoptedEtcdStartsWithoutFSGroup(t *testing.T) {
 		return contains(logs, "permission denied")
 	})
 }
+
+// leaveTheOperator follows the page, with an idle pod in the operator's place.
+func (person onCall) leaveTheOperator(k *v1alpha1.Karmada) {
+	t, ns := person.t, person.ns
+	t.Helper()
+	steps := person.under(migration, "From Karmada's operator")
+	ns.kubectl([]byte(`---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: karmada-operator},
+ spec: {selector: {matchLabels: {app.kubernetes.io/name: karmada-operator}}, template: {
+  metadata: {labels: {app.kubernetes.io/name: karmada-operator}},
+  spec: {terminationGracePeriodSeconds: 3, containers: [{name: idle, image: "`+testpodImage+`", command: [sleep, inf]}]}}}}`),
+		"create -f -").must(t)
+	ns.waitReady("deployments", "karmada-operator")
+	person.run(steps[0])
+	if left := ns.kubectl(nil, "get pods -o name -l app.kubernetes.io/name=karmada-operator").must(t); left != "" {
+		t.Errorf("the operator still runs: %s", left)
+	}
+
+	// The resource is on a server of its own, since on the host the operator of another test would serve it.
+	server := bareServer(t).admin
+	server.createNamespace(ns.name)
+	crd := operatorSource + "/config/crd.yaml"
+	server.kubectl(nil, "create -f", crd).must(t)
+	server.kubectl(nil, "wait --for=condition=Established -f", crd).must(t)
+	k = k.DeepCopy()
+	k.APIVersion, k.Kind, k.Finalizers = v1alpha1.APIVersion, v1alpha1.Kind, []string{"operator.karmada.io/finalizer"}
+	server.create(karmadasPath(k), k)
+	person.saveKubeconfig("resource.config", server)
+	person.run(steps[1].with("kubectl ", "kubectl --kubeconfig resource.config "))
+}
+
+func TestAnEtcdWithAnOlderSelectorKeepsItsPod(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
+	k := ns.etcdAlone("plaintextPeers: true")
+	objects := asTheOperatorInstallsIt(t, k, "karmada.example.test")
+	for _, object := range objects {
+		if set, ok := object.(*appsv1.StatefulSet); ok {
+			set.Spec.Selector.MatchLabels = map[string]string{"karmada-app": "etcd"}
+			set.Spec.Template.Labels = set.Spec.Selector.MatchLabels
+		}
+	}
+	ns.apply(objects...)
+	ns.waitPod(memberName(k, 0), "is ready", isReady)
+	before := ns.pods("karmada-app=etcd")[0]
+
+	person := newOnCall(ns)
+	person.follow(migration, "Selectors from before v1.13.1")
+	person.apply(k, "--adopt --crds crds.tar.gz")
+	if after := ns.plane(k).pods(v1alpha1.ComponentEtcd)[0]; after.UID != before.UID || metav1.GetControllerOf(&after) == nil {
+		t.Error("the new StatefulSet has not taken over the pod, which holds the only copy of the data")
+	}
+}

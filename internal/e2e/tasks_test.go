@@ -10,7 +10,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -33,14 +32,13 @@ func newReader(t *testing.T) reader {
 	ns := newNamespace(t)
 	r := reader{onCall: newOnCall(ns)}
 	r.plane = r.install(ns.coreSpec(`components: {etcd: {local: {` + claim + `}}}`))
-	admin := r.plane.admin
-	r.write("karmada.config", bytes.ReplaceAll(admin.file, []byte(admin.config.Server), []byte("https://"+admin.forward())))
+	r.saveKubeconfig("karmada.config", r.plane.admin)
 	return r
 }
 
 // block is one of a page's shell blocks.
-func (r reader) block(page string, i int) string {
-	return strings.ReplaceAll(blocksOf(page, "sh")[i].code, fixture.Namespace, r.ns.name)
+func (r reader) block(page string, i int) block {
+	return blocksOf(page, "sh")[i].with(fixture.Namespace, r.ns.name)
 }
 
 // addSettings merges the page's spec into the plane's, and saves that.
@@ -65,27 +63,30 @@ func TestAReaderEncryptsSecretsAndReplacesTheKey(t *testing.T) {
 	storedUnder := func(name string) {
 		t.Helper()
 		r.plane.wait(v1alpha1.ComponentAPIServer)
-		r.must(rewrite)
+		r.run(rewrite)
 		const key = "/registry/secrets/default/hidden"
 		if stored := r.plane.etcdMember(0).etcdKeys(key)[key]; !bytes.HasPrefix(stored, []byte("k8s:enc:secretbox:v1:"+name+":")) {
 			t.Fatalf("etcd holds %.40q", stored)
 		}
 	}
 	r.addSettings("encryption.md")
-	r.must(create + "cp encryption.yaml whole.yaml && sed -i /identity/d encryption.yaml")
-	r.fails(publish, "stored in plaintext")
-	r.must("mv whole.yaml encryption.yaml\n" + publish)
+	r.run(create)
+	r.must("cp encryption.yaml whole.yaml && sed -i /identity/d encryption.yaml")
+	r.fails(publish.code, "stored in plaintext")
+	r.must("mv whole.yaml encryption.yaml")
+	r.run(publish)
 	storedUnder("first")
 
 	// One replica can take the first two steps at once.
-	r.must(addKey + r.block("encryption.md", 4) + publish)
+	r.run(addKey, r.block("encryption.md", 4))
+	r.must(publish.code)
 	storedUnder("second")
-	r.must(dropKey)
-	refusal, _ := r.paste(publish)
+	r.run(dropKey)
+	refusal, _ := r.paste(publish.code)
 	mustSay(t, refusal, "has dropped or changed a key")
 	r.plane.spec.Annotations = map[string]string{finding.AllowAnnotation: fixture.Waivers(errors.New(refusal))}
 	r.save("spec.yaml", r.plane.spec)
-	r.must(publish)
+	r.must(publish.code)
 	r.plane.wait(v1alpha1.ComponentAPIServer)
 	r.plane.admin.find("hidden")
 }
@@ -133,10 +134,11 @@ func TestAReaderLogsInWithOIDCAndIsAudited(t *testing.T) {
 	server.ExtraVolumeMounts = append(server.ExtraVolumeMounts, corev1.VolumeMount{Name: "provider", MountPath: "/provider"})
 	r.save("spec.yaml", r.plane.spec)
 
-	r.must(r.block("audit.md", 0) + r.block("oidc.md", 0) + r.block("oidc.md", 1))
+	r.run(r.block("audit.md", 0), r.block("oidc.md", 0), r.block("oidc.md", 1))
 	r.plane.wait(v1alpha1.ComponentAPIServer)
 	r.plane.admin.withToken(token).is("oidc:ada@example.com")
-	r.must("token=" + token + "\n" + r.block("oidc.md", 2))
-	mustSay(t, r.must(r.block("oidc.md", 3)), "oidc:platform", "yes")
-	mustSay(t, r.must(r.block("audit.md", 1)), `"username":"oidc:ada@example.com"`)
+	r.must("token=" + token)
+	r.run(r.block("oidc.md", 2))
+	mustSay(t, r.run(r.block("oidc.md", 3)), "oidc:platform", "yes")
+	mustSay(t, r.run(r.block("audit.md", 1)), `"username":"oidc:ada@example.com"`)
 }
