@@ -11,6 +11,7 @@ import (
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/record"
 	"github.com/karmadagen/karmadagen/naming"
 )
 
@@ -31,7 +32,7 @@ type managers struct {
 	latest int
 	// ours is the one that will apply this render: the one that is named as its manager, or else the latest.
 	ours int
-	// lastApplied is kubectl's copy of what it applied on the client's side. It counts only if none is ours.
+	// lastApplied is kubectl's copy of what it applied on the client's side.
 	lastApplied map[string]any
 	// fromCluster is false for a rendered file, which nobody has applied yet.
 	fromCluster bool
@@ -50,9 +51,8 @@ func managersOf(object map[string]any, wanted live.Object) *managers {
 	for i, entry := range entries {
 		entry, _ := entry.(map[string]any)
 		fields, _ := entry["fieldsV1"].(fieldSet)
-		keys, _ := follow(fields, ourLabel)
 		applies := entry["operation"] == string(metav1.ManagedFieldsOperationApply)
-		m.all = append(m.all, manager{fields: fields, applies: applies, renders: applies && len(keys) == len(ourLabel)})
+		m.all = append(m.all, manager{fields: fields, applies: applies, renders: applies && holdsOurLabel(fields)})
 		if at, _ := entry["time"].(string); m.all[i].renders && at >= latest {
 			m.latest, latest = i, at
 		}
@@ -63,13 +63,17 @@ func managersOf(object map[string]any, wanted live.Object) *managers {
 	if m.ours < 0 {
 		m.ours = m.latest
 	}
-	if copied, _, _ := unstructured.NestedString(metadata, "annotations", corev1.LastAppliedConfigAnnotation); m.ours < 0 && copied != "" {
+	if copied, _, _ := unstructured.NestedString(metadata, "annotations", corev1.LastAppliedConfigAnnotation); copied != "" {
 		_ = kubejson.Unmarshal([]byte(copied), &m.lastApplied) // A damaged one is as good as none.
 	}
 	return m
 }
 
-var ourLabel = fieldPath{{name: "metadata"}, {name: "labels"}, {name: naming.LabelManagedBy}}
+// holdsOurLabel takes either of the two, since a GitOps tool may rewrite the usual one, and so take it from us.
+func holdsOurLabel(fields fieldSet) bool {
+	_, labels := follow(fields, fieldPath{{name: "metadata"}, {name: "labels"}})
+	return labels["f:"+naming.LabelManagedBy] != nil || labels["f:"+record.LabelManager] != nil
+}
 
 func (m *managers) neverApplied() bool { return len(m.all) > 0 && m.ours < 0 }
 
@@ -80,7 +84,7 @@ func (m *managers) cannotTell() bool { return m.fromCluster && m.ours < 0 && m.l
 func (m *managers) weApplied(at fieldPath, rendered int) bool {
 	parent, name := at.lastNames()
 	switch {
-	case m.lastApplied != nil:
+	case m.ours < 0 && m.lastApplied != nil:
 		return wasApplied(m.lastApplied, at)
 	case m.ours < 0:
 		// Controllers and tools add labels and annotations of their own.
@@ -97,9 +101,9 @@ func (m *managers) weApplied(at fieldPath, rendered int) bool {
 	return inOurs || !inOthers && (inWholeValue || m.isOrphanedAccount(at))
 }
 
-// cameWithARender reports whether a manager that applies renders holds a field.
+// cameWithARender reports whether some tool has applied a field with a render, on either side.
 func (m *managers) cameWithARender(at fieldPath) bool {
-	return slices.ContainsFunc(m.all, func(manager manager) bool {
+	return wasApplied(m.lastApplied, at) || slices.ContainsFunc(m.all, func(manager manager) bool {
 		keys, _ := follow(manager.fields, at)
 		return manager.renders && len(keys) == len(at)
 	})

@@ -79,21 +79,29 @@ func TestEtcdsRolloutIsHeldOnlyToKeepTheQuorum(t *testing.T) {
 
 func TestTheRolloutIsHeldWhicheverToolAppliedADroppedField(t *testing.T) {
 	const label = `"f:metadata": {"f:labels": {"f:app.kubernetes.io/managed-by": {}}}`
+	const ownLabel = `"f:metadata": {"f:labels": {"f:karmadagen/managed-by": {}}}`
+	const pods = `{"spec": {"template": {"metadata": {"annotations": {"a": "b"}}}}}`
 	const field = `, "f:spec": {"f:template": {"f:metadata": {"f:annotations": {"f:a": {}}}}}`
 	applied := func(manager, fields string) metav1.ManagedFieldsEntry {
 		return metav1.ManagedFieldsEntry{Manager: manager, Operation: "Apply", FieldsV1: metav1.NewFieldsV1("{" + fields + "}")}
 	}
+	us, flux := applied("karmadagen", label), applied("flux", label)
+	type entries = []metav1.ManagedFieldsEntry
 	for about, tc := range map[string]struct {
-		managers []metav1.ManagedFieldsEntry
-		held     bool
+		managers    entries
+		lastApplied string
+		held        bool
 	}{
-		"we did, before Flux": {[]metav1.ManagedFieldsEntry{applied("karmadagen", label+field), applied("flux", label)}, true},
-		"Flux did, before us": {[]metav1.ManagedFieldsEntry{applied("flux", label+field), applied("karmadagen", label)}, true},
-		"it is no render's":   {[]metav1.ManagedFieldsEntry{applied("mesh", field[1:]), applied("karmadagen", label)}, false},
+		"we did, before Flux":          {managers: entries{applied("karmadagen", label+field), flux}, held: true},
+		"we did, and lost a label":     {managers: entries{applied("karmadagen", ownLabel+field), flux}, held: true},
+		"Flux did, before us":          {managers: entries{applied("flux", label+field), us}, held: true},
+		"kubectl did, as a client":     {managers: entries{us}, lastApplied: pods, held: true},
+		"it did not come with renders": {managers: entries{applied("mesh", field[1:]), us}},
 	} {
 		o := installed(withEtcd(`replicas: 3, annotations: {a: b}`))
 		set := fixture.Find[*appsv1.StatefulSet](o.Live, etcdName)
 		set.Status.ReadyReplicas, set.ManagedFields = 2, tc.managers
+		metav1.SetMetaDataAnnotation(&set.ObjectMeta, corev1.LastAppliedConfigAnnotation, tc.lastApplied)
 		m := fixture.Must(karmadagen.Render(withEtcd(`replicas: 3`), o))
 		strategy := fixture.Find[*appsv1.StatefulSet](m.Host, etcdName).Spec.UpdateStrategy.Type
 		if held := strategy == appsv1.OnDeleteStatefulSetStrategyType; held != tc.held {
