@@ -62,7 +62,6 @@ func TestAReaderEncryptsSecretsAndReplacesTheKey(t *testing.T) {
 	r.plane.admin.store("hidden")
 	storedUnder := func(name string) {
 		t.Helper()
-		r.plane.wait(v1alpha1.ComponentAPIServer)
 		r.run(rewrite)
 		const key = "/registry/secrets/default/hidden"
 		if stored := r.plane.etcdMember(0).etcdKeys(key)[key]; !bytes.HasPrefix(stored, []byte("k8s:enc:secretbox:v1:"+name+":")) {
