@@ -68,7 +68,9 @@ func TestAPodThatAnOldTemplateBrokeIsReplaced(t *testing.T) {
 
 func TestAMemberThatHoldsTheRolloutUpGetsTheNewTemplate(t *testing.T) {
 	const local = "replicas: 3, " + onClaims
-	for reason, want := range map[string]string{"CrashLoopBackOff": "delete: delete the pod demo-karmada-etcd-0", "ContainerCreating": "wait: "} {
+	for reason, want := range map[string]string{
+		"CrashLoopBackOff": "delete: delete the pod demo-karmada-etcd-0", "ContainerCreating": "wait: ",
+	} {
 		seen := running(t, local)
 		set := &seen.StatefulSets[0]
 		set.Spec.UpdateStrategy.Type, set.Status.UpdateRevision = appsv1.OnDeleteStatefulSetStrategyType, "cure"

@@ -49,5 +49,6 @@ func changesPods(wanted, set *appsv1.StatefulSet, given live.Object) bool {
 		return true
 	}
 	found := diff.Compare(wanted, given)
-	return slices.ContainsFunc(slices.Concat(found.Fields, found.Doubtful), func(field string) bool { return strings.HasPrefix(field, "spec.template.") })
+	changed := slices.Concat(found.Fields, found.Doubtful)
+	return slices.ContainsFunc(changed, func(field string) bool { return strings.HasPrefix(field, "spec.template.") })
 }
