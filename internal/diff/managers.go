@@ -20,9 +20,30 @@ type fieldSet = map[string]any
 
 // manager is an entry of managedFields.
 type manager struct {
-	fields fieldSet
+	name, time string
+	fields     fieldSet
 	// applies means that it uses server-side apply, and renders that it has applied our label so.
 	applies, renders bool
+}
+
+func (m manager) holds(at fieldPath) bool {
+	keys, _ := follow(m.fields, at)
+	return len(keys) == len(at)
+}
+
+// managedFields shares each set of fields with the object.
+func managedFields(object map[string]any) (all []manager) {
+	metadata, _ := object["metadata"].(map[string]any)
+	entries, _ := metadata["managedFields"].([]any)
+	for _, entry := range entries {
+		entry, _ := entry.(map[string]any)
+		name, _ := entry["manager"].(string)
+		time, _ := entry["time"].(string)
+		fields, _ := entry["fieldsV1"].(fieldSet)
+		applies := entry["operation"] == string(metav1.ManagedFieldsOperationApply)
+		all = append(all, manager{name: name, time: time, fields: fields, applies: applies, renders: applies && holdsOurLabel(fields)})
+	}
+	return all
 }
 
 // managers say who wrote a live object's fields.
@@ -32,41 +53,42 @@ type managers struct {
 	latest int
 	// ours is the one that will apply this render: the one that is named as its manager, or else the latest.
 	ours int
-	// lastApplied is kubectl's copy of what it applied on the client's side.
-	lastApplied map[string]any
+	// undecoded is kubectl's copy of what it applied on the client's side, until lastApplied has turned it into decoded.
+	undecoded string
+	decoded   map[string]any
 	// fromCluster is false for a rendered file, which nobody has applied yet.
 	fromCluster bool
 }
 
 // managersOf reads the fields of the live copy of a rendered object.
 func managersOf(object map[string]any, wanted live.Object) *managers {
-	m := &managers{latest: -1, ours: -1}
 	if live.KindOf(wanted) == "Secret" {
-		return m // Secrets are written whole.
+		object = nil // Secrets are written whole.
 	}
 	metadata, _ := object["metadata"].(map[string]any)
-	entries, _ := metadata["managedFields"].([]any)
-	m.fromCluster = metadata["uid"] != nil
-	var latest string
-	for i, entry := range entries {
-		entry, _ := entry.(map[string]any)
-		fields, _ := entry["fieldsV1"].(fieldSet)
-		applies := entry["operation"] == string(metav1.ManagedFieldsOperationApply)
-		m.all = append(m.all, manager{fields: fields, applies: applies, renders: applies && holdsOurLabel(fields)})
-		if at, _ := entry["time"].(string); m.all[i].renders && at >= latest {
-			m.latest, latest = i, at
+	m := &managers{all: managedFields(object), latest: -1, ours: -1, fromCluster: metadata["uid"] != nil}
+	m.undecoded, _, _ = unstructured.NestedString(metadata, "annotations", corev1.LastAppliedConfigAnnotation)
+	for i, manager := range m.all {
+		if manager.renders && (m.latest < 0 || manager.time >= m.all[m.latest].time) {
+			m.latest = i
 		}
-		if m.all[i].renders && entry["manager"] == live.ManagerOf(wanted) {
+		if manager.renders && manager.name == live.ManagerOf(wanted) {
 			m.ours = i
 		}
 	}
 	if m.ours < 0 {
 		m.ours = m.latest
 	}
-	if copied, _, _ := unstructured.NestedString(metadata, "annotations", corev1.LastAppliedConfigAnnotation); copied != "" {
-		_ = kubejson.Unmarshal([]byte(copied), &m.lastApplied) // A damaged one is as good as none.
-	}
 	return m
+}
+
+// lastApplied decodes kubectl's copy when it is first needed, since a CRD's is large and most comparisons do without.
+func (m *managers) lastApplied() map[string]any {
+	if m.undecoded != "" {
+		_ = kubejson.Unmarshal([]byte(m.undecoded), &m.decoded) // A damaged one is as good as none.
+		m.undecoded = ""
+	}
+	return m.decoded
 }
 
 // holdsOurLabel takes either of the two, since a GitOps tool may rewrite the usual one, and so take it from us.
@@ -78,14 +100,14 @@ func holdsOurLabel(fields fieldSet) bool {
 func (m *managers) neverApplied() bool { return len(m.all) > 0 && m.ours < 0 }
 
 // cannotTell holds for an object in a cluster that does not show what we applied.
-func (m *managers) cannotTell() bool { return m.fromCluster && m.ours < 0 && m.lastApplied == nil }
+func (m *managers) cannotTell() bool { return m.fromCluster && m.ours < 0 && m.lastApplied() == nil }
 
 // weApplied reports whether a field that only the live object has is from an earlier render, and not someone else's.
 func (m *managers) weApplied(at fieldPath, rendered int) bool {
 	parent, name := at.lastNames()
 	switch {
-	case m.ours < 0 && m.lastApplied != nil:
-		return wasApplied(m.lastApplied, at)
+	case m.ours < 0 && m.lastApplied() != nil:
+		return wasApplied(m.lastApplied(), at)
 	case m.ours < 0:
 		// Controllers and tools add labels and annotations of their own.
 		return parent != "labels" && parent != "annotations" || strings.HasPrefix(name, "karmadagen/")
@@ -103,10 +125,8 @@ func (m *managers) weApplied(at fieldPath, rendered int) bool {
 
 // cameWithARender reports whether some tool has applied a field with a render, on either side.
 func (m *managers) cameWithARender(at fieldPath) bool {
-	return wasApplied(m.lastApplied, at) || slices.ContainsFunc(m.all, func(manager manager) bool {
-		keys, _ := follow(manager.fields, at)
-		return manager.renders && len(keys) == len(at)
-	})
+	rendered := func(manager manager) bool { return manager.renders && manager.holds(at) }
+	return slices.ContainsFunc(m.all, rendered) || wasApplied(m.lastApplied(), at)
 }
 
 // isOrphanedAccount holds for a pod's account that nobody manages. An API server copies each of
@@ -117,7 +137,7 @@ func (m *managers) isOrphanedAccount(at fieldPath) bool {
 	}
 	named := append(slices.Clone(at[:len(at)-1]), step{name: "serviceAccountName"})
 	for i, manager := range m.all {
-		if keys, _ := follow(manager.fields, named); i != m.ours && len(keys) == len(named) {
+		if i != m.ours && manager.holds(named) {
 			return false
 		}
 	}
@@ -129,8 +149,7 @@ func (m *managers) outlivesAnApply(at fieldPath) bool {
 	if m.ours < 0 {
 		return false
 	}
-	keys, _ := follow(m.all[m.ours].fields, at)
-	if len(keys) < len(at) {
+	if !m.all[m.ours].holds(at) {
 		return m.isOrphanedAccount(at)
 	}
 	for i := range m.all {
@@ -163,18 +182,18 @@ func overlap(a, b fieldSet) bool {
 // Release edits the managedFields of a copy of the live object, so that the next apply
 // removes all that the render has dropped. It reports whether there was anything to do.
 func (r Result) Release(copied *unstructured.Unstructured) bool {
-	edited := managersOf(copied.Object, copied)
+	edited := managedFields(copied.Object)
 	for _, at := range r.shared {
 		last := len(at) - 1
 		for i, other := range r.managers.all {
 			if r.managers.shares(i, at) {
 				keys, _ := follow(other.fields, at)
-				if parents, parent := follow(edited.all[i].fields, at[:last]); len(parents) == last {
+				if parents, parent := follow(edited[i].fields, at[:last]); len(parents) == last {
 					delete(parent, keys[last])
 				}
 			}
 		}
-		if parents, parent := follow(edited.all[r.managers.ours].fields, at[:last]); len(parents) == last && r.managers.isOrphanedAccount(at) {
+		if parents, parent := follow(edited[r.managers.ours].fields, at[:last]); len(parents) == last && r.managers.isOrphanedAccount(at) {
 			parent["f:"+at[last].name] = fieldSet{}
 		}
 	}
