@@ -54,7 +54,7 @@ func (p *controlPlane) addNode() {
 	p.admin.kubectl(nil, "taint node node node.kubernetes.io/not-ready-").must(p.t)
 }
 
-// setPodCondition speaks for the kubelet or the scheduler that a member lacks, once a pod with the label exists.
+// setPodCondition speaks for the kubelet or the scheduler that a member lacks, for the first count pods with the label, once they exist.
 func (p *controlPlane) setPodCondition(count int, namespace, label, condition string) {
 	p.t.Helper()
 	var pods corev1.PodList
