@@ -117,6 +117,7 @@ func operatorRotatesEveryKey(t *testing.T) {
 		}
 	}
 	after := host.plane(k)
+	after.wait(core...) // The old API server, which trusts both CAs, may still be stopping.
 	after.admin.find("kept")
 	for _, key := range []string{"ca.key", "front-proxy-ca.key", "etcd-ca.key", "sa.key"} {
 		if bytes.Equal(before.secret(naming.RoleRoot)[key], after.secret(naming.RoleRoot)[key]) {
