@@ -32,8 +32,6 @@ type namespace struct {
 	name string
 	// api is the host's administrator.
 	api *client
-	// lastWords end the report of a failed test.
-	lastWords []string
 }
 
 // newNamespace makes one that is named after the test, and goes with it.
@@ -58,19 +56,6 @@ func useNamespace(t *testing.T, name string) *namespace {
 		_ = ns.api.do("DELETE", ns.path("pods?gracePeriodSeconds=1"), nil, nil)
 	})
 	return ns
-}
-
-// report logs what a person would look at first.
-func (ns *namespace) report() {
-	ns.t.Log(ns.kubectl(nil, "get pods,pvc,jobs -o wide").stdout, ns.kubectl(nil, "events --types=Warning").stdout)
-	for _, pod := range ns.pods("") {
-		if pod.DeletionTimestamp == nil && (!isReady(pod) || restarts(pod) > 0) {
-			// After a restart, the cause is in the log of the run before.
-			logs := ns.kubectl(nil, fmt.Sprint("logs --all-containers --ignore-errors --tail=8 --previous=", restarts(pod) > 0), pod.Name).stdout
-			ns.t.Logf("%s, after %d restarts: %s\n%s", pod.Name, restarts(pod), lastExit(pod).Message, logs)
-		}
-	}
-	ns.t.Log(strings.Join(ns.lastWords, "\n"))
 }
 
 func (ns *namespace) path(rest string) string { return "/api/v1/namespaces/" + ns.name + "/" + rest }

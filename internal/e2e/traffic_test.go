@@ -114,8 +114,6 @@ func (tr *traffic) during(what string, step func()) {
 	notEtcds := func(failure string) bool { return !droppedByEtcd.MatchString(failure) }
 	if slices.ContainsFunc(tr.failures, notEtcds) || len(tr.failures) > term-termBefore+max(0, membersBefore-members) || tr.sent == 0 {
 		t.Errorf("%s was not without an outage", what)
-		// Said again at the end, where a log that is cut short still shows it.
-		tr.plane.ns.lastWords = append(tr.plane.ns.lastWords, fmt.Sprintf("%s failed with %q", what, tr.failures))
 	}
 	tr.sent, tr.failures = 0, nil
 }
