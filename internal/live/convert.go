@@ -1,11 +1,13 @@
 package live
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -13,7 +15,24 @@ import (
 
 // Fields is an object as JSON has it, or nil if it cannot be converted. Those of an unstructured object are its own, and no copy.
 func Fields(object Object) map[string]any {
+	if secret, ok := object.(*corev1.Secret); ok && secret != nil && len(secret.Data) > 0 {
+		return secretFields(*secret)
+	}
 	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	return fields
+}
+
+// secretFields encodes the data itself, since the converter writes each value as JSON and parses that again.
+func secretFields(secret corev1.Secret) map[string]any {
+	data := make(map[string]any, len(secret.Data))
+	for key, value := range secret.Data {
+		data[key] = base64.StdEncoding.EncodeToString(value)
+	}
+	secret.Data = nil
+	fields := Fields(&secret)
+	if fields != nil {
+		fields["data"] = data
+	}
 	return fields
 }
 
@@ -70,11 +89,8 @@ func CopyValue(value any) (_ any, err error) {
 	case nil, string, bool, int64, float64:
 		return value, nil
 	case map[string]any:
-		copied := maps.Clone(value)
+		copied := make(map[string]any, len(value))
 		for key, item := range value {
-			if _, isText := item.(string); isText {
-				continue
-			}
 			if copied[key], err = CopyValue(item); err != nil {
 				return nil, err
 			}

@@ -2,9 +2,12 @@ package live_test
 
 import (
 	"fmt"
+	"reflect"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/karmadagen/karmadagen/internal/live"
 )
@@ -25,6 +28,16 @@ func TestAMalformedObjectNamesTheFieldAndNotItsValue(t *testing.T) {
 		_, err := live.As[appsv1.Deployment](object("Deployment", "name: a", fields))
 		if fmt.Sprint(err) != "the Deployment a is malformed at "+want {
 			t.Errorf("%s: got %v, want the field %s", fields, err, want)
+		}
+	}
+}
+
+func TestASecretHasTheFieldsThatTheConverterGives(t *testing.T) {
+	for _, data := range []map[string][]byte{nil, {}, {"empty": {}}, {"text": []byte("a\n"), "bytes": {0xfb, 0xff}}} {
+		secret := &corev1.Secret{Type: corev1.SecretTypeOpaque, Data: data}
+		want, err := runtime.DefaultUnstructuredConverter.ToUnstructured(secret)
+		if got := live.Fields(secret); err != nil || !reflect.DeepEqual(got, want) || len(secret.Data) != len(data) {
+			t.Errorf("%q: got %v, want %v, %v", data, got, want, err)
 		}
 	}
 }
