@@ -7,6 +7,9 @@ import (
 	"crypto/x509"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/record"
 )
@@ -58,6 +61,10 @@ func (p *plan) decideRoot(row *credential.Credential) (*root, error) {
 		return nil, err
 	}
 	if !p.mustExist(r) {
+		if p.phase(r) == v1alpha1.RotationTrust {
+			return nil, field.Invalid(field.NewPath(rotationPath, "keys"), r.RotationKey,
+				"is new with this change, so there is no old key to replace: list only the other keys, or rotate after this change")
+		}
 		r.signer = cmp.Or(given, &generation{reason: ReasonNew})
 	} else if err := p.loadRoot(r); err != nil {
 		return nil, err
