@@ -169,3 +169,15 @@ func TestClientsThatUseOpenSSLGetARootAndAMatchingKeyIdentifier(t *testing.T) {
 	}
 	c.isSteady()
 }
+
+func TestAChainThatGainsItsRootIsAChange(t *testing.T) {
+	root := fixture.CA("corporate", nil)
+	ca := root.Issue("proxy", nil, fixture.AsCA)
+	supplied := caSecret(ca.KeyPEM(), ca.CertPEM())
+	c := installed(t, `customCertificate: {frontProxyCACert: {name: `+supplied.Name+`}}`, supplied)
+	c.Existing[0] = caSecret(ca.KeyPEM(), ca.CertPEM(), root.CertPEM())
+	if changes := fmt.Sprint(c.apply().Changes); !strings.Contains(changes, "front-proxy-ca-chain.crt") {
+		t.Errorf("the changes are %s", changes)
+	}
+	c.isSteady()
+}

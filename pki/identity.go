@@ -76,9 +76,6 @@ func Kubeconfig(spec *validation.Spec, who Identity, o Options) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := found.find(); err != nil {
-		return nil, err
-	}
 	if found.root.found == nil {
 		return nil, supplied.Missing(fmt.Errorf("the Secret %s, which holds the CA, was not supplied: add it to the existing Secrets",
 			found.root.slot))

@@ -64,9 +64,6 @@ func load(described *accepted.Spec, o Options) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.find(); err != nil {
-		return nil, err
-	}
 	var survivor *secret
 	for _, stored := range s.secrets {
 		if stored.found == nil {
@@ -101,23 +98,7 @@ func load(described *accepted.Spec, o Options) (*state, error) {
 	return s, nil
 }
 
-// find looks up the existing Secret of each slot.
-func (s *state) find() error {
-	for _, slot := range s.plane.Secrets.Generated() {
-		found, err := s.existing.Find(slot.Namespace(), slot.Name())
-		if err != nil {
-			return err
-		}
-		stored := &secret{slot: slot, found: found, data: map[string][]byte{}}
-		if found != nil {
-			maps.Copy(stored.data, found.Data)
-		}
-		s.secrets = append(s.secrets, stored)
-	}
-	s.root = s.secret(credential.RootSecret)
-	return nil
-}
-
+// newState looks up the existing Secret of each slot.
 func newState(described *accepted.Spec, o Options) (*state, error) {
 	s := &state{
 		plane: described.Plane, was: described.Previous, next: described.Next, existing: described.Live.Secrets,
@@ -128,7 +109,22 @@ func newState(described *accepted.Spec, o Options) (*state, error) {
 	if year := s.now.Year(); year < 1970 || year > 9000 {
 		return nil, errors.New("the option Now is unset or out of range: pass the current time")
 	}
-	return s, record.CheckManager(s.managedBy)
+	if err := record.CheckManager(s.managedBy); err != nil {
+		return nil, err
+	}
+	for _, slot := range s.plane.Secrets.Generated() {
+		found, err := s.existing.Find(slot.Namespace(), slot.Name())
+		if err != nil {
+			return nil, err
+		}
+		stored := &secret{slot: slot, found: found, data: map[string][]byte{}}
+		if found != nil {
+			maps.Copy(stored.data, found.Data)
+		}
+		s.secrets = append(s.secrets, stored)
+	}
+	s.root = s.secret(credential.RootSecret)
+	return s, nil
 }
 
 // secret finds a Secret by the end of its name. It is nil if the spec has no such Secret.

@@ -116,14 +116,21 @@ func (w *writer) set(in *secret, key string, value []byte) {
 	}
 }
 
-// writeRecord counts as a change only by itself, so that Changes is empty exactly when no data differs.
+// writeRecord adds the record. Like a CA's chain, it is a change worth naming only where
+// there is no other, so that Changes is empty exactly when no data differs.
 func (w *writer) writeRecord() {
 	next := *w.next
 	next.Keys = &w.keys
+	w.root.data[record.Key] = next.Marshal()
 	if len(w.changes) > 0 {
-		w.root.data[record.Key] = next.Marshal()
-	} else {
-		w.set(w.root, record.Key, next.Marshal())
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(w.root.data)) {
+		if old, had := w.root.found.Data[key]; !had {
+			w.changed(w.root, key, ReasonNew)
+		} else if !bytes.Equal(old, w.root.data[key]) {
+			w.changed(w.root, key, ReasonUpdated)
+		}
 	}
 }
 
