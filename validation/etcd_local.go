@@ -1,7 +1,6 @@
 package validation
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -133,18 +132,17 @@ func (v *verdict) dataPlace() {
 	v.fixedPlace(program, "wal-dir")
 	v.mountsOverData(program)
 
-	at := program.Path.Child("extraArgs")
-	key := cmp.Or(program.Overrides("force-new-cluster"), "force-new-cluster")
+	at := program.FlagPath("force-new-cluster")
 	if program.IsOn("force-new-cluster") && *program.Replicas > 1 {
-		v.Refuse(at.Key(key), "makes each of the %d members a cluster of its own, and their data drifts apart: remove it", *program.Replicas)
+		v.Refuse(at, "makes each of the %d members a cluster of its own, and their data drifts apart: remove it", *program.Replicas)
 	} else if program.IsOn("force-new-cluster") {
-		v.Warn(at.Key(key), "drops every other member at each start: remove it once the rescue is over")
+		v.Warn(at, "drops every other member at each start: remove it once the rescue is over")
 	} else if value, _ := program.Flags.Get("force-new-cluster"); followsVariable(record.Expand(value, program.Env)) && *program.Replicas > 1 {
-		v.Warn(at.Key(key),
+		v.Warn(at,
 			"follows a variable, and whenever that is true each of the %d members becomes a cluster of its own: remove it", *program.Replicas)
 	}
 	if program.IsOn("unsafe-no-fsync") {
-		v.Warn(at.Key(program.Overrides("unsafe-no-fsync")), "loses acknowledged writes, and may corrupt the data, when a node fails")
+		v.Warn(program.FlagPath("unsafe-no-fsync"), "loses acknowledged writes, and may corrupt the data, when a node fails")
 	}
 }
 
@@ -152,7 +150,7 @@ func (v *verdict) dataPlace() {
 func (v *verdict) fixedPlace(program *plane.Program, flag string) {
 	if value, _ := program.Flags.Get(flag); followsVariable(value) {
 		waiver := finding.Waiver("moving-"+flag, record.Expand(value, program.Env))
-		v.Guard(program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(flag), flag)), waiver,
+		v.Guard(program.FlagPath(flag), waiver,
 			"follows a variable, so the data is left behind as soon as that changes: write a fixed value")
 	}
 }
@@ -201,7 +199,7 @@ func (v *verdict) room(local *v1alpha1.LocalEtcd) {
 	program := v.plane.Program(v1alpha1.ComponentEtcd)
 	const tooSmall = "is too small for etcd's log, which reserves 128Mi at once: raise it to 1Gi or more"
 	switch {
-	case size.Cmp(logSize) >= 0 || program.Overrides("wal-dir") != "":
+	case size.Cmp(logSize) >= 0 || program.Overrides("wal-dir"):
 	case scratch != nil:
 		v.Guard(at, finding.Waiver("etcd-room", size.String()), tooSmall)
 	default:

@@ -60,8 +60,8 @@ func (v *verdict) overriddenFiles(row *credential.Credential) {
 		for _, c := range use.By {
 			program := v.plane.Program(c)
 			for _, flag := range use.TrustFlags {
-				if program != nil && program.Overrides(flag) != "" {
-					v.Warn(program.Path.Child("extraArgs").Key(flag), "names a file of your own, which the rotation does not change: "+
+				if program != nil && program.Overrides(flag) {
+					v.Warn(program.FlagPath(flag), "names a file of your own, which the rotation does not change: "+
 						"add the new %s to it before Sign, and take the old one out at Retire", row.TrustFile(v.plane.Karmada))
 				}
 			}

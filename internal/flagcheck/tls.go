@@ -31,19 +31,19 @@ func (v checker) peersOf(line *commandLine) *peers {
 	p, server := v.plane, v.plane.Program(v1alpha1.ComponentAPIServer)
 	found := &peers{
 		replicas:       *line.Replicas,
-		servesOurs:     line.Overrides("tls-cert-file") == "" && line.Managed.Values("tls-cert-file") != nil,
-		ourEtcdClients: server.Overrides("etcd-certfile") == "" && server.Overrides("etcd-servers") == "",
+		servesOurs:     !line.Overrides("tls-cert-file") && line.Managed.Values("tls-cert-file") != nil,
+		ourEtcdClients: !server.Overrides("etcd-certfile") && !server.Overrides("etcd-servers"),
 	}
 	// With a front-proxy CA of the user's, the aggregated servers have flags of their own, and ignore the API server's.
 	callsIt := slices.Contains(component.Keys[v1alpha1.Component](component.Aggregated), line.Component) &&
 		line.Flags.Values("requestheader-client-ca-file") != nil
 	publishes := line.Component == v1alpha1.ComponentAPIServer && !credential.OwnFrontProxy(p.Karmada)
-	if (callsIt || publishes) && server.Overrides("proxy-client-cert-file") == "" {
+	if (callsIt || publishes) && !server.Overrides("proxy-client-cert-file") {
 		found.frontProxy = credential.FrontProxyClient.CommonName
 	}
 	if line.Component == v1alpha1.ComponentEtcd {
-		hasPeers := !p.Etcd.Local.PlaintextPeers && line.Overrides("peer-cert-file") == ""
-		found.servesOurs = line.Overrides("cert-file") == "" || hasPeers && found.replicas > 1
+		hasPeers := !p.Etcd.Local.PlaintextPeers && !line.Overrides("peer-cert-file")
+		found.servesOurs = !line.Overrides("cert-file") || hasPeers && found.replicas > 1
 		if row := credential.EtcdPeer; hasPeers {
 			hosts := row.Hosts(p.Karmada, credential.Names{Domain: naming.Domain(p.Karmada)})
 			found.etcdPeer = &x509.Certificate{Subject: pkix.Name{CommonName: row.CommonName}, DNSNames: hosts}

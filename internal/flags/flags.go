@@ -123,6 +123,16 @@ func Parse(args []string) (l List) {
 // Normal is the flag that a key names: Kubernetes' programs read _ as -.
 func Normal(key string) string { return strings.ReplaceAll(key, "_", "-") }
 
+// KeyOf finds the key that names a flag, in any spelling. It is empty if there is none.
+func KeyOf[V any](args map[string]V, flag string) (key string) {
+	for given := range args {
+		if Normal(given) == flag {
+			key = max(key, given)
+		}
+	}
+	return key
+}
+
 // Gates is the value of --feature-gates. Own gates win over shared ones.
 func Gates(shared, own map[string]bool) string {
 	if len(shared)+len(own) == 0 {

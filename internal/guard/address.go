@@ -78,10 +78,10 @@ func (c *change) serviceAccountTokens() {
 	switch {
 	case !known || len(was.Issuers) == 0:
 	case !slices.Contains(now.Issuers, was.Issuers[0]):
-		c.Warn(flagPath(server, "service-account-issuer"), "drops the issuer that has signed until now"+voids+
+		c.Warn(server.FlagPath("service-account-issuer"), "drops the issuer that has signed until now"+voids+
 			"list it second, in repeatedArgs, until those tokens have expired")
 	case !slices.ContainsFunc(was.Audiences, func(audience string) bool { return slices.Contains(now.Audiences, audience) }):
-		c.Warn(flagPath(server, "api-audiences"), "has none of the old audiences"+voids+"add one; by default they are the issuers")
+		c.Warn(server.FlagPath("api-audiences"), "has none of the old audiences"+voids+"add one; by default they are the issuers")
 	}
 }
 

@@ -70,7 +70,7 @@ func (c *change) followKeys(program *plane.Program, before, readers record.KeysB
 		after[resource] = sets.List(wrote.Intersection(sets.New(reads...)).Insert(reads[0]))
 	}
 	// Each loss has its own waiver, so that to accept one never hides the other.
-	at := flagPath(program, mounted.EncryptionFlag)
+	at := program.FlagPath(mounted.EncryptionFlag)
 	if len(plaintext) > 0 {
 		slices.Sort(plaintext)
 		c.guard(at, "encryption-plaintext", program.Component, plaintext, "its file cannot read the %s that are stored in plaintext: "+
@@ -95,7 +95,7 @@ func (c *change) encryptionFlags() {
 }
 
 func (c *change) encryptionFlag(program *plane.Program, was, now record.Store) {
-	at := flagPath(program, mounted.EncryptionFlag)
+	at := program.FlagPath(mounted.EncryptionFlag)
 	_, hasRun := c.was.Stores[program.Component].From(record.Workloads, record.RootSecret)
 	switch waiver := c.waiver("encryption-off", program.Component, nil); {
 	case was.Encrypted && !now.Encrypted && (hasRun || c.mayHaveRun(record.OldSpec, at)):

@@ -77,7 +77,7 @@ func recordOf(p *plane.Plane) *record.Record {
 		program := p.Program(c)
 		r.Versions[c] = program.ImageTag
 		if store, ok := record.StoreOf(p.Karmada, program.Flags, program.Env); ok {
-			if program.Overrides("etcd-prefix") != "" {
+			if program.Overrides("etcd-prefix") {
 				store.PrefixText = ""
 			}
 			r.Stores[c] = store

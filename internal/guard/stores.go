@@ -23,8 +23,8 @@ func (c *change) stores() {
 			continue
 		}
 		// All servers share the spec's prefix, and one refusal is enough for it.
-		if program.Overrides("etcd-prefix") != "" || c.plane.Etcd.Local != nil {
-			c.prefix(program, flagPath(program, "etcd-prefix"))
+		if program.Overrides("etcd-prefix") || c.plane.Etcd.Local != nil {
+			c.prefix(program, program.FlagPath("etcd-prefix"))
 		} else if !sharedPrefixChecked {
 			sharedPrefixChecked = c.prefix(program, externalPath.Child("prefix"))
 		}
@@ -42,10 +42,6 @@ func (c *change) isMoving() bool {
 		}
 	}
 	return false
-}
-
-func flagPath(program *plane.Program, name string) *field.Path {
-	return program.Path.Child("extraArgs").Key(cmp.Or(program.Overrides(name), name))
 }
 
 func (c *change) prefix(program *plane.Program, at *field.Path) (changes bool) {
@@ -73,7 +69,7 @@ func (c *change) unreadable(server v1alpha1.Component) string {
 
 func (c *change) overrides(program *plane.Program, now record.Store) {
 	const flag = "etcd-servers-overrides"
-	at, fact := flagPath(program, flag), c.was.Stores[program.Component]
+	at, fact := program.FlagPath(flag), c.was.Stores[program.Component]
 	// Of a repeated flag, the first release of format 2 recorded only the last value.
 	last, _ := program.Flags.Get(flag)
 	if stored, known := fact.From(record.RootSecret); known && stored.Overrides == record.Digest(record.Expand(last, program.Env)) {
@@ -89,7 +85,7 @@ func (c *change) endpoints(program *plane.Program, now record.Store) {
 	was, from, moves := c.was.Stores[program.Component].Unlike(func(was record.Store) bool {
 		return now.Local && was.Local || slices.ContainsFunc(now.Hosts, func(host string) bool { return slices.Contains(was.Hosts, host) })
 	})
-	flag, byFlag := flagPath(program, "etcd-servers"), program.Overrides("etcd-servers") != ""
+	flag, byFlag := program.FlagPath("etcd-servers"), program.Overrides("etcd-servers")
 	switch {
 	case !moves, c.renamed: // A new name or domain gives other hosts, and is refused already.
 	case now.Local != was.Local:

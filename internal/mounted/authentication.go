@@ -54,7 +54,7 @@ func authenticationFaults(data []byte, p *plane.Plane, program *plane.Program) (
 	}
 
 	at := field.NewPath("anonymous")
-	found.addIf(program.Overrides("anonymous-auth") != "", at, "cannot stand beside the flag --anonymous-auth: remove the flag")
+	found.addIf(program.Overrides("anonymous-auth"), at, "cannot stand beside the flag --anonymous-auth: remove the flag")
 	const gate = "AnonymousAuthConfigurableEndpoints"
 	found.addIf(!gateIsOn(program, gate, !p.Release(program).Before(1, 32)), at, "needs the feature gate "+gate+", which is on from 1.32")
 	admits := func(path string) bool {

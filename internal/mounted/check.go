@@ -52,7 +52,7 @@ func Check(findings *finding.List, p *plane.Plane, running *live.Snapshot) {
 			if at == nil || !flags.NamesFileToRead(flag.Name) {
 				continue
 			}
-			if fault := faultOf(p, program, flag.Name, named(program, running, flag.Name)); fault != "" {
+			if fault := faultOf(p, program, flag.Name, named(program, running, flag.Value)); fault != "" {
 				// Users store this digest, so the text of a fault must never be reworded.
 				findings.Guard(at, finding.Waiver("file", at.String(), fault), "%s", fault)
 			}
@@ -110,8 +110,8 @@ func unmarshal(data []byte, into any) error {
 // gateIsOn reads one of a program's feature gates, which is as usual unless the spec sets it.
 func gateIsOn(program *plane.Program, gate string, usual bool) bool {
 	for _, item := range program.Flags.Items("feature-gates") {
-		if value, isIt := strings.CutPrefix(strings.TrimSpace(item), gate+"="); isIt {
-			usual, _ = strconv.ParseBool(value)
+		if name, value, _ := strings.Cut(item, "="); strings.TrimPrefix(strings.TrimSpace(name), "kube:") == gate {
+			usual, _ = strconv.ParseBool(strings.TrimSpace(value))
 		}
 	}
 	return usual

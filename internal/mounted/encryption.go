@@ -118,7 +118,8 @@ func (p *provider) checkKeys(found *faults, at *field.Path, lengths []int) {
 // the first. The result is nil if the file was not given, or is at fault.
 func EncryptionKeys(program *plane.Program, running *live.Snapshot) record.KeysByResource {
 	var config encryption
-	if unmarshal(named(program, running, EncryptionFlag).data, &config) != nil || len(config.faults(true)) > 0 {
+	written, _ := program.Flags.Get(EncryptionFlag)
+	if unmarshal(named(program, running, written).data, &config) != nil || len(config.faults(true)) > 0 {
 		return nil
 	}
 	all := record.KeysByResource{}

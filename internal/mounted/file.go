@@ -25,9 +25,8 @@ type file struct {
 	fault string
 }
 
-// named follows a flag through the deepest mount over its path.
-func named(program *plane.Program, running *live.Snapshot, flag string) file {
-	written, _ := program.Flags.Get(flag)
+// named follows a flag's value through the deepest mount over that path.
+func named(program *plane.Program, running *live.Snapshot, written string) file {
 	name := path.Join("/", record.Expand(written, program.Env))
 	var deepest *corev1.VolumeMount
 	dir := ""

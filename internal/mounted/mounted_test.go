@@ -96,3 +96,26 @@ func TestAMountIsFollowedToItsFile(t *testing.T) {
 		}
 	}
 }
+
+func TestEverySpellingOfAFlagIsFollowed(t *testing.T) {
+	const (
+		mounts = `, extraVolumes: [{name: f, secret: {secretName: given}}], extraVolumeMounts: [{name: f, mountPath: /f}]`
+		oldKMS = "apiVersion: apiserver.config.k8s.io/v1\nkind: EncryptionConfiguration\n" +
+			"resources: [{resources: [secrets], providers: [{kms: {name: a, endpoint: 'unix:///a'}}]}]"
+	)
+	files := map[string][]byte{"key": {}, "kms": []byte(oldKMS)}
+	for settings, faultAt := range map[string]string{
+		`repeatedArgs: {audit_policy_file: [/f/none]}`:                                 "repeatedArgs[audit_policy_file]",
+		`repeatedArgs: {service-account-key-file: [/f/none, /f/key]}`:                  "repeatedArgs[service-account-key-file]",
+		`repeatedArgs: {service-account-key-file: [/f/key, /f/none]}`:                  "repeatedArgs[service-account-key-file]",
+		`repeatedArgs: {service-account-key-file: [/f/key]}`:                           "",
+		`extraArgs: {encryption_provider_config: /f/kms}`:                              "extraArgs[encryption_provider_config]",
+		`extraArgs: {encryption-provider-config: /f/kms, feature-gates: KMSv1 = true}`: "",
+		`extraArgs: {encryption-provider-config: /f/kms, feature-gates: kube:KMSv1=1}`: "",
+	} {
+		got := verdict(``, settings+mounts, files)
+		if faultAt == "" && got != "" || faultAt != "" && strings.Count(got, faultAt) != 1 {
+			t.Errorf("%s: got %q", settings, got)
+		}
+	}
+}

@@ -134,17 +134,7 @@ func (p *Plane) EtcdState(restore string) corev1.EnvVar {
 	}}}
 }
 
-// OverrideAt is the path of the entry of extraArgs that sets one of the flags, or nil.
-func (program *Program) OverrideAt(names ...string) *field.Path {
-	for _, name := range names {
-		if key := program.Overrides(name); key != "" {
-			return program.Path.Child("extraArgs").Key(key)
-		}
-	}
-	return nil
-}
-
-// EtcdMembershipOverride finds an entry of extraArgs that decides how members join, or nil.
+// EtcdMembershipOverride finds a flag of the user's that decides how members join, or nil.
 func (program *Program) EtcdMembershipOverride() *field.Path {
 	return program.OverrideAt("name", "initial-cluster", "initial-cluster-state", "initial-advertise-peer-urls")
 }

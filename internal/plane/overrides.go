@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/release"
@@ -23,6 +25,30 @@ var opposite = map[string]string{
 }
 
 const issuerFlag = "service-account-issuer"
+
+// OverrideAt is the path of the entry of extraArgs or repeatedArgs that sets one of the flags, or nil.
+func (program *Program) OverrideAt(names ...string) *field.Path {
+	for _, name := range names {
+		if key := flags.KeyOf(program.ExtraArgs, name); key != "" {
+			return program.Path.Child("extraArgs").Key(key)
+		}
+		if key := flags.KeyOf(program.RepeatedArgs, name); key != "" {
+			return program.Path.Child("repeatedArgs").Key(key)
+		}
+	}
+	return nil
+}
+
+// Overrides reports whether the user sets a flag.
+func (program *Program) Overrides(flag string) bool { return program.OverrideAt(flag) != nil }
+
+// FlagPath is where the user sets a flag, or would.
+func (program *Program) FlagPath(flag string) *field.Path {
+	if at := program.OverrideAt(flag); at != nil {
+		return at
+	}
+	return program.Path.Child("extraArgs").Key(flag)
+}
 
 // resolveFlags fits our flags to the release, and applies the user's to them.
 func (p *Plane) resolveFlags(program *Program) {

@@ -71,19 +71,6 @@ func (program *Program) Needed(port Port) bool {
 	return port.Service != 0 || port.Number == program.Liveness.Port || port.Number == program.Readiness.Port
 }
 
-// Overrides gives the key under which the user sets a flag. It is empty if there is none.
-func (program *Program) Overrides(flag string) (key string) {
-	for given := range program.ExtraArgs {
-		if flags.Normal(given) == flag {
-			key = max(key, given)
-		}
-	}
-	if key == "" && program.RepeatedArgs[flag] != nil {
-		return flag
-	}
-	return key
-}
-
 // IsOn reads a boolean flag as the programs do, so that True and 1 count as well.
 func (program *Program) IsOn(flag string) bool {
 	text, _ := program.Flags.Get(flag)
