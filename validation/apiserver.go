@@ -2,7 +2,6 @@ package validation
 
 import (
 	"math"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
@@ -12,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
@@ -98,10 +96,10 @@ func (v *verdict) networkPolicy() {
 		return
 	}
 	for i, peer := range policy.APIServerFrom {
-		v.peer(at.Child("apiServerFrom").Index(i), peer)
+		v.Peer(at.Child("apiServerFrom").Index(i), peer)
 	}
 	for i, peer := range policy.MetricsFrom {
-		v.peer(at.Child("metricsFrom").Index(i), peer)
+		v.Peer(at.Child("metricsFrom").Index(i), peer)
 	}
 
 	server := v.plane.Spec.Components.KarmadaAPIServer
@@ -114,21 +112,5 @@ func (v *verdict) networkPolicy() {
 	case server.ExternalTrafficPolicy != corev1.ServiceExternalTrafficPolicyLocal:
 		v.Warn(at.Child("apiServerFrom"),
 			"callers from outside arrive with a node's address, not their own: list the nodes, or set externalTrafficPolicy: Local")
-	}
-}
-
-func (v *verdict) peer(at *field.Path, peer networkingv1.NetworkPolicyPeer) {
-	v.Peer(at, peer)
-	if block := peer.IPBlock; block != nil {
-		v.warnOfHostBits(at.Child("ipBlock", "cidr"), block.CIDR)
-		for i, text := range block.Except {
-			v.warnOfHostBits(at.Child("ipBlock", "except").Index(i), text)
-		}
-	}
-}
-
-func (v *verdict) warnOfHostBits(at *field.Path, text string) {
-	if prefix, err := netip.ParsePrefix(text); err == nil && !prefix.Addr().Is4In6() && prefix != prefix.Masked() {
-		v.Warn(at, "%s stands for all of %s: for one address, end it in /%d", text, prefix.Masked(), prefix.Addr().BitLen())
 	}
 }

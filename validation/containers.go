@@ -15,19 +15,19 @@ import (
 
 // containers checks those that the user adds to a program's pod.
 func (v *verdict) containers(at *field.Path, program *plane.Program, volumes kubecheck.Volumes) {
-	names := map[string]bool{program.Container: true}
+	names, hostPorts := map[string]bool{program.Container: true}, map[string]bool{}
 	inits, sidecars := at.Child("initContainers"), at.Child("sidecarContainers")
 	v.GracePeriod = workload.GracePeriod(program)
-	v.InitContainers(inits, program.InitContainers, volumes)
 	for i := range program.InitContainers {
 		container := &program.InitContainers[i]
+		v.InitContainer(inits.Index(i), container, volumes)
 		v.container(inits.Index(i), program, container, names)
 		if container.RestartPolicy != nil {
 			v.freePorts(inits.Index(i), program, container)
 		}
 	}
-	v.Containers(sidecars, program.Sidecars, volumes)
 	for i := range program.Sidecars {
+		v.Container(sidecars.Index(i), &program.Sidecars[i], volumes, hostPorts)
 		v.container(sidecars.Index(i), program, &program.Sidecars[i], names)
 		v.freePorts(sidecars.Index(i), program, &program.Sidecars[i])
 	}
@@ -40,7 +40,7 @@ func (v *verdict) container(at *field.Path, program *plane.Program, container *c
 	}
 	taken[container.Name] = true
 	v.wholeImage(at.Child("image"), container.Image)
-	v.startsAsUser(at.Child("securityContext"), program, program.SidecarSecurity(container))
+	v.startsAsUser(at.Child("securityContext"), v.plane.PodSecurity(program), program.SidecarSecurity(container))
 	v.byteAmounts(at.Child("resources"), container.Resources.Requests, container.Resources.Limits)
 	v.containerPlaceholders(at, container)
 	flagcheck.Lengths(&v.List, at, container)

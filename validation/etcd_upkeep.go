@@ -27,9 +27,7 @@ func (v *verdict) etcdUpkeep(local *v1alpha1.LocalEtcd) {
 	names := map[string]bool{}
 	for i, backup := range local.Backups {
 		at := localPath.Child("backups").Index(i)
-		if v.Require(at.Child("name"), backup.Name) {
-			v.Format(at.Child("name"), backup.Name, content.IsDNS1123Label)
-		}
+		v.RequireFormat(at.Child("name"), backup.Name, content.IsDNS1123Label)
 		if names[backup.Name] {
 			v.Add(field.Invalid(at.Child("name"), backup.Name,
 				"is also the name of another backup, and each would overwrite the other: choose another"))
@@ -116,22 +114,13 @@ func (v *verdict) carrier(at *field.Path, carrier *corev1.Container, pod *corev1
 		}
 		volumes[volume.Name] = &volume.VolumeSource
 	}
-	// The check is made for lists, so its paths have an index that this field lacks.
-	var listed kubecheck.Checker
-	listed.Containers(at, []corev1.Container{*carrier}, volumes)
-	for _, err := range listed.Errs {
-		err.Field = at.String() + strings.TrimPrefix(err.Field, at.Index(0).String())
-		v.Add(err)
-	}
+	v.Container(at, carrier, volumes, map[string]bool{})
 	v.wholeImage(at.Child("image"), carrier.Image)
 	flagcheck.Lengths(&v.List, at, carrier)
 	if slices.Contains(ours, carrier.Name) {
 		v.Add(field.Invalid(at.Child("name"), carrier.Name, "the pod already has a container of this name: choose another"))
 	}
-	if user, nonRoot := plane.RunsAs(pod, program.SidecarSecurity(carrier)); nonRoot && user != nil && *user == 0 {
-		v.Refuse(at.Child("securityContext"),
-			"runAsNonRoot is true and runAsUser is 0, so the kubelet would not start the container: change one")
-	}
+	v.startsAsUser(at.Child("securityContext"), pod, program.SidecarSecurity(carrier))
 	for i, mount := range carrier.VolumeMounts {
 		if kubecheck.Within(path.Join("/", mount.MountPath), plane.BackupFolder) {
 			v.Add(field.Invalid(at.Child("volumeMounts").Index(i).Child("mountPath"), mount.MountPath,
@@ -145,9 +134,7 @@ func (v *verdict) carrier(at *field.Path, carrier *corev1.Container, pod *corev1
 
 func (v *verdict) restore(at *field.Path, local *v1alpha1.LocalEtcd, program *plane.Program) {
 	restore := local.Restore
-	if v.Require(at.Child("id"), restore.ID) {
-		v.Format(at.Child("id"), restore.ID, content.IsDNS1123Label)
-	}
+	v.RequireFormat(at.Child("id"), restore.ID, content.IsDNS1123Label)
 	switch {
 	case restore.Downloader == nil:
 		v.snapshotFile(at, restore)

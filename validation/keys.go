@@ -23,9 +23,7 @@ func (v *verdict) keyRotation() {
 	if rotation == nil {
 		return
 	}
-	if v.Require(rotationPath.Child("id"), rotation.ID) {
-		v.Format(rotationPath.Child("id"), rotation.ID, content.IsLabelValue)
-	}
+	v.RequireFormat(rotationPath.Child("id"), rotation.ID, content.IsLabelValue)
 	kubecheck.OneOf(&v.Checker, rotationPath.Child("phase"), rotation.Phase, v1alpha1.RotationTrust, v1alpha1.RotationSign,
 		v1alpha1.RotationRetire)
 

@@ -19,9 +19,7 @@ func (v *verdict) names() {
 	k := v.plane.Karmada
 	kubecheck.OneOf(&v.Checker, field.NewPath("apiVersion"), k.APIVersion, v1alpha1.APIVersion)
 	kubecheck.OneOf(&v.Checker, field.NewPath("kind"), k.Kind, v1alpha1.Kind)
-	if v.Require(namespacePath, k.Namespace) {
-		v.Format(namespacePath, k.Namespace, content.IsDNS1123Label)
-	}
+	v.RequireFormat(namespacePath, k.Namespace, content.IsDNS1123Label)
 	if !v.Require(namePath, k.Name) {
 		return
 	}

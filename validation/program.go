@@ -119,7 +119,7 @@ func (v *verdict) security(at *field.Path, program *plane.Program) {
 		v.Warn(culprit.Child("capabilities"),
 			"NET_BIND_SERVICE is added back: without it the kube-apiserver of the official image cannot be executed")
 	}
-	if v.startsAsUser(culprit, program, program.Security()) {
+	if v.startsAsUser(culprit, v.plane.PodSecurity(program), program.Security()) {
 		v.Warn(culprit, "has runAsNonRoot but no runAsUser, and the image runs as root: "+
 			"the pod starts only where the platform assigns a user, as OpenShift does")
 	}
@@ -127,8 +127,8 @@ func (v *verdict) security(at *field.Path, program *plane.Program) {
 
 // startsAsUser refuses a container that must and must not be root. It reports
 // whether the container must not be root, yet is given no user.
-func (v *verdict) startsAsUser(at *field.Path, program *plane.Program, container *corev1.SecurityContext) (unnamed bool) {
-	user, nonRoot := plane.RunsAs(v.plane.PodSecurity(program), container)
+func (v *verdict) startsAsUser(at *field.Path, pod *corev1.PodSecurityContext, container *corev1.SecurityContext) (unnamed bool) {
+	user, nonRoot := plane.RunsAs(pod, container)
 	if nonRoot && user != nil && *user == 0 {
 		v.Refuse(at, "runAsNonRoot is true and runAsUser is 0, so the kubelet would not start the container: change one")
 	}

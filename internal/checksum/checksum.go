@@ -33,18 +33,11 @@ func Sources(pod *corev1.PodSpec) (sources []Source) {
 		sources = append(sources, source)
 	}
 	for _, v := range pod.Volumes {
-		switch {
-		case v.Secret != nil:
-			files(v.Secret.SecretName, false, v.Secret.Items, v.Secret.Optional)
-		case v.ConfigMap != nil:
-			files(v.ConfigMap.Name, true, v.ConfigMap.Items, v.ConfigMap.Optional)
-		case v.Projected != nil:
-			for _, part := range v.Projected.Sources {
-				if s := part.Secret; s != nil {
-					files(s.Name, false, s.Items, s.Optional)
-				} else if c := part.ConfigMap; c != nil {
-					files(c.Name, true, c.Items, c.Optional)
-				}
+		for _, part := range Projections(v.VolumeSource) {
+			if s := part.Secret; s != nil {
+				files(s.Name, false, s.Items, s.Optional)
+			} else if c := part.ConfigMap; c != nil {
+				files(c.Name, true, c.Items, c.Optional)
 			}
 		}
 	}
@@ -54,6 +47,23 @@ func Sources(pod *corev1.PodSpec) (sources []Source) {
 		}
 	}
 	return sources
+}
+
+// Projections gives the three kinds of volume that can be read one form. Any other has none.
+func Projections(volume corev1.VolumeSource) []corev1.VolumeProjection {
+	switch {
+	case volume.Secret != nil:
+		source := &corev1.SecretProjection{Items: volume.Secret.Items, Optional: volume.Secret.Optional}
+		source.Name = volume.Secret.SecretName
+		return []corev1.VolumeProjection{{Secret: source}}
+	case volume.ConfigMap != nil:
+		source := &corev1.ConfigMapProjection{Items: volume.ConfigMap.Items, Optional: volume.ConfigMap.Optional}
+		source.Name = volume.ConfigMap.Name
+		return []corev1.VolumeProjection{{ConfigMap: source}}
+	case volume.Projected != nil:
+		return volume.Projected.Sources
+	}
+	return nil
 }
 
 func variables(c *corev1.Container) (sources []Source) {

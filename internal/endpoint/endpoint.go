@@ -58,7 +58,7 @@ func Parse(text string) (u URL, hadPath bool, err error) {
 	if !hasScheme {
 		return URL{}, false, errors.New("has no scheme: start it with https:// or http://")
 	}
-	if scheme = asciiLower(scheme); scheme != "http" && scheme != "https" {
+	if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" {
 		return URL{}, false, errors.New("has a scheme that is not supported: start it with https:// or http://")
 	}
 	if end := strings.IndexAny(rest, "/?#"); end >= 0 {

@@ -5,14 +5,15 @@ import (
 	"errors"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 )
 
-const (
-	maxName  = 253
-	maxLabel = 63
-)
+const maxName = 253
+
+// label allows underscores, as Go's resolver and certificate verifier do.
+var label = regexp.MustCompile(`^\w([\w-]{0,61}\w)?$`)
 
 // Host checks an IP address or a DNS name and returns its normal form.
 func Host(text string) (string, error) {
@@ -25,10 +26,9 @@ func Host(text string) (string, error) {
 	if text == "" {
 		return "", errors.New("has no host: add a DNS name or an IP address")
 	}
-	text = asciiLower(text)
 	name, last := strings.TrimSuffix(text, "."), ""
 	for last = range strings.SplitSeq(name, ".") {
-		if len(name) > maxName || !isLabel(last) {
+		if len(name) > maxName || !label.MatchString(last) {
 			return "", errors.New("has a bad host: use an IP address, or a DNS name of ASCII letters, digits, hyphens and dots, " +
 				"at most 63 to a part and 253 in all")
 		}
@@ -36,7 +36,7 @@ func Host(text string) (string, error) {
 	if strings.Trim(last, "0123456789") == "" {
 		return "", errors.New("has a bad IP address: use four numbers from 0 to 255, with no leading zeros")
 	}
-	return text, nil
+	return strings.ToLower(text), nil
 }
 
 // SAN checks a subject alternative name and returns its normal form.
@@ -60,22 +60,6 @@ func SAN(text string) (string, error) {
 		return "", errors.New("is a wildcard on an IP address: list each address")
 	}
 	return "*." + name, nil
-}
-
-// isLabel allows underscores, as Go's resolver and certificate verifier do.
-func isLabel(label string) bool {
-	return label != "" && len(label) <= maxLabel && label[0] != '-' && label[len(label)-1] != '-' &&
-		strings.Trim(label, "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
-}
-
-// asciiLower leaves alone the Kelvin sign, which strings.ToLower turns into k.
-func asciiLower(text string) string {
-	return strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r + 'a' - 'A'
-		}
-		return r
-	}, text)
 }
 
 // Server checks an API server's outside address, and returns it tidied, with its host. The error does not quote it.

@@ -48,19 +48,14 @@ type command struct {
 	// unread are the flags whose value is not known, or is already at fault. No further rule judges them.
 	unread map[string]bool
 	// gates holds the feature gates that are set.
-	gates map[string]bool
-	// names holds the release's lists, once a suggestion has needed them.
-	names  map[release.Kind][]string
+	gates  map[string]bool
 	faults []Fault
 }
 
 // check judges a command line whose variables have been expanded. opaque names the flags whose values only the kubelet will know.
 // It also judges whether the program would work with its peers, unless those are nil.
 func check(pinned release.Release, list flags.List, opaque []string, others *peers) []Fault {
-	c := &command{
-		Release: pinned, values: map[string][]string{}, unread: map[string]bool{}, gates: map[string]bool{},
-		names: map[release.Kind][]string{},
-	}
+	c := &command{Release: pinned, values: map[string][]string{}, unread: map[string]bool{}, gates: map[string]bool{}}
 	var names []string
 	for _, flag := range list {
 		if c.values[flag.Name] == nil {

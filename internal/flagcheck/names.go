@@ -55,14 +55,12 @@ func (c *command) hint(kind release.Kind, name string) string {
 // nearest returns the name that typed was probably meant to be: a close one, or else the shortest that begins with it.
 func (c *command) nearest(kind release.Kind, typed string) string {
 	const telling = 4
-	if c.names[kind] == nil {
-		c.names[kind] = c.Names(kind)
-	}
-	nearest, _ := suggest.Nearest(typed, c.names[kind])
+	names := c.Names(kind)
+	nearest, _ := suggest.Nearest(typed, names)
 	if nearest != "" || len(typed) < telling {
 		return nearest
 	}
-	for _, name := range c.names[kind] {
+	for _, name := range names {
 		if strings.HasPrefix(name, typed) && (nearest == "" || len(name) < len(nearest)) {
 			nearest = name
 		}

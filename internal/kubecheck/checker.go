@@ -39,6 +39,13 @@ func (c *Checker) Format(at *field.Path, text string, valid func(string) []strin
 	}
 }
 
+// RequireFormat is [Checker.Format] for text that may not be left out.
+func (c *Checker) RequireFormat(at *field.Path, text string, valid func(string) []string) {
+	if c.Require(at, text) {
+		c.Format(at, text, valid)
+	}
+}
+
 // ObjectName checks the required name of a Secret, a ConfigMap or the like. It
 // does not quote a bad one, which may be the password that the Secret should hold.
 func (c *Checker) ObjectName(at *field.Path, name string) {

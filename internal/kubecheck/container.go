@@ -11,32 +11,24 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// Containers checks containers that join a pod, apart from whether their names are free.
-func (c *Checker) Containers(at *field.Path, containers []corev1.Container, volumes Volumes) {
-	hostPorts := map[string]bool{}
-	for i := range containers {
-		container, at := &containers[i], at.Index(i)
-		c.container(at, container, volumes, hostPorts)
-		if container.RestartPolicy != nil || len(container.RestartPolicyRules) > 0 {
-			c.Refuse(at.Child("restartPolicy"),
-				"sidecars run as ordinary containers, which always restart: remove it, or use initContainers")
-		}
+// Container checks one that joins a pod, apart from whether its name is free. It adds its own to the pod's hostPorts.
+func (c *Checker) Container(at *field.Path, container *corev1.Container, volumes Volumes, hostPorts map[string]bool) {
+	c.container(at, container, volumes, hostPorts)
+	if container.RestartPolicy != nil || len(container.RestartPolicyRules) > 0 {
+		c.Refuse(at.Child("restartPolicy"), "sidecars run as ordinary containers, which always restart: remove it, or use initContainers")
 	}
 }
 
-// InitContainers is [Checker.Containers] for those that start first.
-func (c *Checker) InitContainers(at *field.Path, containers []corev1.Container, volumes Volumes) {
-	for i := range containers {
-		container, at := &containers[i], at.Index(i)
-		// They start one at a time, so two may name the same host port.
-		c.container(at, container, volumes, map[string]bool{})
-		optionalOneOf(c, at.Child("restartPolicy"), container.RestartPolicy, corev1.ContainerRestartPolicyAlways)
-		if len(container.RestartPolicyRules) > 0 {
-			c.Refuse(at.Child("restartPolicyRules"), "is not stable in Kubernetes yet, and many clusters drop it: remove it")
-		}
-		if container.RestartPolicy == nil {
-			c.runsOnce(at, container)
-		}
+// InitContainer is [Checker.Container] for one that starts first.
+func (c *Checker) InitContainer(at *field.Path, container *corev1.Container, volumes Volumes) {
+	// They start one at a time, so two may name the same host port.
+	c.container(at, container, volumes, map[string]bool{})
+	optionalOneOf(c, at.Child("restartPolicy"), container.RestartPolicy, corev1.ContainerRestartPolicyAlways)
+	if len(container.RestartPolicyRules) > 0 {
+		c.Refuse(at.Child("restartPolicyRules"), "is not stable in Kubernetes yet, and many clusters drop it: remove it")
+	}
+	if container.RestartPolicy == nil {
+		c.runsOnce(at, container)
 	}
 }
 
@@ -62,9 +54,7 @@ func (c *Checker) runsOnce(at *field.Path, container *corev1.Container) {
 }
 
 func (c *Checker) container(at *field.Path, container *corev1.Container, volumes Volumes, hostPorts map[string]bool) {
-	if c.Require(at.Child("name"), container.Name) {
-		c.Format(at.Child("name"), container.Name, content.IsDNS1123Label)
-	}
+	c.RequireFormat(at.Child("name"), container.Name, content.IsDNS1123Label)
 	if c.Require(at.Child("image"), container.Image) && strings.TrimSpace(container.Image) != container.Image {
 		c.Refuse(at.Child("image"), "has space around it: remove that")
 	}

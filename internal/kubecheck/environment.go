@@ -67,9 +67,7 @@ func (c *Checker) variableSource(at *field.Path, s *corev1.EnvVarSource) {
 
 func (c *Checker) keyRef(at *field.Path, name, key string) {
 	c.ObjectName(at.Child("name"), name)
-	if c.Require(at.Child("key"), key) {
-		c.Format(at.Child("key"), key, validation.IsConfigMapKey)
-	}
+	c.RequireFormat(at.Child("key"), key, validation.IsConfigMapKey)
 }
 
 // fieldRef allows the fields that variables and volumes both can read, and more.

@@ -66,6 +66,7 @@ func (c *Checker) SourceRanges(at *field.Path, ranges []string, kind corev1.Serv
 	}
 }
 
+// selector checks the labels in the order of their keys, so that findings keep theirs.
 func (c *Checker) selector(at *field.Path, s *metav1.LabelSelector) {
 	if s == nil {
 		return

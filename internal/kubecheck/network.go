@@ -4,8 +4,6 @@ import (
 	"net/netip"
 
 	networkingv1 "k8s.io/api/networking/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -20,18 +18,8 @@ func (c *Checker) Peer(at *field.Path, peer networkingv1.NetworkPolicyPeer) {
 	case peer.IPBlock != nil:
 		c.ipBlock(at.Child("ipBlock"), peer.IPBlock)
 	}
-	c.peerSelector(at.Child("podSelector"), peer.PodSelector)
-	c.peerSelector(at.Child("namespaceSelector"), peer.NamespaceSelector)
-}
-
-// peerSelector checks the labels in the order of their keys, so that findings keep theirs.
-func (c *Checker) peerSelector(at *field.Path, selector *metav1.LabelSelector) {
-	if selector == nil {
-		return
-	}
-	c.Labels(at.Child("matchLabels"), selector.MatchLabels)
-	expressions := &metav1.LabelSelector{MatchExpressions: selector.MatchExpressions}
-	c.Add(metavalidation.ValidateLabelSelector(expressions, metavalidation.LabelSelectorValidationOptions{}, at)...)
+	c.selector(at.Child("podSelector"), peer.PodSelector)
+	c.selector(at.Child("namespaceSelector"), peer.NamespaceSelector)
 }
 
 func (c *Checker) ipBlock(at *field.Path, block *networkingv1.IPBlock) {
@@ -51,6 +39,9 @@ func (c *Checker) addressRange(at *field.Path, text string) netip.Prefix {
 	if err != nil || prefix.Addr().Is4In6() {
 		c.Add(field.Invalid(at, text, "must be a range such as 192.0.2.0/24 or 2001:db8::/32"))
 		return netip.Prefix{}
+	}
+	if prefix != prefix.Masked() {
+		c.Warn(at, "%s stands for all of %s: for one address, end it in /%d", text, prefix.Masked(), prefix.Addr().BitLen())
 	}
 	return prefix.Masked()
 }

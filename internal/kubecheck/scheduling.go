@@ -116,9 +116,7 @@ func (c *Checker) podTerm(at *field.Path, term corev1.PodAffinityTerm) {
 	for i, namespace := range term.Namespaces {
 		c.Format(at.Child("namespaces").Index(i), namespace, content.IsDNS1123Label)
 	}
-	if c.Require(at.Child("topologyKey"), term.TopologyKey) {
-		c.Format(at.Child("topologyKey"), term.TopologyKey, content.IsLabelKey)
-	}
+	c.RequireFormat(at.Child("topologyKey"), term.TopologyKey, content.IsLabelKey)
 	c.matchKeys(at.Child("matchLabelKeys"), term.MatchLabelKeys, term.LabelSelector)
 	c.labelKeys(at.Child("mismatchLabelKeys"), term.MismatchLabelKeys, term.LabelSelector)
 	for i, key := range term.MatchLabelKeys {

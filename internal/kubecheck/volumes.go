@@ -16,9 +16,7 @@ type Volumes map[string]*corev1.VolumeSource
 
 // Volume checks a volume, apart from whether its name is free.
 func (c *Checker) Volume(at *field.Path, v *corev1.Volume) {
-	if c.Require(at.Child("name"), v.Name) {
-		c.Format(at.Child("name"), v.Name, content.IsDNS1123Label)
-	}
+	c.RequireFormat(at.Child("name"), v.Name, content.IsDNS1123Label)
 	sources := 0
 	for f, source := range reflect.ValueOf(v.VolumeSource).Fields() {
 		if !source.IsNil() {

@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/karmadagen/karmadagen/internal/checksum"
 	"github.com/karmadagen/karmadagen/internal/kubecheck"
 	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
@@ -45,23 +46,7 @@ func named(program *plane.Program, running *live.Snapshot, written string) file 
 	if i < 0 {
 		return file{}
 	}
-	return lookUp(projectionsOf(program.ExtraVolumes[i].VolumeSource), running, path.Join(".", deepest.SubPath, name[len(dir):]))
-}
-
-// projectionsOf gives the three kinds of volume that can be read one form. Any other has none.
-func projectionsOf(volume corev1.VolumeSource) []corev1.VolumeProjection {
-	switch {
-	case volume.Secret != nil:
-		source := &corev1.SecretProjection{Items: volume.Secret.Items}
-		source.Name = volume.Secret.SecretName
-		return []corev1.VolumeProjection{{Secret: source}}
-	case volume.ConfigMap != nil:
-		source := &corev1.ConfigMapProjection{LocalObjectReference: volume.ConfigMap.LocalObjectReference, Items: volume.ConfigMap.Items}
-		return []corev1.VolumeProjection{{ConfigMap: source}}
-	case volume.Projected != nil:
-		return volume.Projected.Sources
-	}
-	return nil
+	return lookUp(checksum.Projections(program.ExtraVolumes[i].VolumeSource), running, path.Join(".", deepest.SubPath, name[len(dir):]))
 }
 
 // lookUp goes backwards, since a later source overwrites an earlier one's file.
