@@ -13,6 +13,7 @@ import (
 
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/internal/component"
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/naming"
 )
@@ -91,14 +92,17 @@ func (c *cluster) inNamespace(namespace string) []*stored {
 	return c.from(namespace, "", func(string) bool { return true })
 }
 
-// named returns an object of any kind but Secret, or nil.
-func (c *cluster) named(kind, namespace, name string) *unstructured.Unstructured {
-	for _, object := range c.called(namespace, name) {
-		if object.kind == kind && !object.isSecret {
-			return object.object()
+// objectsOf converts the objects of one kind, and passes over those that are malformed.
+func objectsOf[T any](objects []*stored, kind string) (all []*T) {
+	for _, object := range objects {
+		if object.kind != kind {
+			continue
+		}
+		if typed, err := live.As[T](object.object()); err == nil {
+			all = append(all, typed)
 		}
 	}
-	return nil
+	return all
 }
 
 // secrets returns the Secrets that a spec generates or references.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/karmadagen/karmadagen/etcd"
 	"github.com/karmadagen/karmadagen/validation"
@@ -63,12 +62,11 @@ func (c *cluster) etcdCA(s *spec) []corev1.ConfigMap {
 	if external == nil || external.CARef == nil {
 		return nil
 	}
-	var configMap corev1.ConfigMap
-	found := c.named("ConfigMap", s.Namespace, external.CARef.Name)
-	if found == nil || runtime.DefaultUnstructuredConverter.FromUnstructured(found.Object, &configMap) != nil {
+	found := objectsOf[corev1.ConfigMap](c.called(s.Namespace, external.CARef.Name), "ConfigMap")
+	if len(found) == 0 {
 		return nil
 	}
-	return []corev1.ConfigMap{configMap}
+	return []corev1.ConfigMap{*found[0]}
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -59,41 +61,28 @@ func (in *invocation) readExport(file string) ([]*stored, error) {
 
 // parseExport parses a file's pieces on every core while it is being read.
 func parseExport(content io.Reader) (objects []*stored, err error) {
-	type parsed struct {
-		objects []*stored
-		err     error
-	}
-	var underway []chan parsed
+	var underway []func() ([]*stored, error)
 	empty := true
 	// collect waits for the oldest pieces, which keeps the file's order and bounds the memory.
 	collect := func(leave int) {
 		for ; len(underway) > leave; underway = underway[1:] {
-			if result := <-underway[0]; err == nil && !errors.Is(result.err, errEmptyExport) {
-				objects, err, empty = append(objects, result.objects...), result.err, false
+			if more, fault := underway[0](); err == nil && !errors.Is(fault, errEmptyExport) {
+				objects, err, empty = append(objects, more...), fault, false
 			}
 		}
 	}
-	for piece, readErr := range piecesOf(content) {
-		result := make(chan parsed, 1)
-		underway = append(underway, result)
-		go func() {
-			if readErr != nil {
-				result <- parsed{err: readErr}
-				return
-			}
-			objects, err := storePiece(piece)
-			result <- parsed{objects: objects, err: err}
-		}()
+	readErr := cutExport(content, func(piece exportPiece) error {
+		parsed := sync.OnceValues(func() ([]*stored, error) { return storePiece(piece) })
+		underway = append(underway, parsed)
+		go func() { _, _ = parsed() }()
 		collect(runtime.GOMAXPROCS(0))
-		if err != nil {
-			break
-		}
-	}
+		return err
+	})
 	collect(0)
-	if empty {
+	if empty && readErr == nil {
 		return nil, errEmptyExport
 	}
-	return objects, err
+	return objects, cmp.Or(err, readErr)
 }
 
 func storePiece(piece exportPiece) ([]*stored, error) {

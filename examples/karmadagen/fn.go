@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	yaml "sigs.k8s.io/yaml/goyaml.v3"
 
@@ -80,18 +82,26 @@ func takeSpecs(in *invocation, list *resourceList) (specs []*spec) {
 	return specs
 }
 
+// specOf decodes an item that is meant as a spec, as strictly as a file.
 func specOf(in *invocation, candidate item) (s *spec, isSpec bool) {
-	k, isSpec, err := candidate.spec()
-	in.fileError(candidate.file(), err)
-	if k == nil {
-		return nil, isSpec
+	if !strings.EqualFold(candidate.Kind, v1alpha1.Kind) && !strings.HasPrefix(candidate.APIVersion, v1alpha1.Group+"/") {
+		return nil, false
 	}
+	text, err := yaml.Marshal(candidate.node)
+	if err != nil {
+		in.fileError(candidate.file(), fmt.Errorf("%s: %w", candidate.Metadata.Name, err))
+		return nil, true
+	}
+	specs, err := v1alpha1.Decode(text)
+	in.fileError(candidate.file(), err)
+	if len(specs) != 1 {
+		return nil, true
+	}
+	k := specs[0]
 	_, namespaceGiven := in.given["n"]
 	unplaced := k.Namespace == "" && !namespaceGiven
 	s = in.newSpec(k, candidate.file())
-	if text, err := yaml.Marshal(candidate.node); err == nil {
-		in.warnOfBareBlocks(text, []*spec{s})
-	}
+	in.warnOfBareBlocks(text, []*spec{s})
 	if unplaced {
 		// The objects hold the namespace in DNS names, which kustomize would not rewrite.
 		in.error(s, "metadata.namespace: Required value: the objects cannot be moved to another namespace once they are rendered")

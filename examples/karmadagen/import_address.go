@@ -51,7 +51,7 @@ func (m *migration) carryAddress() {
 }
 
 func (old *install) servicesOf(program *oldProgram) []*corev1.Service {
-	return slices.DeleteFunc(objectsOf[corev1.Service](old, "Service"), func(service *corev1.Service) bool {
+	return slices.DeleteFunc(objectsOf[corev1.Service](old.objects, "Service"), func(service *corev1.Service) bool {
 		selector := labels.SelectorFromValidatedSet(service.Spec.Selector)
 		return selector.Empty() || !selector.Matches(labels.Set(program.Pods.Labels))
 	})

@@ -134,19 +134,6 @@ func (old *install) stopCommand() []string {
 	return words
 }
 
-// objectsOf converts the install's objects of one kind, and passes over those that are malformed.
-func objectsOf[T any](old *install, kind string) (all []*T) {
-	for _, object := range old.objects {
-		if object.kind != kind {
-			continue
-		}
-		if typed, err := live.As[T](object.object()); err == nil {
-			all = append(all, typed)
-		}
-	}
-	return all
-}
-
 // secretFile is a key of a Secret.
 type secretFile struct {
 	secret, key string

@@ -163,7 +163,7 @@ func (m *migration) carryScheduling(old *oldProgram, settings *v1alpha1.CommonSe
 	if affinity != (corev1.Affinity{}) {
 		settings.Affinity = &affinity
 	}
-	for _, budget := range objectsOf[policyv1.PodDisruptionBudget](m.old, "PodDisruptionBudget") {
+	for _, budget := range objectsOf[policyv1.PodDisruptionBudget](m.old.objects, "PodDisruptionBudget") {
 		if selectsOld(budget.Spec.Selector) {
 			settings.PodDisruptionBudgetConfig = &v1alpha1.PodDisruptionBudgetConfig{
 				MinAvailable: budget.Spec.MinAvailable, MaxUnavailable: budget.Spec.MaxUnavailable,

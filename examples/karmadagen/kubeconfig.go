@@ -8,36 +8,28 @@ import (
 	"time"
 
 	"github.com/karmadagen/karmadagen/pki"
-	"github.com/karmadagen/karmadagen/validation"
 )
 
 // login is the kubeconfig command.
 type login struct {
 	who    pki.Identity
-	groups textList
 	server string
 }
 
 func (l *login) declare(flags *flag.FlagSet) {
 	flags.StringVar(&l.who.User, "user", "", "the `NAME` to log in as")
-	flags.Var(&l.groups, "group", "a `GROUP` of that user; repeatable")
+	flags.Var((*textList)(&l.who.Groups), "group", "a `GROUP` of that user; repeatable")
 	l.who.TTL = 24 * time.Hour
-	flags.Var((*lifetime)(&l.who.TTL), "ttl", "how long the certificate lives, as a `DURATION` such as 8h")
+	flags.Func("ttl", "how long the certificate lives, as a `DURATION` such as 8h (default 24h0m0s)", l.setTTL)
 	flags.BoolVar(&l.who.Inside, "inside", false, "dial the Service, for a client in the host cluster")
 	flags.StringVar(&l.server, "server", "", "dial this `URL`, instead of the control plane's outside address")
 }
 
-// lifetime is a duration whose error names the units, since people try days.
-type lifetime time.Duration
-
-func (l *lifetime) String() string { return time.Duration(*l).String() }
-
-func (l *lifetime) Set(text string) error {
-	parsed, err := time.ParseDuration(text)
-	if err != nil {
+// setTTL names the units in its error, since people try days.
+func (l *login) setTTL(text string) (err error) {
+	if l.who.TTL, err = time.ParseDuration(text); err != nil {
 		return errors.New("give it in hours, minutes or seconds, such as 90m, or 168h for a week")
 	}
-	*l = lifetime(parsed)
 	return nil
 }
 
@@ -65,12 +57,10 @@ func (l *login) run(in *invocation) {
 	if in.errors > 0 {
 		return
 	}
-	accepted, _, errs := validation.Accept(s.Karmada)
-	in.findings(s, nil, errs)
+	accepted := in.accept(s)
 	if accepted == nil {
 		return
 	}
-	l.who.Groups = l.groups
 	options := pki.Options{Now: in.now, Existing: held.secrets(s), Server: l.server}
 	_, _ = rand.Read(options.Seed[:]) // it never fails
 	file, err := pki.Kubeconfig(accepted, l.who, options)

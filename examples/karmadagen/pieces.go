@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"iter"
 	"slices"
 
 	"github.com/karmadagen/karmadagen/internal/decode"
@@ -24,20 +23,24 @@ type exportPiece struct {
 	unfinished bool
 }
 
-// piecesOf cuts an export of any size, so that neither its text nor its trees
-// need be in memory at once. It stops after an error.
-func piecesOf(file io.Reader) iter.Seq2[exportPiece, error] {
-	return func(yield func(exportPiece, error) bool) {
-		// What has been read and not handed on is in memory, so this limit bounds that.
-		unfinished := &boundedReader{Reader: decode.Text(file)}
-		emit := func(piece exportPiece) bool {
-			unfinished.count = 0
-			return yield(piece, nil)
-		}
-		if err := cut(bufio.NewReaderSize(unfinished, pieceSize), emit); err != nil {
-			yield(exportPiece{}, err)
-		}
+// cutExport cuts an export of any size, so that neither its text nor its trees
+// need be in memory at once. It stops at the first error, which may be that of use.
+func cutExport(file io.Reader, use func(exportPiece) error) error {
+	// What has been read and not handed on is in memory, so this limit bounds that.
+	unfinished := &boundedReader{Reader: decode.Text(file)}
+	emit := func(piece exportPiece) error {
+		unfinished.count = 0
+		return use(piece)
 	}
+	text := bufio.NewReaderSize(unfinished, pieceSize)
+	head, err := text.Peek(pieceSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if len(head) == pieceSize && looksLikeJSON(head) {
+		return cutJSON(text, emit)
+	}
+	return cutYAML(text, emit)
 }
 
 // boundedReader fails once it has given more than a document may hold.
@@ -55,17 +58,6 @@ func (r *boundedReader) Read(into []byte) (int, error) {
 	return n, err
 }
 
-func cut(file *bufio.Reader, emit func(exportPiece) bool) error {
-	head, err := file.Peek(pieceSize)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	if len(head) == pieceSize && looksLikeJSON(head) {
-		return cutJSON(file, emit)
-	}
-	return cutYAML(file, emit)
-}
-
 // yamlCutter finds the lines of a YAML file before which it can be cut.
 type yamlCutter struct {
 	piece exportPiece
@@ -78,13 +70,15 @@ type yamlCutter struct {
 	tied bool
 }
 
-func cutYAML(file *bufio.Reader, emit func(exportPiece) bool) error {
+func cutYAML(file *bufio.Reader, emit func(exportPiece) error) error {
 	var cutter yamlCutter
 	for startsLine := true; ; {
 		line, err := file.ReadSlice('\n')
 		if startsLine {
-			if done := cutter.cutBefore(line); done != nil && !emit(*done) {
-				return nil
+			if done := cutter.cutBefore(line); done != nil {
+				if err := emit(*done); err != nil {
+					return err
+				}
 			}
 			cutter.lines++
 		}
@@ -92,8 +86,7 @@ func cutYAML(file *bufio.Reader, emit func(exportPiece) bool) error {
 		startsLine = err == nil
 		switch {
 		case errors.Is(err, io.EOF):
-			emit(cutter.piece)
-			return nil
+			return emit(cutter.piece)
 		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
 			return err
 		}

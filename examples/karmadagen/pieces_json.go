@@ -18,14 +18,12 @@ func looksLikeJSON(head []byte) bool {
 // jsonCutter copies a stream of JSON objects into pieces.
 type jsonCutter struct {
 	decoder *json.Decoder
-	emit    func(exportPiece) bool
+	emit    func(exportPiece) error
 	text    []byte
 	value   json.RawMessage // reused for each value
 }
 
-var errStopped = errors.New("the caller wants no more pieces")
-
-func cutJSON(file io.Reader, emit func(exportPiece) bool) error {
+func cutJSON(file io.Reader, emit func(exportPiece) error) error {
 	cutter := jsonCutter{decoder: json.NewDecoder(file), emit: emit}
 	for {
 		token, err := cutter.decoder.Token()
@@ -41,8 +39,6 @@ func cutJSON(file io.Reader, emit func(exportPiece) bool) error {
 		// The decoder's own message quotes the text.
 		_, malformed := errors.AsType[*json.SyntaxError](err)
 		switch {
-		case errors.Is(err, errStopped):
-			return nil
 		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 			return errors.New("the JSON ends in the middle of an object, so the file was cut off: export it again")
 		case malformed:
@@ -75,10 +71,7 @@ func (c *jsonCutter) object() error {
 	if _, err := c.decoder.Token(); err != nil {
 		return err
 	}
-	if !c.emit(exportPiece{text: append(c.text, '}')}) {
-		return errStopped
-	}
-	return nil
+	return c.emit(exportPiece{text: append(c.text, '}')})
 }
 
 func (c *jsonCutter) items() error {
@@ -93,8 +86,8 @@ func (c *jsonCutter) items() error {
 	opening := slices.Clone(c.text)
 	for c.decoder.More() {
 		if len(c.text) >= len(opening)+pieceSize {
-			if !c.emit(exportPiece{text: append(c.text, "]}"...), unfinished: true}) {
-				return errStopped
+			if err := c.emit(exportPiece{text: append(c.text, "]}"...), unfinished: true}); err != nil {
+				return err
 			}
 			c.text = append(make([]byte, 0, pieceSize+pieceSize/8), opening...)
 		}

@@ -18,17 +18,16 @@ import (
 )
 
 func readInPieces(file io.Reader) (objects []*unstructured.Unstructured, pieces int, err error) {
-	for piece, err := range piecesOf(file) {
-		var found []*unstructured.Unstructured
-		if err == nil {
-			found, err = piece.objects()
-		}
+	err = cutExport(file, func(piece exportPiece) error {
+		found, err := piece.objects()
 		if errors.Is(err, errEmptyExport) {
-			continue
-		} else if err != nil {
-			return nil, 0, err
+			return nil
 		}
 		objects, pieces = append(objects, found...), pieces+1
+		return err
+	})
+	if err != nil {
+		return nil, 0, err
 	}
 	if pieces == 0 {
 		return nil, 0, errEmptyExport

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
-	"strings"
 
 	yaml "sigs.k8s.io/yaml/goyaml.v3"
 
@@ -114,22 +112,6 @@ func (i item) isGenerated() bool {
 func (i item) file() string {
 	annotations := i.Metadata.Annotations
 	return cmp.Or(annotations["internal.config.kubernetes.io/path"], annotations["config.kubernetes.io/path"], "ResourceList")
-}
-
-// spec decodes an item that is meant as a spec, as strictly as a file.
-func (i item) spec() (k *v1alpha1.Karmada, isSpec bool, err error) {
-	if !strings.EqualFold(i.Kind, v1alpha1.Kind) && !strings.HasPrefix(i.APIVersion, v1alpha1.Group+"/") {
-		return nil, false, nil
-	}
-	text, err := yaml.Marshal(i.node)
-	if err != nil {
-		return nil, true, fmt.Errorf("%s: %w", i.Metadata.Name, err)
-	}
-	specs, err := v1alpha1.Decode(text)
-	if len(specs) == 1 {
-		k = specs[0]
-	}
-	return k, true, err
 }
 
 var fieldPath = regexp.MustCompile(`^((?:spec|metadata)\.\S+): `)
