@@ -75,7 +75,8 @@ func addCarrier(program *plane.Program, pod *corev1.PodSpec, carrier *corev1.Con
 	}
 	carrier.Env = append(slices.DeleteFunc(env, theirs), carrier.Env...)
 	for _, volume := range program.ExtraVolumes {
-		if slices.ContainsFunc(carrier.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == volume.Name }) {
+		if slices.ContainsFunc(carrier.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == volume.Name }) ||
+			slices.ContainsFunc(carrier.VolumeDevices, func(device corev1.VolumeDevice) bool { return device.Name == volume.Name }) {
 			pod.Volumes = append(pod.Volumes, *volume.DeepCopy())
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/karmadagen/karmadagen/etcd"
@@ -47,5 +48,14 @@ func TestCronJobs(t *testing.T) {
 	command := strings.Join(jobs[2].Spec.JobTemplate.Spec.Template.Spec.Containers[0].Command, " ")
 	if strings.Count(command, "https://") != 3 {
 		t.Errorf("not every member is defragmented: %s", command)
+	}
+}
+
+func TestAnUploaderGetsTheVolumeOfItsDevice(t *testing.T) {
+	spec := accept(t, `local: {extraVolumes: [{name: tape, persistentVolumeClaim: {claimName: tape}}],
+		backups: [{name: a, schedule: "@daily", uploader: {image: a, volumeDevices: [{name: tape, devicePath: /dev/tape}]}}]}`)
+	volumes := etcd.CronJobs(spec)[0].Spec.JobTemplate.Spec.Template.Spec.Volumes
+	if !slices.ContainsFunc(volumes, func(volume corev1.Volume) bool { return volume.Name == "tape" }) {
+		t.Errorf("the pod has only %v", volumes)
 	}
 }

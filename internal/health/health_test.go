@@ -194,3 +194,10 @@ func TestOnlyItsOwnerCanRenewASuppliedCA(t *testing.T) {
 		t.Errorf("got %+v", report.Fault)
 	}
 }
+
+func TestAnEmptySecretIsNotMissing(t *testing.T) {
+	w := newWell(`components: {karmadaScheduler: {envFrom: [{secretRef: {name: extra}}]}}`, fixture.Secret("extra", nil))
+	if report := health.Check(w.spec, &w.Seen); !report.Healthy {
+		t.Errorf("got %+v", report.Fault)
+	}
+}

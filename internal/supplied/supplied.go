@@ -65,22 +65,18 @@ func (index Index) Find(namespace, name string) (*corev1.Secret, error) {
 
 // DataOf is nil only for a Secret that is not known.
 func (index Index) DataOf(namespace, name string) map[string][]byte {
-	switch secret, _ := index.Find(namespace, name); {
-	case secret == nil:
-		return nil
-	case secret.Data == nil:
-		return map[string][]byte{}
-	default:
-		return secret.Data
+	if secret, _ := index.Find(namespace, name); secret != nil {
+		return Data(secret)
 	}
+	return nil
 }
 
 // All yields every Secret, in no fixed order.
 func (index Index) All() iter.Seq[*corev1.Secret] { return maps.Values(index.secrets) }
 
-// Data is what an API server would store for s. It may share memory with s.
+// Data is what an API server would store for s. It may share memory with s, and is never nil, which stands for an absent Secret.
 func Data(s *corev1.Secret) map[string][]byte {
-	if len(s.StringData) == 0 {
+	if s.Data != nil && len(s.StringData) == 0 {
 		return s.Data
 	}
 	data := make(map[string][]byte, len(s.Data)+len(s.StringData))
