@@ -125,9 +125,6 @@ func Client(s *validation.Spec) Wiring {
 		return Wiring{}
 	}
 	w := Wiring{Args: p.Etcd.Flags.Command("")[1:]}
-	for _, mount := range p.Etcd.Credentials {
-		w.Volumes = append(w.Volumes, workload.Volume(mount, 0o440))
-		w.VolumeMounts = append(w.VolumeMounts, workload.VolumeMount(mount))
-	}
+	w.Volumes, w.VolumeMounts = workload.Mounts(p.Etcd.Credentials, true)
 	return w
 }

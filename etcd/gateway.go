@@ -48,15 +48,6 @@ var memberMethods = map[Action]string{
 	ActionAddLearner: "add", ActionPromote: "promote", ActionRemoveMember: "remove", ActionUpdateMember: "update",
 }
 
-// callFor is a change of membership as the gateway takes it.
-func (c *cluster) callFor(step Step) Call {
-	request := memberRequest{ID: step.Member, IsLearner: step.Action == ActionAddLearner}
-	if step.PeerURL != "" {
-		request.PeerURLs = []string{step.PeerURL}
-	}
-	return c.call(step.Pod, memberMethods[step.Action], request)
-}
-
 func (c *cluster) call(pod, method string, request memberRequest) Call {
 	body, _ := json.Marshal(request) // It has only plain fields.
 	return Call{URL: c.plane.EtcdClientURL(pod) + "/v3/cluster/member/" + method, Body: body}

@@ -68,15 +68,7 @@ func etcdctlPod(p *plane.Plane, program *plane.Program, endpoints string, comman
 	member := workload.Template(p, program).Spec
 	member.SecurityContext, member.Containers[0].SecurityContext = p.EtcdJobSecurity()
 	template := jobPod(p, &member, command[0], argv...)
-
-	mode := int32(0o440)
-	if member.SecurityContext.FSGroup == nil {
-		mode = 0o444
-	}
-	for _, mount := range mounts {
-		template.Spec.Volumes = append(template.Spec.Volumes, workload.Volume(mount, mode))
-		template.Spec.Containers[0].VolumeMounts = append(template.Spec.Containers[0].VolumeMounts, workload.VolumeMount(mount))
-	}
+	template.Spec.Volumes, template.Spec.Containers[0].VolumeMounts = workload.Mounts(mounts, member.SecurityContext.FSGroup != nil)
 	return template
 }
 

@@ -60,10 +60,12 @@ func (c *cluster) ask(action Action, about seat, reason string) Step {
 	if about.taken() {
 		step.Member = about.member.ID
 	}
+	request := memberRequest{ID: step.Member, IsLearner: action == ActionAddLearner}
 	if action == ActionAddLearner || action == ActionUpdateMember {
 		step.PeerURL = c.plane.EtcdPeerURL(about.name)
+		request.PeerURLs = []string{step.PeerURL}
 	}
-	step.Call = c.callFor(step)
+	step.Call = c.call(step.Pod, memberMethods[action], request)
 	return step
 }
 

@@ -26,7 +26,7 @@ func (c *cluster) run(job *batchv1.Job, reason string) (step Step, outcome batch
 	if started == nil {
 		return Step{Action: ActionCreate, Object: job, Reason: reason}, ""
 	}
-	if outcome := outcomeOf(started); outcome != "" {
+	if outcome := live.JobOutcome(started); outcome != "" {
 		return Step{}, outcome
 	}
 	pod := cmp.Or(c.podOf(started), &corev1.Pod{})
@@ -54,16 +54,6 @@ func (c *cluster) jobSaid(job *batchv1.Job, phrase string) bool {
 
 func (c *cluster) isJobOf(job *batchv1.Job, purpose string) bool {
 	return strings.HasPrefix(job.Name, c.program.Name+"-"+purpose+"-") && len(job.Spec.Template.Spec.Containers) > 0
-}
-
-// outcomeOf is empty until a Job has ended.
-func outcomeOf(job *batchv1.Job) batchv1.JobConditionType {
-	for _, condition := range job.Status.Conditions {
-		if condition.Status == corev1.ConditionTrue && (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) {
-			return condition.Type
-		}
-	}
-	return ""
 }
 
 // restoreJob restores the snapshot onto a volume. Its name follows from its

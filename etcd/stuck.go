@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
@@ -95,7 +96,7 @@ func (c *cluster) spentPod() *corev1.Pod {
 	for i := range c.seen.Jobs {
 		job := &c.seen.Jobs[i]
 		ours := c.isJobOf(job, plane.CheckContainer) || c.isJobOf(job, plane.RestoreContainer)
-		if !ours || job.Namespace != c.plane.Namespace || outcomeOf(job) == "" {
+		if !ours || job.Namespace != c.plane.Namespace || live.JobOutcome(job) == "" {
 			continue
 		}
 		if pod := c.podOf(job); pod != nil {

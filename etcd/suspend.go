@@ -36,7 +36,7 @@ func (c *cluster) backupRuns() (runs []backupRun) {
 		target := &batchv1.CronJob{TypeMeta: cronJobType, ObjectMeta: identity(cronJob)}
 		runs = append(runs, backupRun{cronJob, isTrue(cronJob.Spec.Suspend), target})
 		for j := range c.seen.Jobs {
-			if job := &c.seen.Jobs[j]; metav1.IsControlledBy(job, cronJob) && outcomeOf(job) == "" {
+			if job := &c.seen.Jobs[j]; metav1.IsControlledBy(job, cronJob) && live.JobOutcome(job) == "" {
 				runs = append(runs, backupRun{job, isTrue(job.Spec.Suspend), &batchv1.Job{TypeMeta: jobType, ObjectMeta: identity(job)}})
 			}
 		}

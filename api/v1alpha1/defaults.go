@@ -38,10 +38,10 @@ func Defaulted(k *Karmada) *Karmada {
 	fill(&server.ServiceSubnet, "10.96.0.0/12")
 	server.ServiceType = cmp.Or(server.ServiceType, corev1.ServiceTypeClusterIP)
 
-	tags := map[component.Project]string{
-		component.Karmada:    cmp.Or(spec.KarmadaVersion, release.Karmada.Default),
-		component.Kubernetes: cmp.Or(spec.KubernetesVersion, kubernetesTag(server)),
-		component.Etcd:       release.Etcd.Default,
+	tags := map[*release.Project]string{
+		release.Karmada:    cmp.Or(spec.KarmadaVersion, release.Karmada.Default),
+		release.Kubernetes: cmp.Or(spec.KubernetesVersion, kubernetesTag(server)),
+		release.Etcd:       release.Etcd.Default,
 	}
 	for _, row := range component.All {
 		if settings := all.settings(Component(row.Key), !row.Optional); settings != nil {
@@ -50,7 +50,7 @@ func Defaulted(k *Karmada) *Karmada {
 	}
 	for i := range spec.SchedulerEstimators {
 		estimator := &spec.SchedulerEstimators[i]
-		spec.fillSettings(&estimator.CommonSettings, "docker.io/karmada/karmada-scheduler-estimator", tags[component.Karmada], 1)
+		spec.fillSettings(&estimator.CommonSettings, "docker.io/karmada/karmada-scheduler-estimator", tags[release.Karmada], 1)
 		estimator.KubeconfigSecretRef.Key = cmp.Or(estimator.KubeconfigSecretRef.Key, "kubeconfig")
 	}
 	return k

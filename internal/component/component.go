@@ -6,6 +6,8 @@ package component
 import (
 	"slices"
 	"strings"
+
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 // Role is a component's part in the control plane.
@@ -23,16 +25,6 @@ const (
 	Controller
 )
 
-// Project is whoever releases a component.
-type Project string
-
-// The projects.
-const (
-	Etcd       Project = "etcd"
-	Kubernetes Project = "Kubernetes"
-	Karmada    Project = "Karmada"
-)
-
 // Component is one row of the table.
 type Component struct {
 	// Key is its field under spec.components.
@@ -40,7 +32,7 @@ type Component struct {
 	// App is its usual name, which its selector, its image and its objects carry.
 	App     string
 	Role    Role
-	Project Project
+	Project *release.Project
 	// Image is the default repository.
 	Image string
 	// Replicas is the default number of pods.
@@ -64,18 +56,18 @@ type Registration struct {
 
 // All lists the components in apply order.
 var All = []Component{
-	{Key: "etcd", App: "etcd", Role: Store, Project: Etcd, Image: "registry.k8s.io/etcd", Replicas: 1},
+	{Key: "etcd", App: "etcd", Role: Store, Project: release.Etcd, Image: "registry.k8s.io/etcd", Replicas: 1},
 	{
-		Key: "karmadaAPIServer", App: "karmada-apiserver", Role: APIServer, Project: Kubernetes,
+		Key: "karmadaAPIServer", App: "karmada-apiserver", Role: APIServer, Project: release.Kubernetes,
 		Image: "registry.k8s.io/kube-apiserver", Replicas: 1,
 	},
 	{
-		Key: "karmadaAggregatedAPIServer", App: "karmada-aggregated-apiserver", Role: Aggregated, Project: Karmada,
+		Key: "karmadaAggregatedAPIServer", App: "karmada-aggregated-apiserver", Role: Aggregated, Project: release.Karmada,
 		Image: "docker.io/karmada/karmada-aggregated-apiserver", Replicas: 1, Narrow: true,
 		Serves: Registration{APIs: []string{"cluster.karmada.io/v1alpha1"}, GroupPriority: 2000, VersionPriority: 10, Labelled: true},
 	},
 	{
-		Key: "karmadaMetricsAdapter", App: "karmada-metrics-adapter", Role: Aggregated, Project: Karmada,
+		Key: "karmadaMetricsAdapter", App: "karmada-metrics-adapter", Role: Aggregated, Project: release.Karmada,
 		Image: "docker.io/karmada/karmada-metrics-adapter", Replicas: 2, Narrow: true,
 		Serves: Registration{
 			APIs:          []string{"metrics.k8s.io/v1beta1", "custom.metrics.k8s.io/v1beta1", "custom.metrics.k8s.io/v1beta2"},
@@ -83,28 +75,28 @@ var All = []Component{
 		},
 	},
 	{
-		Key: "karmadaSearch", App: "karmada-search", Role: Aggregated, Project: Karmada,
+		Key: "karmadaSearch", App: "karmada-search", Role: Aggregated, Project: release.Karmada,
 		Image: "docker.io/karmada/karmada-search", Replicas: 1, Optional: true,
 		Serves: Registration{APIs: []string{"search.karmada.io/v1alpha1"}, GroupPriority: 2000, VersionPriority: 10, Labelled: true},
 	},
 	{
-		Key: "karmadaWebhook", App: "karmada-webhook", Role: Controller, Project: Karmada,
+		Key: "karmadaWebhook", App: "karmada-webhook", Role: Controller, Project: release.Karmada,
 		Image: "docker.io/karmada/karmada-webhook", Replicas: 1, Narrow: true,
 	},
 	{
-		Key: "kubeControllerManager", App: "kube-controller-manager", Role: Controller, Project: Kubernetes,
+		Key: "kubeControllerManager", App: "kube-controller-manager", Role: Controller, Project: release.Kubernetes,
 		Image: "registry.k8s.io/kube-controller-manager", Replicas: 1,
 	},
 	{
-		Key: "karmadaControllerManager", App: "karmada-controller-manager", Role: Controller, Project: Karmada,
+		Key: "karmadaControllerManager", App: "karmada-controller-manager", Role: Controller, Project: release.Karmada,
 		Image: "docker.io/karmada/karmada-controller-manager", Replicas: 1,
 	},
 	{
-		Key: "karmadaScheduler", App: "karmada-scheduler", Role: Controller, Project: Karmada,
+		Key: "karmadaScheduler", App: "karmada-scheduler", Role: Controller, Project: release.Karmada,
 		Image: "docker.io/karmada/karmada-scheduler", Replicas: 1, Narrow: true,
 	},
 	{
-		Key: "karmadaDescheduler", App: "karmada-descheduler", Role: Controller, Project: Karmada,
+		Key: "karmadaDescheduler", App: "karmada-descheduler", Role: Controller, Project: release.Karmada,
 		Image: "docker.io/karmada/karmada-descheduler", Replicas: 1, Narrow: true, Optional: true,
 	},
 }

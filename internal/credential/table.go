@@ -8,6 +8,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
+	"github.com/karmadagen/karmadagen/internal/release"
 )
 
 // Masters is the group that may do anything, whatever RBAC says.
@@ -160,7 +161,7 @@ func kubeconfigs() (rows []*Credential) {
 			Kind: Kubeconfig, Component: c, Secret: KubeconfigSecret(c), Issuer: RootCA, Usages: client,
 			CommonName: "system:karmada:" + declared.App, Groups: []string{Masters}, Narrow: declared.Narrow,
 		}
-		if declared.Project == component.Kubernetes {
+		if declared.Project == release.Kubernetes {
 			// Kubernetes has a built-in role for this name.
 			row.CommonName = "system:" + declared.App
 		}

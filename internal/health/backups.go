@@ -2,11 +2,9 @@ package health
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen/internal/live"
@@ -43,7 +41,7 @@ func (c *checkup) runsOf(cronJob *batchv1.CronJob) (lastGood time.Time, failed *
 		case !metav1.IsControlledBy(job, cronJob):
 		case job.Status.CompletionTime != nil && job.Status.CompletionTime.After(lastGood):
 			lastGood = job.Status.CompletionTime.UTC()
-		case hasFailed(job) && (failed == nil || job.CreationTimestamp.After(failed.CreationTimestamp.Time)):
+		case live.JobOutcome(job) == batchv1.JobFailed && (failed == nil || job.CreationTimestamp.After(failed.CreationTimestamp.Time)):
 			failed = job
 		}
 	}
@@ -51,10 +49,4 @@ func (c *checkup) runsOf(cronJob *batchv1.CronJob) (lastGood time.Time, failed *
 		failed = nil
 	}
 	return lastGood, failed
-}
-
-func hasFailed(job *batchv1.Job) bool {
-	return slices.ContainsFunc(job.Status.Conditions, func(c batchv1.JobCondition) bool {
-		return c.Type == batchv1.JobFailed && c.Status == corev1.ConditionTrue
-	})
 }

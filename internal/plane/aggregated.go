@@ -3,8 +3,6 @@ package plane
 import (
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/karmadagen/karmadagen/internal/flags"
 )
 
@@ -45,7 +43,7 @@ func (p *Plane) metricsAdapter() Program {
 	program := aggregated("karmada-cert", pairs("client-ca-file", fromTable, "metrics-bind-address", ":8080"))
 	program.Ports = append(program.Ports, metricsPort)
 	program.TolerateMaster = true
-	program.Requests = map[corev1.ResourceName]string{corev1.ResourceCPU: "100m"}
+	program.CPURequest = "100m"
 	return program
 }
 

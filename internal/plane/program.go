@@ -36,9 +36,9 @@ type Program struct {
 	Ports               []Port
 	Liveness, Readiness Probe
 	Sidecars            []corev1.Container
-	// TolerateMaster and Requests are defaults that the user's values replace.
+	// TolerateMaster and CPURequest are defaults that the user's values replace.
 	TolerateMaster bool
-	Requests       map[corev1.ResourceName]string
+	CPURequest     string
 }
 
 // Mount gives a program some keys of one Secret, and no others.

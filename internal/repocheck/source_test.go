@@ -63,7 +63,7 @@ func imports(files []*ast.File) (paths []string) {
 
 // layers is the order of docs/project/architecture.md: a package imports only those before it.
 var layers = strings.Fields(`
-	internal/component internal/release internal/suggest internal/decode api/v1alpha1 internal/credential naming
+	internal/release internal/component internal/suggest internal/decode api/v1alpha1 internal/credential naming
 	internal/blockyaml internal/finding internal/endpoint internal/flags internal/kubecheck
 	internal/crdfiles internal/kubeconfig internal/pemfile internal/supplied internal/record
 	internal/plane internal/flagcheck internal/workload internal/live internal/checksum internal/mounted internal/accepted internal/guard

@@ -41,16 +41,9 @@ func Template(p *plane.Plane, program *plane.Program) corev1.PodTemplateSpec {
 		}
 	}
 
-	// Without fsGroup the files belong to root, and a non-root user reads them as "other".
-	mode := int32(0o440)
-	if pod.SecurityContext.FSGroup == nil {
-		mode = 0o444
-	}
-	pod.Volumes = make([]corev1.Volume, len(program.Mounts), len(program.Mounts)+len(program.ExtraVolumes))
-	for i, mount := range program.Mounts {
-		pod.Volumes[i] = Volume(mount, mode)
-	}
-	pod.Volumes = appendCopies(pod.Volumes, program.ExtraVolumes)
+	volumes, mounts := Mounts(program.Mounts, pod.SecurityContext.FSGroup != nil)
+	pod.Volumes = appendCopies(volumes, program.ExtraVolumes)
+	pod.Containers[0].VolumeMounts = appendCopies(mounts, program.ExtraVolumeMounts)
 	if p.NeedsEtcVolume(program) {
 		addEtcVolume(&pod)
 	}
@@ -110,8 +103,22 @@ func addEtcVolume(pod *corev1.PodSpec) {
 	}
 }
 
-// Volume projects just the mount's keys.
-func Volume(m plane.Mount, mode int32) corev1.Volume {
+// Mounts gives the volumes that bring some files, and a container's mounts of them.
+func Mounts(wanted []plane.Mount, hasFSGroup bool) (volumes []corev1.Volume, mounts []corev1.VolumeMount) {
+	// Without fsGroup the files belong to root, and a non-root user reads them as "other".
+	mode := int32(0o440)
+	if !hasFSGroup {
+		mode = 0o444
+	}
+	for _, m := range wanted {
+		volumes = append(volumes, volume(m, mode))
+		mounts = append(mounts, corev1.VolumeMount{Name: m.Volume, MountPath: m.Path, ReadOnly: true})
+	}
+	return volumes, mounts
+}
+
+// volume projects just the mount's keys.
+func volume(m plane.Mount, mode int32) corev1.Volume {
 	items := make([]corev1.KeyToPath, len(m.Keys))
 	for i, key := range m.Keys {
 		items[i] = corev1.KeyToPath{Key: key, Path: key}
@@ -124,11 +131,6 @@ func Volume(m plane.Mount, mode int32) corev1.Volume {
 	return corev1.Volume{Name: m.Volume, VolumeSource: corev1.VolumeSource{
 		Secret: &corev1.SecretVolumeSource{SecretName: m.Secret, Items: items, DefaultMode: &mode},
 	}}
-}
-
-// VolumeMount mounts the result of Volume.
-func VolumeMount(m plane.Mount) corev1.VolumeMount {
-	return corev1.VolumeMount{Name: m.Volume, MountPath: m.Path, ReadOnly: true}
 }
 
 // FieldVariable exposes a field of the pod.
@@ -147,7 +149,6 @@ func container(program *plane.Program) corev1.Container {
 		Env:             appendCopies([]corev1.EnvVar{FieldVariable(plane.AddressVariable, "status.podIP")}, program.Env),
 		EnvFrom:         appendCopies(nil, program.EnvFrom),
 		Ports:           make([]corev1.ContainerPort, len(program.Ports)),
-		VolumeMounts:    make([]corev1.VolumeMount, len(program.Mounts), len(program.Mounts)+len(program.ExtraVolumeMounts)),
 		SecurityContext: program.Security(),
 		// A crash leaves its last lines in the pod's status, where etcd.Next also sees that a volume was lost.
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
@@ -156,17 +157,9 @@ func container(program *plane.Program) corev1.Container {
 	for i, port := range program.Ports {
 		c.Ports[i] = corev1.ContainerPort{Name: port.Name, ContainerPort: port.Number, Protocol: corev1.ProtocolTCP}
 	}
-	for i, mount := range program.Mounts {
-		c.VolumeMounts[i] = VolumeMount(mount)
-	}
-	c.VolumeMounts = appendCopies(c.VolumeMounts, program.ExtraVolumeMounts)
-
 	program.Resources.DeepCopyInto(&c.Resources)
-	if program.Requests != nil && len(c.Resources.Requests)+len(c.Resources.Limits) == 0 {
-		c.Resources.Requests = corev1.ResourceList{}
-		for name, amount := range program.Requests {
-			c.Resources.Requests[name] = resource.MustParse(amount)
-		}
+	if program.CPURequest != "" && len(c.Resources.Requests)+len(c.Resources.Limits) == 0 {
+		c.Resources.Requests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(program.CPURequest)}
 	}
 	return c
 }
