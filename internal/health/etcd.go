@@ -75,7 +75,8 @@ func (c *checkup) etcd() *Fault {
 
 	inPods := c.podsOf(program)
 	switch {
-	case needsAPerson != nil && state.Quorum != QuorumUnknown:
+	// The steps' verdict cannot be trusted if it lacks a member list that a ready member could have given.
+	case needsAPerson != nil && (state.Quorum != QuorumUnknown || !state.anyReady()):
 		return fault("EtcdNeedsAPerson", "do as that says, and "+runApply, "etcd's steps cannot go on: %v", needsAPerson)
 	case c.report.Restore != "":
 		return fault("Restoring", runApply+", unless it is running", "the restore %s: %s", c.report.Restore, step.Reason)
@@ -136,11 +137,15 @@ func (c *checkup) etcdState(program *plane.Program) *Etcd {
 	switch {
 	case len(c.Members) > 0:
 		state.Quorum = QuorumYes
-	case c.EtcdErr != nil && slices.ContainsFunc(state.Members, func(member Member) bool { return member.Ready }):
+	case c.EtcdErr != nil && state.anyReady():
 	case running <= len(state.Members)/2, leaderless && c.EtcdErr == nil:
 		state.Quorum = QuorumNo
 	}
 	return state
+}
+
+func (e *Etcd) anyReady() bool {
+	return slices.ContainsFunc(e.Members, func(member Member) bool { return member.Ready })
 }
 
 func (e *Etcd) add(status MemberStatus, pods *corev1.PodTemplateSpec) {

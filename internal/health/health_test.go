@@ -18,6 +18,7 @@ import (
 	"github.com/karmadagen/karmadagen/internal/fixture"
 	"github.com/karmadagen/karmadagen/internal/health"
 	"github.com/karmadagen/karmadagen/internal/live"
+	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/release"
 	"github.com/karmadagen/karmadagen/validation"
 )
@@ -139,6 +140,15 @@ func TestTheFirstCauseIsNamed(t *testing.T) {
 			w.stop("etcd-1", "CrashLoopBackOff", badFlag)
 			w.stop("etcd-2", "CrashLoopBackOff", badFlag)
 		}, "Crashing", "etcd has no quorum: the pod demo-karmada-etcd-1"},
+		"emptied members, between two exits": {func(w *well) {
+			notes := corev1.ConfigMap{Data: map[string]string{"members": "0 1 2", plane.EtcdStateKey(""): plane.EtcdExists}}
+			notes.Namespace, notes.Name = fixture.Namespace, "demo-karmada-etcd-state"
+			w.Members, w.ConfigMaps = nil, []corev1.ConfigMap{notes}
+			for _, member := range []string{"etcd-0", "etcd-1", "etcd-2"} {
+				pod := w.stop(member, "", &corev1.ContainerStateTerminated{ExitCode: 1, Message: "cannot fetch cluster info from peer urls"})
+				pod.Status.ContainerStatuses[0].State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
+			}
+		}, "EtcdNeedsAPerson", "every member has started on an empty volume"},
 		"members that have no leader": {func(w *well) {
 			w.Members, w.Statuses = nil, map[string]health.MemberStatus{"demo-karmada-etcd-0": {}}
 		}, "NoQuorum", "have no leader"},
