@@ -132,7 +132,7 @@ func TestTheManualAsWritten(t *testing.T) {
 func checkPodMonitor(t *testing.T, session *terminal) {
 	t.Helper()
 	session.write("crd.yaml", []byte(bareCRD("monitoring.coreos.com", "v1", "PodMonitor")))
-	session.must("kubectl apply -f crd.yaml && kubectl wait --for=condition=Established -f crd.yaml")
+	session.must("kubectl apply -f crd.yaml && until kubectl get podmonitors; do sleep 1; done")
 	session.run(blocksUnder("alerts.md", "Scrape metrics")...)
 	mustSay(t, session.must(`monitor="kubectl get podmonitor -n tenant-a demo -o"
 		labels=$($monitor go-template='{{range $key, $value := .spec.selector.matchLabels}}{{$key}}={{$value}},{{end}}')

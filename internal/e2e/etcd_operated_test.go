@@ -5,6 +5,7 @@ package e2e
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -79,7 +80,7 @@ func killedAfterEachStep(deployment *appsv1.DeploymentSpec, c *corev1.Container)
 
 func operatorIsKilledAtEachStep(t *testing.T, o operator) {
 	host := operated{newNamespace(t)}
-	k := host.coreSpec(`networkPolicy: {}, components: {etcd: {local: {` + claim + `}}}`)
+	k := host.coreSpec(`networkPolicy: {}, components: {etcd: {local: {extraArgs: {` + steadyLeader + `}, ` + claim + `}}}`)
 	host.submit(k)
 	host.settled(k)
 	p := host.plane(k)
@@ -141,7 +142,8 @@ func watchOnce(c *client, version string) (last string, status int32) {
 
 func operatorRestores(t *testing.T) {
 	host := operated{newNamespace(t)}
-	k := host.coreSpec(`networkPolicy: {}, components: {etcd: {local: {replicas: 3, ` + claim + `, ` + dailyBackup + `}}}`)
+	k := host.coreSpec(`networkPolicy: {}, components: {etcd: {local: {replicas: 3, extraArgs: {` + steadyLeader + `},
+		` + claim + `, ` + dailyBackup + `}}}`)
 	host.createSnapshotClaim()
 	host.submit(k)
 	host.settled(k)
@@ -205,10 +207,15 @@ func operatorRestores(t *testing.T) {
 	before := p.voters(3)
 	p.makeLeader(before, 1)
 	host.kubectl(nil, "delete --wait=false pvc/etcd-data-"+memberName(k, 0)+" pod/"+memberName(k, 0)).must(t)
-	host.await(k, "EtcdChanging", "")
+	eventually(t, "the first member's replacement", func() error {
+		if p.voters(3)[0] == before[0] {
+			return errors.New("it has its old ID")
+		}
+		return nil
+	})
 	host.settled(k)
 	const key = "/registry/secrets/default/kept"
-	if after := p.voters(3); after[0] == before[0] || p.etcdMember(0).etcdKeys(key)[key] == nil {
-		t.Errorf("the first member was not replaced, or lacks the data: the members were %x and are %x", before, after)
+	if p.etcdMember(0).etcdKeys(key)[key] == nil {
+		t.Error("the new member lacks the data")
 	}
 }

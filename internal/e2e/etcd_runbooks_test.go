@@ -116,7 +116,7 @@ func TestAPersonFollowsTheRunbooks(t *testing.T) {
 	holdTurn(t)
 	t.Parallel()
 	ns := newNamespace(t)
-	person, k := newOnCall(ns), ns.etcdAlone(`extraArgs: {quota-backend-bytes: "8000000"}, `+claim+`, `+dailyBackup)
+	person, k := newOnCall(ns), ns.etcdAlone(`extraArgs: {quota-backend-bytes: "8000000", `+steadyLeader+`}, `+claim+`, `+dailyBackup)
 	p := person.install(k)
 	first := p.etcdMember(0)
 	first.etcdStore("/test/backed-up")

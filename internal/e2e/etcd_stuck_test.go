@@ -32,7 +32,13 @@ func TestARevertedTemplateGetsItsPodBack(t *testing.T) {
 		Name: "absent",
 	}}}}
 	person.save("spec.yaml", bad)
-	person.fails(applyCommand+" --timeout 15s", "need the Secret absent, which does not exist")
+	eventually(t, "a timeout that says why", func() error {
+		printed, ok := person.paste(applyCommand + " --timeout 15s")
+		if ok {
+			t.Fatalf("the broken template was rolled out:\n%s", printed)
+		}
+		return contains(printed, "need the Secret absent, which does not exist")
+	})
 	ns.waitPod(memberName(k, 2), "cannot start", func(pod corev1.Pod) bool {
 		return strings.Contains(fmt.Sprint(pod.Status.ContainerStatuses), "CreateContainerConfigError")
 	})

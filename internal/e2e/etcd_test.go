@@ -21,7 +21,11 @@ import (
 )
 
 const (
-	dailyBackup = `backups: [{name: daily, schedule: "@daily", claimName: snapshots}]`
+	// seldom keeps a CronJob from running of its own accord, and replacing a test's snapshot.
+	seldom      = `"0 0 29 2 *"`
+	dailyBackup = `backups: [{name: daily, schedule: ` + seldom + `, claimName: snapshots}]`
+	// steadyLeader goes with makeLeader. Busy cores can stall a member for the usual second.
+	steadyLeader = `election-timeout: "5000"`
 	// mostMembers is the largest size that these tests reach.
 	mostMembers = 5
 )

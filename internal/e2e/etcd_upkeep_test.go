@@ -23,8 +23,9 @@ import (
 func TestBackupsAndDefragmentation(t *testing.T) {
 	takeTurn(t)
 	ns := newNamespace(t)
-	k := ns.spec(`networkPolicy: {}, components: {etcd: {local: {replicas: 3, ` + claim + `, defragSchedule: "@weekly", backups: [
-		{name: daily, schedule: "@daily", claimName: snapshots, uploader: {image: "registry.k8s.io/etcd:` + release.Etcd.Default + `",
+	k := ns.spec(`networkPolicy: {}, components: {etcd: {local: {replicas: 3, ` + claim + `, defragSchedule: ` + seldom + `, backups: [
+		{name: daily, schedule: ` + seldom + `, claimName: snapshots,
+		 uploader: {image: "registry.k8s.io/etcd:` + release.Etcd.Default + `",
 		 command: [/usr/local/bin/etcdutl, snapshot, status, -w, json, "$(BACKUP_FILE)"]}}]}}}`)
 	ns.createSnapshotClaim()
 	objects := render(t, k, karmadagen.Options{}).Host

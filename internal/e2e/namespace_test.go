@@ -40,7 +40,9 @@ func newNamespace(t *testing.T) *namespace {
 	stem := regexp.MustCompile(`[^a-z0-9]`).ReplaceAllString(strings.ToLower(strings.TrimPrefix(path.Base(t.Name()), "Test")), "")
 	ns := useNamespace(t, fmt.Sprintf("%.20s-%.5s", stem, strings.ToLower(rand.Text())))
 	ns.api.createNamespace(ns.name)
-	eventually(t, "the default account", func() error { return ns.api.do("GET", ns.path("serviceaccounts/default"), nil, nil) })
+	for _, given := range []string{"serviceaccounts/default", "configmaps/kube-root-ca.crt"} {
+		eventually(t, given, func() error { return ns.api.do("GET", ns.path(given), nil, nil) })
+	}
 	return ns
 }
 

@@ -29,7 +29,7 @@ func installOperator(t *testing.T) operator {
 	t.Helper()
 	o := operator{useNamespace(t, operatorName)}
 	o.kubectl(nil, "apply --server-side", "-f", operatorSource+"/config/crd.yaml", "-f", operatorSource+"/config/rbac.yaml").must(t)
-	o.kubectl(nil, "wait --for=condition=Established crd/karmadas.operator.karmada.io").must(t)
+	eventually(t, "the CRD", func() error { return o.kubectl(nil, "get karmadas").err })
 	return o
 }
 

@@ -101,7 +101,7 @@ func TestASnapshotFromBeforeARotationGetsTheNewCA(t *testing.T) {
 func TestKeepHoldsOnlyGoodSnapshots(t *testing.T) {
 	takeTurn(t)
 	ns := newNamespace(t)
-	k := ns.etcdAlone(`backups: [{name: daily, schedule: "0 0 29 2 *", claimName: snapshots, keep: 2}]`)
+	k := ns.etcdAlone(`backups: [{name: daily, schedule: ` + seldom + `, claimName: snapshots, keep: 2}]`)
 	person := newOnCall(ns)
 	p := person.install(k)
 	const cronJob = "demo-karmada-etcd-backup-daily"

@@ -191,7 +191,6 @@ func (person onCall) leaveTheOperator(k *v1alpha1.Karmada) {
 	server.createNamespace(ns.name)
 	crd := operatorSource + "/config/crd.yaml"
 	server.kubectl(nil, "create -f", crd).must(t)
-	server.kubectl(nil, "wait --for=condition=Established -f", crd).must(t)
 	k = k.DeepCopy()
 	k.APIVersion, k.Kind, k.Finalizers = v1alpha1.APIVersion, v1alpha1.Kind, []string{"operator.karmada.io/finalizer"}
 	server.create(karmadasPath(k), k)

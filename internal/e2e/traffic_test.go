@@ -20,6 +20,8 @@ const selfReviewPath = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
 type traffic struct {
 	plane *controlPlane
 	stop  func()
+	// term and members are etcd's, from when the present count of failures began.
+	term, members int
 
 	mutex         sync.Mutex
 	admin, bearer *client
@@ -38,6 +40,7 @@ func (p *controlPlane) startTraffic(token string) *traffic {
 		eventually(p.t, "the aggregated server", func() error { return p.admin.do("GET", clustersPath, nil, nil) })
 		eventually(p.t, "the webhook", func() error { return p.admin.do("PATCH", trafficPolicyPath, trafficPolicy("first"), nil) })
 	}
+	tr.term, tr.members = p.raftState()
 	tr.stop = repeat(p.t, 200*time.Millisecond, tr.round)
 	return tr
 }
@@ -104,18 +107,17 @@ func (tr *traffic) during(what string, step func()) {
 	t := tr.plane.t
 	t.Helper()
 	began := time.Now()
-	termBefore, membersBefore := tr.plane.raftState()
 	step()
 	term, members := tr.plane.raftState()
 	tr.mutex.Lock() // A request that is open ends first.
 	defer tr.mutex.Unlock()
 	t.Logf("%s: %d of %d requests failed, in %s and %d elections %q",
-		what, len(tr.failures), tr.sent, time.Since(began).Round(time.Second), term-termBefore, tr.failures)
+		what, len(tr.failures), tr.sent, time.Since(began).Round(time.Second), term-tr.term, tr.failures)
 	notEtcds := func(failure string) bool { return !droppedByEtcd.MatchString(failure) }
-	if slices.ContainsFunc(tr.failures, notEtcds) || len(tr.failures) > term-termBefore+max(0, membersBefore-members) || tr.sent == 0 {
+	if slices.ContainsFunc(tr.failures, notEtcds) || len(tr.failures) > term-tr.term+max(0, tr.members-members) || tr.sent == 0 {
 		t.Errorf("%s was not without an outage", what)
 	}
-	tr.sent, tr.failures = 0, nil
+	tr.sent, tr.failures, tr.term, tr.members = 0, nil, term, members
 }
 
 // raftState gives etcd's term, which counts its elections, and its number of members.
