@@ -93,6 +93,7 @@ func TestEverySourceRefusesWhatValidateUpdateRefuses(t *testing.T) {
 		{old: onNode("a"), new: localEtcd(onHostPath), path: "nodeSelector"},
 		{old: localEtcd(onHostPath + `, ` + nodeAffinity("a")), new: localEtcd(onHostPath + `, ` + nodeAffinity("b")), path: "nodeSelector"},
 		{old: localEtcd(onClaim), new: localEtcd(subfolder), path: "data-dir"},
+		{old: localEtcd(onClaim), new: localEtcd(onClaim + `, repeatedArgs: {data-dir: [/var/lib/etcd/d]}`), path: "repeatedArgs[data-dir]"},
 		{old: localEtcd(subfolder), new: localEtcd(subfolder + mounted), path: "extraVolumeMounts"},
 		{old: localEtcd(subfolder + mounted), new: localEtcd(subfolder), path: "extraVolumeMounts"},
 		{old: walOn("a"), new: walOn("b"), path: "extraVolumeMounts"},

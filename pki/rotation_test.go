@@ -283,7 +283,9 @@ func TestAnOldRootSecretNeverDropsTheLiveCA(t *testing.T) {
 
 	// The old keys that an apply left behind stop nothing.
 	c.data("cert")["ca-standby.key"] = old.Data["ca.key"]
-	c.warns("no longer used")
+	if result := c.apply(); !strings.Contains(fmt.Sprint(result.Warnings), "no longer used") || len(result.Changes) != 1 {
+		t.Errorf("dropping the key gives the warnings %q and the changes %v", result.Warnings, result.Changes)
+	}
 	c.isSteady()
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/karmadagen/karmadagen/internal/credential"
 	"github.com/karmadagen/karmadagen/internal/pemfile"
@@ -116,8 +117,8 @@ func (w *writer) set(in *secret, key string, value []byte) {
 	}
 }
 
-// writeRecord adds the record. Like a CA's chain, it is a change worth naming only where
-// there is no other, so that Changes is empty exactly when no data differs.
+// writeRecord adds the record. If nothing has been named as a change so far, it names each key
+// of the root Secret that differs, so that Changes is empty exactly when no data does.
 func (w *writer) writeRecord() {
 	next := *w.next
 	next.Keys = &w.keys
@@ -125,8 +126,9 @@ func (w *writer) writeRecord() {
 	if len(w.changes) > 0 {
 		return
 	}
-	for _, key := range slices.Sorted(maps.Keys(w.root.data)) {
-		if old, had := w.root.found.Data[key]; !had {
+	before := w.root.found.Data
+	for _, key := range sets.List(sets.KeySet(before).Union(sets.KeySet(w.root.data))) {
+		if old, had := before[key]; !had {
 			w.changed(w.root, key, ReasonNew)
 		} else if !bytes.Equal(old, w.root.data[key]) {
 			w.changed(w.root, key, ReasonUpdated)

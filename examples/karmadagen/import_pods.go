@@ -193,6 +193,9 @@ func (m *migration) carryContainersAndVolumes(old *oldProgram, settings *v1alpha
 	mounts := slices.Clone(settings.ExtraVolumeMounts)
 	for _, container := range slices.Concat(settings.InitContainers, sidecars) {
 		mounts = append(mounts, container.VolumeMounts...)
+		for _, device := range container.VolumeDevices {
+			mounts = append(mounts, corev1.VolumeMount{Name: device.Name})
+		}
 	}
 	for _, volume := range pod.Volumes {
 		uses := func(mount corev1.VolumeMount) bool { return mount.Name == volume.Name }

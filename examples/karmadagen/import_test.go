@@ -141,3 +141,13 @@ func TestTheInstallersEtcdIsCopiedUnderAnyOfItsNames(t *testing.T) {
 		contains(t, spec, field)
 	}
 }
+
+func TestASidecarIsImportedWithTheVolumeOfItsDevice(t *testing.T) {
+	const program, volumes = "      - name: kube-controller-manager\n", "volumes: ["
+	old := strings.NewReplacer(
+		program, "      - {name: a, image: b, volumeDevices: [{name: tape, devicePath: /dev/tape}]}\n"+program,
+		volumes, volumes+"{name: tape, persistentVolumeClaim: {claimName: tape}}, ",
+	).Replace(oldInstall("helm", oldCA))
+	stdout, _ := tool(t, 0, old, "import", "--name=demo", "--existing=-")
+	contains(t, stdout, "claimName: tape")
+}

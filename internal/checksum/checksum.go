@@ -49,7 +49,7 @@ func Sources(pod *corev1.PodSpec) (sources []Source) {
 	return sources
 }
 
-// Projections gives the three kinds of volume that can be read one form. Any other has none.
+// Projections puts Secret, ConfigMap and projected volumes into one form. Any other kind has none.
 func Projections(volume corev1.VolumeSource) []corev1.VolumeProjection {
 	switch {
 	case volume.Secret != nil:

@@ -111,8 +111,9 @@ func (c *change) etcdFolders(now record.Etcd) {
 			c.guard(at, kind, digest(was), digest(now), "%s", why)
 		}
 	}
-	refuse(localPath.Child("extraArgs").Key("data-dir"), "etcd-data-dir", func(e record.Etcd) string { return e.DataDir }, lost)
-	refuse(localPath.Child("extraArgs").Key("wal-dir"), "etcd-wal-dir", func(e record.Etcd) string { return e.WALDir }, lost)
+	member := c.plane.Program(v1alpha1.ComponentEtcd)
+	refuse(member.FlagPath("data-dir"), "etcd-data-dir", func(e record.Etcd) string { return e.DataDir }, lost)
+	refuse(member.FlagPath("wal-dir"), "etcd-wal-dir", func(e record.Etcd) string { return e.WALDir }, lost)
 	refuse(localPath.Child("extraVolumeMounts"), "etcd-mounts", func(e record.Etcd) string { return e.Mounts },
 		"cannot change, since these mounts cover etcd's folders: etcd would not find its data")
 }

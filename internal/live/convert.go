@@ -89,8 +89,11 @@ func CopyValue(value any) (_ any, err error) {
 	case nil, string, bool, int64, float64:
 		return value, nil
 	case map[string]any:
-		copied := make(map[string]any, len(value))
+		copied := maps.Clone(value)
 		for key, item := range value {
+			if _, isText := item.(string); isText {
+				continue
+			}
 			if copied[key], err = CopyValue(item); err != nil {
 				return nil, err
 			}
