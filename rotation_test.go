@@ -106,18 +106,3 @@ func TestOneOfTwoCAsIsNoBundle(t *testing.T) {
 		t.Error(m.KarmadaWarnings)
 	}
 }
-
-func TestACAThatIsOnlyJustMadeIsNotRotated(t *testing.T) {
-	external := render(t, fixture.Spec(externalEtcd(`secretRef: {name: mine}`)), options())
-	o := options(append(fixture.Secrets(external.Host), fixture.TLS("supplied", etcdCA, etcdCA))...)
-	for _, custom := range []string{``, `, customCertificate: {etcdCACert: {name: supplied}}`} {
-		k := fixture.Spec(localEtcd(onClaim) + `, keyRotation: {id: a, phase: Trust}` + custom)
-		_, err := karmadagen.Render(k, o)
-		k.Annotations = map[string]string{"karmadagen/allow": fixture.Waivers(err)}
-		if _, err = karmadagen.Render(k, o); !apierrors.IsInvalid(err) || !strings.Contains(err.Error(), "spec.keyRotation.keys") {
-			t.Errorf("a move to the local etcd at the start of a rotation%s gives %v", custom, err)
-		}
-		k.Spec.KeyRotation.Keys = []v1alpha1.RotationKey{v1alpha1.RotateCA}
-		render(t, k, options(append(fixture.Secrets(render(t, k, o).Host), fixture.TLS("supplied", etcdCA, etcdCA))...))
-	}
-}

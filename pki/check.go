@@ -33,6 +33,7 @@ func Check(spec *validation.Spec, o Options) (warnings []string) {
 	}
 	c := checker{plane: described.Plane, was: described.Previous, now: o.Now, index: described.Live.Secrets}
 	c.missing()
+	c.phase(described.Next.Keys.Rotation)
 	for _, row := range described.Credentials {
 		c.certificate(row)
 	}
@@ -87,6 +88,15 @@ func (c *checker) missing() {
 			"pass that key too, or set externalURL", record.Key)
 	}
 	c.warnings = append(c.warnings, missingReferences(c.plane, c.index)...)
+}
+
+// phase warns of workloads that would run ahead of the Secrets' rotation, or behind it.
+func (c *checker) phase(next *record.Rotation) {
+	stored, known := c.was.StoredKeys()
+	was := stored.Rotation
+	if known && (was.UnderWay() || next.UnderWay()) && (was == nil || !next.IsAt(was.Phase) || next.ID != was.ID) {
+		c.warn("are not at the spec's phase of spec.keyRotation, and pods may not start on them: render the Secrets, and apply both together")
+	}
 }
 
 // missingReferences warns of the user's Secrets that pods will wait for.

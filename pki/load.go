@@ -82,7 +82,7 @@ func load(described *accepted.Spec, o Options) (*state, error) {
 	case s.root.found == nil && survivor != nil:
 		// The root is applied first, so this is no install that was cut off.
 		return nil, fmt.Errorf("%w: the Secret %s is missing, but %s survives: supply it, "+
-			"or restore it from a backup", ErrDamaged, s.root.slot, survivor.slot)
+			`or restore it from a backup; if there is none, read "If the root Secret is lost" in the manual`, ErrDamaged, s.root.slot, survivor.slot)
 	case s.root.found == nil && s.adopt:
 		return nil, fmt.Errorf("there is nothing to adopt: supply the Secret %s and the others that the operator made", s.root.slot)
 	case s.root.fromOperator && s.root.data[credential.ServiceAccount.KeyFile()] == nil:

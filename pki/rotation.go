@@ -87,7 +87,7 @@ func (p *plan) checkLastPhaseWasWritten() error {
 	}
 	behind := func(in *secret, key string) error {
 		return field.Forbidden(field.NewPath(rotationPath, "phase"), fmt.Sprintf("%s/%s is not at the phase %s yet: "+
-			"render and apply that phase again first", in.slot.Name(), key, p.rotationBefore.Phase))
+			"apply this spec with that phase again first", in.slot.Name(), key, p.rotationBefore.Phase))
 	}
 	for _, l := range p.leaves {
 		if l.cert == nil || len(l.issuer.stored) < 2 {

@@ -75,10 +75,13 @@ func (p *plan) takeSupplied(r *root, given *generation) error {
 
 func (p *plan) replacedError(r *root) error {
 	how := fmt.Sprintf("to move to it step by step, set spec.keyRotation to {id: A-NEW-ID, phase: Trust, keys: [%s]}", r.RotationKey)
-	if p.phase(r) == v1alpha1.RotationSign {
-		how = "supply the CA that this rotation began with, or step back to the phase Trust with it and then begin again under a new id"
-	} else if r.Credential == credential.EtcdCA && p.plane.Etcd.Local.VolumeData.EmptyDir != nil {
+	switch {
+	case r.Credential == credential.EtcdCA && p.plane.Etcd.Local.VolumeData.EmptyDir != nil:
 		how = "supply the live CA: on an emptyDir etcd cannot restart, so its CA is not rotated"
+	case p.phase(r) == v1alpha1.RotationSign, p.rotationBefore.PhaseOf(r.RotationKey) == v1alpha1.RotationSign:
+		how = "supply the CA that this rotation began with, or step back to the phase Trust with it and then begin again under a new id"
+	case p.rotationBefore.UnderWay() && p.rotationBefore.IsAt(v1alpha1.RotationSign):
+		how = "take this field out until the present rotation is at Retire, then put it back and rotate this CA under a new id"
 	}
 	return fmt.Errorf("%s: %w: the Secret %s has another key or subject than %s in %s, which every kubeconfig or client of it trusts; %s",
 		r.SuppliedAt, ErrCAReplaced, r.SuppliedBy(p.plane.Karmada).Name, r.CertFile(), p.root.slot, how)

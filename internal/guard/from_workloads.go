@@ -30,9 +30,7 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 	for _, row := range component.All {
 		c := v1alpha1.Component(row.Key)
 		container := mainContainer(p, running, c)
-		// After a move to an external etcd, the old one stays until a person deletes it.
-		movedOut, _ := was.ExternalEtcd.From(record.RootSecret)
-		if container == nil || c == v1alpha1.ComponentEtcd && movedOut && p.Etcd.Local == nil && hasLeftLocalEtcd(p, running) {
+		if container == nil || c == v1alpha1.ComponentEtcd && etcdIsLeftOver(was, p, running) {
 			continue
 		}
 		workload, command := running.Workload(naming.Name(p.Karmada, c)), commandOf(container)
@@ -75,6 +73,12 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 			Type: cmp.Or(service.Spec.Type, corev1.ServiceTypeClusterIP), LoadBalancerClass: *cmp.Or(service.Spec.LoadBalancerClass, new("")),
 		})
 	}
+}
+
+// etcdIsLeftOver holds after a move to an external etcd, since the old one stays until a person deletes it.
+func etcdIsLeftOver(was *record.Previous, p *plane.Plane, running *live.Snapshot) bool {
+	movedOut, recorded := was.ExternalEtcd.From(record.RootSecret)
+	return (movedOut || !recorded) && p.Etcd.Local == nil && hasLeftLocalEtcd(p, running)
 }
 
 // Guarded sums up what the guard compares of some workloads, and where etcd's pods find their data and each other.

@@ -45,7 +45,8 @@ func inheritance(p *plane.Plane, was *record.Previous, o Options) plane.Inherite
 	}
 	if p.Etcd.Local.VolumeData.VolumeClaim != nil {
 		etcd, seen := was.LocalEtcd.From(record.Workloads, record.RootSecret)
-		inherited.EtcdAsRoot = etcd.AsRoot || !seen && was.Adopted
+		movesIn, _ := was.ExternalEtcd.Get()
+		inherited.EtcdAsRoot = etcd.AsRoot || !seen && was.Adopted && !movesIn
 	}
 	if etcd, runs := was.LocalEtcd.From(record.Workloads); runs && o.EtcdSteps && etcd.Members <= plane.MaxMembers {
 		shape := plane.EtcdShape{Members: etcd.Members, Restore: etcd.Restore}

@@ -55,7 +55,11 @@ func (c *change) rotationStep(was, want *record.Rotation) {
 	case was.Phase == trust && want.Phase == retire:
 		c.Forbid(phasePath, "cannot skip Sign: the old keys still sign, and dropping them would lock every program out")
 	case was.UnderWay() && !slices.Equal(want.Keys, was.Keys):
-		c.Forbid(rotationPath.Child("keys"), "cannot change from %v under one id: finish this rotation, and begin another", was.Keys)
+		next := "go on to Retire without this change, and make it afterwards"
+		if was.Phase == trust {
+			next = "begin again under a new id"
+		}
+		c.Forbid(rotationPath.Child("keys"), "cannot change from %v under one id, not even by a move to another etcd: %s", was.Keys, next)
 	}
 }
 

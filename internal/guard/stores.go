@@ -87,7 +87,7 @@ func (c *change) endpoints(program *plane.Program, now record.Store) {
 	})
 	flag, byFlag := program.FlagPath("etcd-servers"), program.Overrides("etcd-servers")
 	switch {
-	case !moves, c.renamed: // A new name or domain gives other hosts, and is refused already.
+	case !moves, c.renamed && now.Local: // A new name or domain gives a local etcd other hosts, and is refused already.
 	case now.Local != was.Local:
 		at := etcdPath
 		if external, known := c.was.ExternalEtcd.Get(); byFlag || known && !external {
