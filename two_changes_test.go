@@ -61,7 +61,9 @@ func TestAMoveToALocalEtcdMayApplyItsWorkloadsFirst(t *testing.T) {
 	o := seeing(external)
 	k := waived(fixture.Spec(localEtcd(onClaim)), o)
 	o.OmitSecrets = true
-	moved := render(t, k, seeing(appliedOver(external, render(t, k, o).Host))).Host
+	o.Live = withoutSecrets(appliedOver(external, render(t, k, o).Host)) // No member is ready without its Secret.
+	o.OmitSecrets = false
+	moved := render(t, k, o).Host
 
 	// But once that CA signs, the Secrets from before the move are an old copy.
 	o = seeing(external)

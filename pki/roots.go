@@ -90,12 +90,12 @@ func (p *plan) mustExist(r *root) bool {
 		return true
 	}
 	if r.CopiedTo != "" {
-		// A root Secret that was made for an external etcd never had etcd's CA. Workloads that
-		// were applied ahead of it show a local etcd, but name no such CA among their signers.
+		// A root Secret that was made for an external etcd never had etcd's CA. Workloads that were applied
+		// ahead of it show a local etcd, but name no such CA among their signers, and have no ready member.
 		external, known := p.was.ExternalEtcd.From(record.Workloads, record.RootSecret)
 		madeForExternal, _ := p.was.ExternalEtcd.From(record.RootSecret)
 		_, signs := record.SignerIn(p.was.Signers, r.Credential)
-		ahead := p.was.Recorded && madeForExternal && !signs
+		ahead := p.was.Recorded && madeForExternal && !signs && !p.was.EtcdIsUp
 		ran := p.root.found != nil && !p.seeded && known && !external && !ahead
 		return ran || p.secret(r.CopiedTo).found != nil
 	}

@@ -21,8 +21,6 @@ func (c *change) identity() {
 		if was, changes := changed(c, at, fact, now); changes {
 			c.guard(at, kind, was, now, "cannot change from %s: %s", was, why)
 		}
-		_, _, differs := fact.Unlike(func(was string) bool { return was == now })
-		c.renamed = c.renamed || differs
 	}
 	outcome := "this would be a new, empty control plane"
 	if c.plane.Etcd.Local == nil {

@@ -54,7 +54,7 @@ func (c *change) writersBefore(program *plane.Program, readers record.KeysByReso
 // followKeys gives the writers that are left, and those that begin now.
 func (c *change) followKeys(program *plane.Program, before, readers record.KeysByResource) record.KeysByResource {
 	after, lost := record.KeysByResource{}, record.KeysByResource{}
-	var plaintext []string
+	var plaintext, begins []string
 	for resource := range sets.KeySet(before).Union(sets.KeySet(readers)) {
 		reads, wrote := readers.For(resource), sets.New[string]()
 		if before != nil {
@@ -63,6 +63,9 @@ func (c *change) followKeys(program *plane.Program, before, readers record.KeysB
 		gone := wrote.Difference(sets.New(reads...))
 		if gone.Has(record.Plaintext) {
 			plaintext = append(plaintext, resource)
+		}
+		if before != nil && reads[0] == record.Plaintext && !wrote.Has(record.Plaintext) {
+			begins = append(begins, resource)
 		}
 		if gone.Delete(record.Plaintext).Len() > 0 {
 			lost[resource] = sets.List(gone)
@@ -75,6 +78,12 @@ func (c *change) followKeys(program *plane.Program, before, readers record.KeysB
 		slices.Sort(plaintext)
 		c.guard(at, "encryption-plaintext", program.Component, plaintext, "its file cannot read the %s that are stored in plaintext: "+
 			"add identity as the last provider, write every such object again, and only then take it out", strings.Join(plaintext, " and "))
+	}
+	// That waiver cannot tell one spell of plaintext from the next.
+	slices.Sort(begins)
+	if waiver := c.waiver("encryption-plaintext", program.Component, begins); c.Allows(waiver) {
+		c.Forbid(at, "writes plaintext again while %s still holds %s, which would let you drop identity unnoticed: remove that waiver",
+			finding.AllowAnnotation, waiver)
 	}
 	if len(lost) > 0 {
 		c.guard(at, "encryption-key", program.Component, lost, "its file has dropped or changed a key with which %s may have been written, "+

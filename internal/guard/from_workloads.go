@@ -45,15 +45,12 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 		if name := live.PlaneOf(workload.Object); name != p.Name && running.SharesNames(name) {
 			was.Name.Set(from, name)
 		}
-		if store, stores := record.StoreOf(p.Karmada, command, container.Env); stores {
-			store.PrefixText = "" // A workload does not tell whether its prefix may be quoted.
-			record.SetIn(&was.Stores, c, from, store)
-		}
 		if set := workload.StatefulSet(); set != nil && c == v1alpha1.ComponentEtcd {
 			etcd := etcdOf(set, container, command)
 			dropOthersClaimMetadata(etcd.Storage.VolumeClaim, was, p)
 			was.ExternalEtcd.Set(from, false)
 			was.LocalEtcd.Set(from, etcd)
+			was.EtcdIsUp = workload.Ready > 0
 			record.SetText(&was.EtcdNodes, from, annotations[record.AnnotationNodes])
 			record.SetText(&was.DNSDomain, from, domainOf(p, command))
 		}
@@ -67,12 +64,27 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 			record.SetText(&was.DNSDomain, from, cmp.Or(stored, annotations[record.AnnotationDomain]))
 			was.Signers = annotations[record.AnnotationSigners]
 		}
+		if store, stores := record.StoreOf(underOldDomain(p.Karmada, was), command, container.Env); stores {
+			store.PrefixText = "" // A workload does not tell whether its prefix may be quoted.
+			record.SetIn(&was.Stores, c, from, store)
+		}
 	}
 	if service := running.Service(naming.Name(p.Karmada, v1alpha1.ComponentAPIServer)); service != nil {
 		was.Service.Set(from, record.Service{
 			Type: cmp.Or(service.Spec.Type, corev1.ServiceTypeClusterIP), LoadBalancerClass: *cmp.Or(service.Spec.LoadBalancerClass, new("")),
 		})
 	}
+}
+
+// underOldDomain is the spec by which to read the host names in the workloads.
+func underOldDomain(k *v1alpha1.Karmada, was *record.Previous) *v1alpha1.Karmada {
+	domain, known := was.DNSDomain.Get()
+	if !known {
+		return k
+	}
+	old := *k
+	old.Spec.HostCluster = &v1alpha1.HostCluster{Networking: &v1alpha1.Networking{DNSDomain: &domain}}
+	return &old
 }
 
 // etcdIsLeftOver holds after a move to an external etcd, since the old one stays until a person deletes it.

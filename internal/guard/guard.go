@@ -56,8 +56,10 @@ type change struct {
 	live  *live.Snapshot
 	was   *record.Previous
 	now   *record.Record
-	// renamed means that the name, the namespace or the domain changes, and so every host name.
-	renamed bool
+	// moves means that the spec goes from a local etcd to an external one, or back.
+	moves bool
+	// said are the paths and waivers of the findings about stores, so that servers which share a field give one.
+	said []string
 	// noEtcd means that a local etcd is known to have no StatefulSet.
 	noEtcd bool
 	// disputed are the fields that fit the workloads, but not the root Secret.
@@ -108,9 +110,10 @@ func (c *change) compareSettings() {
 	if external, changes := changed(c, etcdPath, c.was.ExternalEtcd, c.now.ExternalEtcd); changes {
 		c.guard(etcdPath, "etcd-kind", external, c.now.ExternalEtcd,
 			"cannot change between local and external: the data would stay behind%s; "+moveRunbook, c.unreadable(v1alpha1.ComponentAPIServer))
-	} else if c.localEtcd(); !c.isMoving() {
-		c.stores()
+		c.moves = true
 	}
+	c.localEtcd()
+	c.stores()
 	c.encryptionFlags()
 	c.versions()
 	c.rotation()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
@@ -92,6 +93,7 @@ func (c *change) etcdData() {
 	p, at := c.plane, localPath.Child("restore")
 	if !c.noEtcd {
 		c.spentRestore()
+		c.spentWaiver()
 		return
 	}
 	id, finished := p.EtcdShape().Restore, finishedRestores(p, c.live)
@@ -136,5 +138,17 @@ func (c *change) spentRestore() {
 		!slices.Contains(finishedRestores(c.plane, c.live), id) {
 		c.Forbid(localPath.Child("restore", "id"), "names a restore that finished before the present one, and repeating it would undo "+
 			"every write since: put the id %s back, or give one that was never used", c.plane.EtcdShape().Restore)
+	}
+}
+
+// spentWaiver warns of the waiver for an empty start once etcd holds data again, since it cannot tell one loss from the next.
+// It is no refusal, since the apply that the waiver let through renders again when etcd has come up.
+func (c *change) spentWaiver() {
+	if c.plane.Etcd.Local == nil || !notesShowData(c.plane, c.live) {
+		return
+	}
+	if waiver := c.waiver("etcd-data", c.plane.EtcdShape().Restore, nil); c.Allows(waiver) {
+		c.Warn(localPath, "holds data again while %s still holds %s, which would let it start empty after a later loss too: remove that waiver",
+			finding.AllowAnnotation, waiver)
 	}
 }

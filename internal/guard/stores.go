@@ -3,6 +3,7 @@ package guard
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -15,48 +16,67 @@ const moveRunbook = `to take it along, follow the runbook "Move to another etcd"
 
 // stores compares where each server really keeps its objects, extraArgs included.
 func (c *change) stores() {
-	sharedPrefixChecked := false
 	for _, component := range c.plane.Enabled() {
 		program, now := c.plane.Program(component), c.now.Stores[component]
 		_, known := c.was.Store(component)
 		if _, stores := program.Flags.Get("etcd-servers"); !stores || !known {
 			continue
 		}
-		// All servers share the spec's prefix, and one refusal is enough for it.
-		if program.Overrides("etcd-prefix") || c.plane.Etcd.Local != nil {
-			c.prefix(program, program.FlagPath("etcd-prefix"))
-		} else if !sharedPrefixChecked {
-			sharedPrefixChecked = c.prefix(program, externalPath.Child("prefix"))
-		}
+		c.prefix(program, now)
 		c.overrides(program, now)
 		c.endpoints(program, now)
 	}
 }
 
-// isMoving holds in the middle of a move to or from the local etcd that was let through, while some server has yet to follow.
-func (c *change) isMoving() bool {
-	for component, now := range c.now.Stores {
-		running, runs := c.was.Stores[component].From(record.Workloads)
-		if runs && running.Local != now.Local && c.Allows(c.waiver("etcd-kind", now.Local, !now.Local)) {
-			return true
+// apartFromMove is where a server stored, without what a move to or from the local etcd explains. That move has
+// a refusal of its own, which stands only for the servers that go along with the API server. part is what flag sets.
+func (c *change) apartFromMove(program *plane.Program, flag string, part func(record.Store) string) record.Fact[record.Store] {
+	now, stored := c.now.Stores[program.Component], c.was.Stores[program.Component]
+	followsSpec := !program.Overrides(flag) && now.Local != c.now.ExternalEtcd
+	// A move that was let through goes on until every server has followed.
+	if !followsSpec || !c.moves && !c.Allows(c.waiver("etcd-kind", now.Local, !now.Local)) {
+		return stored
+	}
+	var rest record.Fact[record.Store]
+	for _, from := range []record.Source{record.Workloads, record.RootSecret, record.OldSpec} {
+		was, known := stored.From(from)
+		// Only the workloads can show a server that lags behind the API server.
+		goesAlong := from == record.Workloads
+		if server, seen := c.was.Stores[v1alpha1.ComponentAPIServer].From(from); seen && server.Local != now.Local {
+			goesAlong = part(server) == part(was)
+		}
+		if known && (was.Local == now.Local || !goesAlong) {
+			rest.Set(from, was)
 		}
 	}
-	return false
+	return rest
 }
 
-func (c *change) prefix(program *plane.Program, at *field.Path) (changes bool) {
-	now := c.now.Stores[program.Component]
-	was, changes := changedPart(c, at, c.was.Stores[program.Component], now, func(s record.Store) string { return s.Prefix })
+// guardOnce is guard for a field that several servers may share.
+func (c *change) guardOnce(at *field.Path, kind string, from, to any, format string, args ...any) {
+	if finding := at.String() + " " + c.waiver(kind, from, to); !slices.Contains(c.said, finding) {
+		c.said = append(c.said, finding)
+		c.guard(at, kind, from, to, format, args...)
+	}
+}
+
+func (c *change) prefix(program *plane.Program, now record.Store) {
+	const flag = "etcd-prefix"
+	at := externalPath.Child("prefix")
+	if program.Overrides(flag) || c.plane.Etcd.Local != nil {
+		at = program.FlagPath(flag)
+	}
+	prefix := func(s record.Store) string { return s.Prefix }
+	was, changes := changedPart(c, at, c.apartFromMove(program, flag, prefix), now, prefix)
 	if !changes {
-		return false
+		return
 	}
 	if merged, _ := c.was.Store(program.Component); merged.Prefix == was.Prefix {
 		was = merged
 	}
-	c.guard(at, "etcd-prefix", was.Prefix, now.Prefix,
+	c.guardOnce(at, "etcd-prefix", was.Prefix, now.Prefix,
 		"cannot change from %s: the stored objects would stay behind, and the control plane would look empty%s",
 		cmp.Or(was.PrefixText, "the prefix that "+program.Name+" runs with"), c.unreadable(program.Component))
-	return true
 }
 
 // unreadable warns that even a copy of a server's data may be of no use under a new prefix.
@@ -82,12 +102,13 @@ func (c *change) overrides(program *plane.Program, now record.Store) {
 }
 
 func (c *change) endpoints(program *plane.Program, now record.Store) {
-	was, from, moves := c.was.Stores[program.Component].Unlike(func(was record.Store) bool {
+	fact := c.apartFromMove(program, "etcd-servers", func(s record.Store) string { return strings.Join(s.Hosts, ",") })
+	was, from, moves := fact.Unlike(func(was record.Store) bool {
 		return now.Local && was.Local || slices.ContainsFunc(now.Hosts, func(host string) bool { return slices.Contains(was.Hosts, host) })
 	})
 	flag, byFlag := program.FlagPath("etcd-servers"), program.Overrides("etcd-servers")
 	switch {
-	case !moves, c.renamed && now.Local: // A new name or domain gives a local etcd other hosts, and is refused already.
+	case !moves:
 	case now.Local != was.Local:
 		at := etcdPath
 		if external, known := c.was.ExternalEtcd.Get(); byFlag || known && !external {
@@ -99,14 +120,14 @@ func (c *change) endpoints(program *plane.Program, now record.Store) {
 		}
 	case byFlag || c.plane.Etcd.Local != nil:
 		c.newEndpoints(flag, from, was, now)
-	case program.Component == v1alpha1.ComponentAPIServer:
+	default:
 		c.newEndpoints(externalPath.Child("endpoints"), from, was, now)
 	}
 }
 
 func (c *change) newEndpoints(at *field.Path, from record.Source, was, now record.Store) {
 	if c.mayHaveRun(from, at) {
-		c.guard(at, "etcd-endpoints", was.Hosts, now.Hosts, "has no host in common with the old endpoints: "+
+		c.guardOnce(at, "etcd-endpoints", was.Hosts, now.Hosts, "has no host in common with the old endpoints: "+
 			"unless the new ones lead to the same etcd, the data would stay behind and the control plane look empty; "+moveRunbook)
 	}
 }

@@ -82,6 +82,8 @@ type Previous struct {
 	Adopted bool
 	// Recorded means that the root Secret has a record, and HasWorkloads that some were seen.
 	Recorded, HasWorkloads bool
+	// EtcdIsUp means that a member of a local etcd is ready, which it cannot be without its Secret.
+	EtcdIsUp bool
 }
 
 // SetIn is [Fact.Set] for one component's fact.
