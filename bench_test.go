@@ -20,9 +20,10 @@ func steady(tb testing.TB, k *v1alpha1.Karmada) karmadagen.Options {
 }
 
 // The budgets only guard against a regression. They are no reason to write clever code.
+// They leave room for the race detector, under which a render allocates about 5% more.
 func TestAllocationBudgets(t *testing.T) {
 	k := fixture.Spec(``)
-	for limit, o := range map[float64]karmadagen.Options{9000: steady(t, k), 2400: {OmitSecrets: true}} {
+	for limit, o := range map[float64]karmadagen.Options{9000: steady(t, k), 2600: {OmitSecrets: true}} {
 		if got := testing.AllocsPerRun(20, func() { render(t, k, o) }); got > limit {
 			t.Errorf("%.0f allocations, over the budget of %.0f", got, limit)
 		}
