@@ -37,7 +37,7 @@ func (c *cluster) changeMembers() (Step, error) {
 		return c.startAndPromote(*learner, c.shapeFor(members)), nil
 	}
 	if ailing := c.first(seat.ailing); ailing != nil {
-		return wait("the member %s is not ready", ailing.name), nil
+		return wait("the member %s is not ready%s", ailing.name, c.cureAdvice()), nil
 	}
 	if older := c.first(func(s seat) bool { return s.taken() && !readsState(&s.pod.Spec) }); older != nil && c.rolling() {
 		return wait("%s has yet to restart with this release's settings", older.name), nil

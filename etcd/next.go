@@ -1,6 +1,7 @@
 package etcd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/plane"
+	"github.com/karmadagen/karmadagen/naming"
 	"github.com/karmadagen/karmadagen/validation"
 )
 
@@ -34,6 +36,10 @@ func Next(s *validation.Spec, seen Observed) (Step, error) {
 	c := observe(p, program, seen)
 	if c.set == nil {
 		return wait("there is no StatefulSet %s: apply the render first, or add it to what is observed", program.Name), nil
+	}
+	if selector := c.set.Spec.Selector; selector != nil && cmp.Or(selector.MatchLabels[naming.LabelInstance], p.Name) != p.Name {
+		return Step{}, fmt.Errorf("the StatefulSet %s is that of the control plane %s, whose objects have the same names: "+
+			"correct metadata.name, or use another namespace", c.set.Name, selector.MatchLabels[naming.LabelInstance])
 	}
 	if c.set.DeletionTimestamp != nil {
 		return wait("the StatefulSet %s is being deleted", program.Name), nil

@@ -242,3 +242,15 @@ func TestParseMembers(t *testing.T) {
 		}
 	}
 }
+
+func TestNoStepTouchesAnotherPlanesEtcd(t *testing.T) {
+	for _, local := range []string{"replicas: 1", "replicas: 3, " + restoreA} {
+		seen := running(t, "replicas: 3, "+onClaims)
+		k := fixture.Spec("components: {etcd: {local: {" + local + ", " + onClaims + "}}}")
+		k.Name = "demo-karmada"
+		other, _, _ := validation.Accept(k)
+		if step, err := etcd.Next(other, seen); err == nil {
+			t.Errorf("demo-karmada's spec gives, for demo's etcd, %s: %s", step.Action, step.Reason)
+		}
+	}
+}

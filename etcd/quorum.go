@@ -51,7 +51,7 @@ func (c *cluster) regainQuorum() (Step, error) {
 	for i, ordinal := range c.notes.members {
 		names[i] = c.seats[ordinal].name
 	}
-	return wait("etcd gives no member list: most of %s must run", strings.Join(names, ", ")), nil
+	return wait("etcd gives no member list: most of %s must run%s", strings.Join(names, ", "), c.cureAdvice()), nil
 }
 
 // likelyLists are the values of --initial-cluster for a member to try in turn. The notes

@@ -30,6 +30,9 @@ func (c *cluster) updateRecord(grown bool) (step Step, behind bool) {
 	if grown {
 		local.Storage = record.Storage(c.volumes)
 	}
+	if local.HasData && local.Restore != "" && local.Restore != restore {
+		remembered.EarlierRestores = append(remembered.EarlierRestores, local.Restore)
+	}
 	local.Members, local.Restore = size, restore
 	local.DataDir = record.Folder(flags.List{{Name: "data-dir", Value: flagOf(&c.set.Spec.Template.Spec, "data-dir")}}, "data-dir")
 	return Step{

@@ -27,6 +27,17 @@ func (c *cluster) unstick() (step Step, stuck bool) {
 	return Step{}, false
 }
 
+// cureAdvice ends a wait for a member that needs a new template, which no render brings while the steps hold the StatefulSet.
+func (c *cluster) cureAdvice() string {
+	down := c.first(func(s seat) bool {
+		return s.pod != nil && s.cannotStart() && !s.lastSaid(slices.Concat(forgotItsLog, cannotJoin)...)
+	})
+	if down == nil || !shapeOf(c.set).held {
+		return ""
+	}
+	return "; " + down.name + ` cannot start, and if it needs another setting, see the runbook "Cure a member in the middle of a change"`
+}
+
 // checkWritable names a volume that etcd cannot write, since waiting will not cure that.
 func (c *cluster) checkWritable() error {
 	// A newer template may fix the permissions, and a restore does not need any member to start.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/karmadagen/karmadagen/etcd"
 	"github.com/karmadagen/karmadagen/internal/fixture"
+	"github.com/karmadagen/karmadagen/internal/plane"
 )
 
 // nextIn gives the step as "action: reason", or as "error: text".
@@ -216,6 +217,24 @@ func TestPeersSkipTheAddressCheckOnce(t *testing.T) {
 		got := slices.DeleteFunc(command, func(arg string) bool { return !strings.Contains(arg, flag) })
 		if strings.Join(got, " ") != want {
 			t.Errorf("{%s} gives %v", local, got)
+		}
+	}
+}
+
+func TestAWaitUnderAHoldSaysHowToCureAMember(t *testing.T) {
+	for _, held := range []bool{false, true} {
+		for _, quorum := range []bool{false, true} {
+			seen := running(t, "replicas: 3, "+onClaims)
+			seen.Pods[0].Status = waiting("CrashLoopBackOff")
+			if held {
+				seen.StatefulSets[0].Annotations = map[string]string{plane.EtcdHeldAnnotation: "3"}
+			}
+			if !quorum {
+				seen.Members = nil
+			}
+			if got := nextIn(t, "replicas: 5, "+onClaims, seen); strings.Contains(got, "Cure a member") != held {
+				t.Errorf("held: %v, with a quorum: %v, gives %s", held, quorum, got)
+			}
 		}
 	}
 }

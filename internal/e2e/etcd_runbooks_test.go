@@ -19,7 +19,7 @@ const runbooks = "etcd-runbooks.md"
 // runbookSections are the page's headings that have shell blocks. The tests below follow each.
 var runbookSections = []string{
 	"Back up", "Resize", "Grow the claims", "Replace a member", "Undo a change that broke a member", "Change etcd while a member is down",
-	"Restore", "Recover from a full database", "Move to another etcd", "Take the steps by hand",
+	"Cure a member in the middle of a change", "Restore", "Recover from a full database", "Move to another etcd", "Take the steps by hand",
 }
 
 // onCall is a person with the runbooks, the tool, and kubectl for the host cluster.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 )
@@ -53,6 +54,32 @@ func TestARevertedTemplateGetsItsPodBack(t *testing.T) {
 	if p.etcdMember(2).etcdKeys("/")["/kept"] == nil {
 		t.Error("the member came back without the data")
 	}
+}
+
+func TestAMemberIsCuredInTheMiddleOfAResize(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
+	person, k := newOnCall(ns), ns.etcdAlone(claim)
+	p := person.install(k)
+	p.etcdMember(0).etcdStore("/test/kept")
+	localEtcd(k).Replicas = new(int32(2))
+	person.save("spec.yaml", k)
+	person.stepUntil("start " + memberName(k, 1) + " with the list of members")
+	ns.waitPod(memberName(k, 1), "exists", func(corev1.Pod) bool { return true })
+
+	// No node has room for the only voter's next pod.
+	ns.kubectl(nil, "set resources statefulset/demo-karmada-etcd --requests=memory=9Ti").must(t)
+	ns.kubectl(nil, "delete pod", memberName(k, 0)).must(t)
+	person.stepUntil(`see the runbook "Cure a member in the middle of a change"`)
+
+	localEtcd(k).Resources = corev1.ResourceRequirements{
+		Requests: corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("512Mi")},
+		Limits:   corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("4Gi")},
+	}
+	person.save("spec.yaml", k)
+	person.follow(runbooks, "Cure a member in the middle of a change")
+	p.voters(2)
+	p.etcdMember(1).etcdHolds("/test/kept")
 }
 
 // rootOwnedClaim returns the storage of a spec whose one claim is a folder of root's that fsGroup does not reach.

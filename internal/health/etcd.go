@@ -149,7 +149,10 @@ func (e *Etcd) anyReady() bool {
 }
 
 func (e *Etcd) add(status MemberStatus, pods *corev1.PodTemplateSpec) {
-	flag, _ := flags.Parse(pods.Spec.Containers[0].Command).Get("quota-backend-bytes")
+	var flag string
+	if containers := pods.Spec.Containers; len(containers) > 0 {
+		flag, _ = flags.Parse(containers[0].Command).Get("quota-backend-bytes")
+	}
 	fromFlag, _ := strconv.ParseInt(flag, 10, 64)
 	e.SizeBytes, e.QuotaBytes = max(e.SizeBytes, status.Size), cmp.Or(status.Quota, fromFlag, defaultQuota)
 	for _, text := range status.Errors {

@@ -211,3 +211,11 @@ func TestAnEmptySecretIsNotMissing(t *testing.T) {
 		t.Errorf("got %+v", report.Fault)
 	}
 }
+
+func TestAStatefulSetWithoutContainersHasTheUsualQuota(t *testing.T) {
+	w := newWell(threeMembers)
+	w.StatefulSets[0].Spec.Template.Spec.Containers = nil
+	if report := health.Check(w.spec, &w.Seen); report.Etcd.QuotaBytes != 2<<30 {
+		t.Errorf("got %+v", report.Etcd)
+	}
+}
