@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/karmadagen/karmadagen"
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/fixture"
@@ -119,4 +121,26 @@ func TestAServiceUnderTheNewDomainIsTheSameEtcd(t *testing.T) {
 	o := seeing(render(t, fixture.Spec(storing(onExternal("etcd.db.svc.cluster.local", "/a"), ``, ``)), options()).Host)
 	k := fixture.Spec(storing(onExternal("etcd.db.svc.corp.test", "/a"), ``, ``) + corpDomain)
 	render(t, waived(k, options(o.Existing...)), o)
+}
+
+func TestTheWaiversForADomainLastUntilEveryServerHasFollowed(t *testing.T) {
+	on := func(host string) string { return storing(onExternal(host, "/a"), ``, ``) }
+	for name, tc := range map[string]struct {
+		old, next string
+		secrets   bool
+	}{
+		"a Service": {on("etcd.db.svc.cluster.local"), on("etcd.db.svc.corp.test"), true},
+		"local":     {localEtcd(onClaim), localEtcd(onClaim), true},
+		"a move in": {on("a"), localEtcd(onClaim), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			host := render(t, fixture.Spec(tc.old), options()).Host
+			k := waived(fixture.Spec(tc.next+corpDomain), seeing(host))
+			applied := slices.DeleteFunc(render(t, k, seeing(host)).Host, func(o karmadagen.Object) bool {
+				_, isSecret := o.(*corev1.Secret)
+				return o.GetName() != "demo-karmada-apiserver" && (!isSecret || !tc.secrets)
+			})
+			render(t, k, seeing(appliedOver(host, applied)))
+		})
+	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
 	"github.com/karmadagen/karmadagen/internal/component"
 	"github.com/karmadagen/karmadagen/internal/endpoint"
+	"github.com/karmadagen/karmadagen/internal/finding"
 	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
@@ -64,7 +65,7 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 			record.SetText(&was.DNSDomain, from, cmp.Or(stored, annotations[record.AnnotationDomain]))
 			was.Signers = annotations[record.AnnotationSigners]
 		}
-		if store, stores := record.StoreOf(underOldDomain(p.Karmada, was), command, container.Env); stores {
+		if store, stores := record.StoreOf(underItsDomain(p, was, command), command, container.Env); stores {
 			store.PrefixText = "" // A workload does not tell whether its prefix may be quoted.
 			record.SetIn(&was.Stores, c, from, store)
 		}
@@ -76,15 +77,20 @@ func addWorkloads(was *record.Previous, p *plane.Plane, running *live.Snapshot) 
 	}
 }
 
-// underOldDomain is the spec by which to read the host names in the workloads.
-func underOldDomain(k *v1alpha1.Karmada, was *record.Previous) *v1alpha1.Karmada {
-	domain, known := was.DNSDomain.Get()
-	if !known {
-		return k
+// underItsDomain is the spec by which to read the host names in a workload. While the domain changes, some have the old one and
+// some the new. Once etcd or the API server has the new one, only the waiver remembers the old.
+func underItsDomain(p *plane.Plane, was *record.Previous, command flags.List) *v1alpha1.Karmada {
+	running, _ := was.DNSDomain.Get()
+	waivers := finding.For(p.Annotations)
+	for _, u := range endpoint.List(command.Items("etcd-servers")) {
+		_, domain, found := strings.Cut(strings.TrimSuffix(u.Host, "."), ".svc.")
+		if found && (domain == running || waivers.Allows(waiverOf(p.Namespace, p.Name, "dns-domain", domain, naming.Domain(p.Karmada)))) {
+			old := *p.Karmada
+			old.Spec.HostCluster = &v1alpha1.HostCluster{Networking: &v1alpha1.Networking{DNSDomain: &domain}}
+			return &old
+		}
 	}
-	old := *k
-	old.Spec.HostCluster = &v1alpha1.HostCluster{Networking: &v1alpha1.Networking{DNSDomain: &domain}}
-	return &old
+	return p.Karmada
 }
 
 // etcdIsLeftOver holds after a move to an external etcd, since the old one stays until a person deletes it.

@@ -166,8 +166,12 @@ func (c *change) guard(at *field.Path, kind string, from, to any, format string,
 }
 
 func (c *change) waiver(kind string, from, to any) string {
+	return waiverOf(c.now.Namespace, c.now.Name, kind, from, to)
+}
+
+func waiverOf(namespace, name, kind string, from, to any) string {
 	values, _ := json.Marshal([]any{from, to}) // a record's values always encode
-	return finding.Waiver(kind, c.now.Namespace, c.now.Name, string(values))
+	return finding.Waiver(kind, namespace, name, string(values))
 }
 
 // warnOfGaps says what a live control plane's inputs are too few to check.
