@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -52,6 +53,7 @@ func (tr *traffic) logIn(token string) {
 	tr.admin, tr.bearer = connect(tr.plane.t, tr.plane.admin.config), tr.plane.admin.withToken(token)
 	for _, c := range []*client{tr.admin, tr.bearer} {
 		c.http.Transport.(*http.Transport).DisableKeepAlives = true
+		c.http.Timeout = 90 * time.Second // A late answer fails too, but says where the request was held up.
 	}
 }
 
@@ -81,20 +83,31 @@ func (tr *traffic) round() {
 func (tr *traffic) send(c *client, method, path string, body any) (ok bool) {
 	const mostRetries = 10 // as client-go
 	tr.sent++
-	err := c.do(method, path, body, nil)
+	try := func() error {
+		began := time.Now()
+		err := c.do(method, path, body, nil)
+		if took := time.Since(began); took > requestTimeout {
+			return fmt.Errorf("%s %s, and gave %s", tooLate, took.Round(time.Second), fmt.Sprint(err))
+		}
+		return err
+	}
+	err := try()
 	for range mostRetries {
 		status, _ := errors.AsType[statusError](err)
 		if status.retryAfter == 0 {
 			break
 		}
 		time.Sleep(status.retryAfter)
-		err = c.do(method, path, body, nil)
+		err = try()
 	}
 	if err != nil {
 		tr.failures = append(tr.failures, fmt.Sprintf("%s %s %s: %v", time.Now().Format(time.TimeOnly), method, path, err))
 	}
 	return err == nil
 }
+
+// tooLate marks a request that stalled, which nothing excuses.
+const tooLate = "it took"
 
 // droppedByEtcd matches the API server's answer when etcd did not finish a request, or stopped with the connection open.
 var droppedByEtcd = regexp.MustCompile(`status 500: (etcdserver: |rpc error: code = (Unavailable|Unknown desc = raft: stopped))`)
@@ -113,7 +126,9 @@ func (tr *traffic) during(what string, step func()) {
 	defer tr.mutex.Unlock()
 	t.Logf("%s: %d of %d requests failed, in %s and %d elections %q",
 		what, len(tr.failures), tr.sent, time.Since(began).Round(time.Second), term-tr.term, tr.failures)
-	notEtcds := func(failure string) bool { return !droppedByEtcd.MatchString(failure) }
+	notEtcds := func(failure string) bool {
+		return !droppedByEtcd.MatchString(failure) || strings.Contains(failure, tooLate)
+	}
 	if slices.ContainsFunc(tr.failures, notEtcds) || len(tr.failures) > term-tr.term+max(0, tr.members-members) || tr.sent == 0 {
 		t.Errorf("%s was not without an outage", what)
 	}
