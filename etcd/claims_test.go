@@ -13,15 +13,23 @@ import (
 	"github.com/karmadagen/karmadagen/internal/fixture"
 )
 
-func TestClaimsGrowBeforeTheStatefulSetIsMadeAgain(t *testing.T) {
-	seen := running(t, "replicas: 3, "+onClaims)
+var onLargerClaims = strings.Replace(onClaims, "1Gi", "2Gi", 1)
+
+// onSmallClaims is three members on claims of 1Gi, whatever their template says.
+func onSmallClaims(t *testing.T, template string) etcd.Observed {
+	seen := running(t, "replicas: 3, "+template)
 	for _, pod := range seen.Pods {
-		claim := *seen.StatefulSets[0].Spec.VolumeClaimTemplates[0].DeepCopy()
+		claim := etcd.StatefulSet(accept(t, "local: {"+onClaims+"}")).Spec.VolumeClaimTemplates[0]
 		claim.Namespace, claim.Name, claim.ResourceVersion = pod.Namespace, "etcd-data-"+pod.Name, "1"
 		claim.Status.Phase, claim.Spec.StorageClassName = corev1.ClaimBound, new("fast")
 		seen.Claims = append(seen.Claims, claim)
 	}
-	spec := accept(t, "local: {replicas: 3, "+strings.Replace(onClaims, "1Gi", "2Gi", 1)+"}")
+	return seen
+}
+
+func TestClaimsGrowBeforeTheStatefulSetIsMadeAgain(t *testing.T) {
+	seen := onSmallClaims(t, onClaims)
+	spec := accept(t, "local: {replicas: 3, "+onLargerClaims+"}")
 
 	seen.Claims[2].Spec.StorageClassName = new("fixed")
 	seen.StorageClasses = []storagev1.StorageClass{{ObjectMeta: metav1.ObjectMeta{Name: "fixed"}}}
@@ -42,5 +50,23 @@ func TestClaimsGrowBeforeTheStatefulSetIsMadeAgain(t *testing.T) {
 	seen.Pods[1].Status.Conditions = nil
 	if step := fixture.Must(etcd.Next(spec, seen)); step.Action != etcd.ActionWait {
 		t.Errorf("with a member down, got %s: %s", step.Action, step.Reason)
+	}
+}
+
+func TestAClaimThatMissedTheGrowthGrowsIfItCan(t *testing.T) {
+	fast := metav1.ObjectMeta{Name: "fast"}
+	for name, tc := range map[string]struct {
+		classes []storagev1.StorageClass
+		want    string
+	}{
+		"its class expands":     {[]storagev1.StorageClass{{ObjectMeta: fast, AllowVolumeExpansion: new(true)}}, "patch: grow the claim"},
+		"its class does not":    {[]storagev1.StorageClass{{ObjectMeta: fast}}, "done: "},
+		"its class is not seen": {nil, "done: "},
+	} {
+		seen := onSmallClaims(t, onLargerClaims)
+		seen.StorageClasses = tc.classes
+		if got := nextIn(t, "replicas: 3, "+onLargerClaims, seen); !strings.HasPrefix(got, tc.want) {
+			t.Errorf("%s: got %s", name, got)
+		}
 	}
 }

@@ -226,6 +226,9 @@ func (c *cluster) done() Step {
 	if c.outgrowsTemplate() {
 		return c.replaceTemplate()
 	}
+	if step, needed := c.growStraggler(); needed {
+		return step
+	}
 	if c.size == 1 {
 		return Step{Action: ActionDone, Reason: "etcd has its one member, which is ready"}
 	}

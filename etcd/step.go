@@ -34,6 +34,7 @@ type Observed struct {
 	// CronJobs holds the backups, which a restore suspends. Without them, that is left to the caller.
 	CronJobs []batchv1.CronJob
 	// StorageClasses may hold those of the claims, so that one which cannot expand is named before any claim is patched.
+	// Without them, a claim that is smaller than the StatefulSet's own template stays so.
 	StorageClasses []storagev1.StorageClass
 	// Secrets may hold the root Secret. Steps then keep its record up to date, so that
 	// a render that sees only Secrets does not undo them. A caller that renders with

@@ -23,7 +23,7 @@ func (r *rollout) nextStep(ctx context.Context, p *plan) (etcd.Step, error) {
 	if err := r.prober(ctx, p.reading).AskMembers(); err != nil {
 		return etcd.Step{}, fmt.Errorf("asking etcd for its members: %w", err)
 	}
-	if p.m.EtcdChanging && p.StorageClasses == nil {
+	if len(p.Claims) > 0 && p.StorageClasses == nil {
 		r.readDetails(ctx, p.reading, "storageclasses")
 	}
 	seen := p.Observed

@@ -62,7 +62,13 @@ func TestClaimsGrowAroundRunningPods(t *testing.T) {
 		" | karmadagen render -f spec.yaml --existing - | kubectl apply --server-side --force-conflicts -f -")
 	verify()
 
+	// The StatefulSet is lost before the claim has grown, so the new template says nothing of the claim.
+	verify = p.growTo("4Gi")
+	ns.kubectl(nil, "delete --cascade=orphan statefulset/demo-karmada-etcd").must(t)
+	mustSay(t, person.apply(p.spec), "is more than the 3Gi of the claim", "grow the claim")
+	verify()
+
 	p.growTo("1Gi")
 	person.save("spec.yaml", p.spec)
-	person.fails(applyCommand, "cannot shrink from 3Gi")
+	person.fails(applyCommand, "cannot shrink from 4Gi")
 }

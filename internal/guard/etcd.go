@@ -3,13 +3,17 @@ package guard
 import (
 	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/karmadagen/karmadagen/api/v1alpha1"
+	"github.com/karmadagen/karmadagen/internal/live"
 	"github.com/karmadagen/karmadagen/internal/plane"
 	"github.com/karmadagen/karmadagen/internal/record"
 )
+
+var claimSizePath = localPath.Child("volumeData", "volumeClaim", "spec", "resources", "requests").Key("storage")
 
 func (c *change) localEtcd() {
 	if c.now.LocalEtcd == nil {
@@ -86,7 +90,7 @@ func (c *change) etcdStorage(now record.Etcd) {
 	why := "cannot change: etcd would start on an empty volume, or its StatefulSet refuse the update; " +
 		"restore a snapshot into a new control plane"
 	if size := record.ClaimSize(was.Storage).String(); growth != 0 {
-		at = at.Child("volumeClaim", "spec", "resources", "requests").Key("storage")
+		at = claimSizePath
 		why = "grows from " + size + ", which a StatefulSet cannot take as an update: " + c.takeSteps()
 		if growth < 0 {
 			why = "cannot shrink from " + size + ", since no volume can: restore a snapshot into a new control plane"
@@ -101,6 +105,27 @@ func (c *change) etcdStorage(now record.Etcd) {
 		c.Guard(at, waiver, "%s", why)
 	default:
 		c.Forbid(at, "%s", why)
+	}
+}
+
+// smallClaims warns of a member's claim that a growth has missed. A claim template binds only the claims that are made from it.
+func (c *change) smallClaims() {
+	if c.plane.Etcd.Local == nil {
+		return
+	}
+	for ordinal := range min(int(c.plane.EtcdShape().Members), plane.MaxMembers) {
+		object := c.live.Claim(c.plane.EtcdClaimName(ordinal))
+		if object == nil {
+			continue
+		}
+		claim, err := live.As[corev1.PersistentVolumeClaim](object)
+		if err != nil {
+			continue
+		}
+		if size := claim.Spec.Resources.Requests.Storage(); !size.IsZero() && size.Cmp(*record.ClaimSize(c.plane.EtcdStorage())) < 0 {
+			c.Warn(claimSizePath, "is more than the %s of the claim %s: karmadagen apply or karmadagen etcd next grows that claim "+
+				"if its storage class sets allowVolumeExpansion, and otherwise it stays as it is", size, claim.Name)
+		}
 	}
 }
 

@@ -85,6 +85,7 @@ func Run(findings *finding.List, p *plane.Plane, running *live.Snapshot, o Optio
 	c.encryptionKeys()
 	c.etcdData()
 	c.etcdUser()
+	c.smallClaims()
 	c.adoption()
 	c.importedPlaneHasStopped()
 	c.warnOfGaps()

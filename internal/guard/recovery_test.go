@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karmadagen/karmadagen"
@@ -149,6 +150,21 @@ func TestANewPrefixSaysWhatWillNotRead(t *testing.T) {
 		got := verdict(strings.Replace(external(prefix), "components: {", encrypting, 1), o)
 		if strings.Contains(got, "aesgcm") != says || !strings.Contains(got, "Move to another etcd") {
 			t.Errorf("%s gives %s", prefix, got)
+		}
+	}
+}
+
+func TestAClaimThatAGrowthMissedIsNamed(t *testing.T) {
+	for _, tc := range []struct {
+		runs, claim string
+		named       bool
+	}{{"2Gi", "1Gi", true}, {"2Gi", "2Gi", false}, {"2Gi", "3Gi", false}, {"1Gi", "1Gi", false}} {
+		o, claim := installed(t, sized(tc.runs)), firstClaim("")
+		claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(tc.claim)}
+		o.EtcdSteps, o.Live = true, append(o.Live, claim)
+		got := verdict(sized("2Gi"), o)
+		if !strings.HasPrefix(got, "accepted") || strings.Contains(got, "the 1Gi of the claim "+claim.Name) != tc.named {
+			t.Errorf("a template of %s and a claim of %s give %s", tc.runs, tc.claim, got)
 		}
 	}
 }
