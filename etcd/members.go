@@ -152,8 +152,8 @@ func (c *cluster) startAndPromote(learner seat, wanted shape) Step {
 	case flagOf(&learner.pod.Spec, "initial-cluster") != wanted.members:
 		return deletePod(learner.pod, "it must start again with the list of members")
 	}
-	return wait(`the learner %s has not started yet; if its volume holds an earlier member's data, it never will: `+
-		`see the runbook "Replace a member"`, learner.name)
+	return wait(`the learner %s has not started yet; it never will if its volume holds an earlier member's data, `+
+		`or if it first ran while the ConfigMap %s was lost: see the runbook "Replace a member"`, learner.name, c.plane.EtcdStateName())
 }
 
 // finish gives the StatefulSet the shape that a render gives it.

@@ -1,7 +1,6 @@
 package etcd_test
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,9 +12,11 @@ import (
 // raft is one cluster.
 type raft struct {
 	members []etcd.Member
-	// founders is the --initial-cluster that it began with. Members that start with the same one meet in it.
-	founders string
+	// founders are the members that it began with. Their IDs follow from --initial-cluster alone.
+	founders []etcd.Member
 	writes   int
+	// second means that an empty member began it when there was a cluster already.
+	second bool
 }
 
 // store is a data folder that a member has used.
@@ -113,35 +114,39 @@ func (w *world) bootstrap(p *pod, state string) (*store, string) {
 	if !slices.Contains(urls(listed), own) {
 		return nil, "couldn't find local name in the initial cluster configuration"
 	}
-	var cluster *raft
-	if state == "existing" {
-		for _, peer := range w.pods {
-			if peer != nil && peer.serves != nil && strings.Contains(list, peer.Name+"=") {
-				cluster = peer.serves.cluster
-			}
-		}
-		if cluster == nil {
-			return nil, "cannot fetch cluster info from peer urls"
-		}
-		if !slices.Equal(urls(cluster.members), urls(listed)) {
-			return nil, "error validating peerURLs: member count is unequal"
-		}
-	} else {
-		w.founded = cmp.Or(w.founded, &raft{members: listed, founders: list})
-		cluster = w.founded
-		if cluster.founders != list || cluster.writes > 0 && w.notes != nil {
-			w.fail("%s founded a second cluster", p.Name)
+	var known *raft
+	for _, peer := range w.pods {
+		if peer != nil && peer.serves != nil && strings.Contains(list, peer.Name+"=") {
+			known = peer.serves.cluster
 		}
 	}
-	m := cluster.members[slices.IndexFunc(cluster.members, func(m etcd.Member) bool { return m.PeerURLs[0] == own })]
-	return &store{cluster: cluster, id: m.ID, amnesiac: m.Name != ""}, ""
+	isOwn := func(m etcd.Member) bool { return m.PeerURLs[0] == own }
+	switch {
+	case state == "existing" && known == nil:
+		return nil, "cannot fetch cluster info from peer urls"
+	case state == "existing" && !slices.Equal(urls(known.members), urls(listed)):
+		return nil, "error validating peerURLs: member count is unequal"
+	case state == "existing":
+		m := known.members[slices.IndexFunc(known.members, isOwn)]
+		return &store{cluster: known, id: m.ID, amnesiac: m.Name != ""}, ""
+	case len(w.founded) > 0 && !w.notesWereLost && (w.founded[list] == nil || w.founded[list].writes > 0 && w.notes != nil):
+		w.fail("%s founded a second cluster", p.Name)
+	case known != nil && slices.ContainsFunc(known.members, func(m etcd.Member) bool { return m.Name == p.Name }):
+		return nil, "member has already been bootstrapped"
+	}
+	if w.founded[list] == nil {
+		w.founded[list] = &raft{members: listed, founders: slices.Clone(listed), second: len(w.founded) > 0}
+	}
+	cluster := w.founded[list]
+	id := cluster.founders[slices.IndexFunc(cluster.founders, isOwn)].ID
+	return &store{cluster: cluster, id: id, amnesiac: cluster.member(id) != nil && cluster.member(id).Name != ""}, ""
 }
 
 // replicate lets a client write, and checks what a client would read.
 func (w *world) replicate() {
 	serving := w.serving()
-	if len(serving) > 1 {
-		w.fail("two clusters serve")
+	if len(serving) > 1 || len(serving) == 1 && serving[0].second {
+		w.fail("a second cluster serves")
 	}
 	for _, cluster := range serving {
 		var stores []*store

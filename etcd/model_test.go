@@ -49,7 +49,14 @@ type world struct {
 	claims   [mostMembers]*volume
 	notes    *corev1.ConfigMap
 	jobs     []batchv1.Job
-	founded  *raft
+	// founded holds the clusters by the --initial-cluster that they began with. Members that start with the same one meet.
+	founded map[string]*raft
+	// notesWereLost means that for a while nothing may have kept an empty member from beginning a cluster.
+	notesWereLost bool
+}
+
+func newWorld(t *testing.T, seed uint64, specs map[wish]*validation.Spec, taken map[string]int) *world {
+	return &world{t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)), specs: specs, taken: taken, founded: map[string]*raft{}}
 }
 
 func (w *world) fail(format string, args ...any) {
@@ -115,9 +122,9 @@ func (w *world) copies(cluster *raft, outside *volume) (n int) {
 
 func (w *world) checkNotLastCopy(claim *volume) {
 	for folder, data := range claim.folders {
-		// The folder of a restore that was given up holds only the snapshot.
+		// The folder of a restore that was given up holds only the snapshot, and that of a second cluster nothing.
 		ran := slices.ContainsFunc(append(w.restores(), ""), func(id string) bool { return folder == plane.EtcdFolder(id) })
-		if ran && w.copies(data.cluster, claim) == 0 {
+		if ran && !data.cluster.second && w.copies(data.cluster, claim) == 0 {
 			w.fail("the claim %s held the last copy of a cluster's data", claim.Name)
 		}
 	}
@@ -143,6 +150,9 @@ func (w *world) next(seen etcd.Observed) etcd.Step {
 	step, err := etcd.Next(w.spec(), seen)
 	if err == nil {
 		w.tell("%s: %s", step.Action, step.Reason)
+		if w.notesWereLost && strings.Contains(step.Reason, `see the runbook "Replace a member"`) {
+			w.discardStuckLearner(step.Reason)
+		}
 		return step
 	}
 	w.tell("error: %v", err)
@@ -150,7 +160,7 @@ func (w *world) next(seen etcd.Observed) etcd.Step {
 	case says("every member has started on an empty volume"):
 		w.taken["all is lost"]++
 		w.askForRestore("good.db")
-	case says("is missing or damaged"), says("put restore back as it was"):
+	case says("is missing or damaged"), says("put restore back as it was"), w.notesWereLost && says("keep that id"):
 		w.taken["giving a restore up"]++
 		w.wish.restore = ""
 		for _, id := range w.restores() {
@@ -163,6 +173,9 @@ func (w *world) next(seen etcd.Observed) etcd.Step {
 				claim.DeletionTimestamp = &metav1.Time{}
 			}
 		}
+	case w.notesWereLost && says("check which claims hold the data that you want"):
+		// Only an old copy can disagree with the claims here.
+		w.notes = nil
 	default:
 		w.fail("the planner is stuck")
 	}
@@ -280,7 +293,7 @@ func (w *world) live() {
 func TestThePlannerSurvivesAnyOrderOfFailures(t *testing.T) {
 	specs, taken := map[wish]*validation.Spec{}, map[string]int{}
 	for seed := range uint64(2000) {
-		w := &world{t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)), specs: specs, taken: taken}
+		w := newWorld(t, seed, specs, taken)
 		w.wish.size = 1 + w.random.IntN(mostMembers)
 		w.live()
 	}

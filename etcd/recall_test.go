@@ -2,7 +2,6 @@ package etcd_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -15,7 +14,7 @@ import (
 
 // settled is a new cluster of three.
 func settled(t *testing.T) *world {
-	w := &world{t: t, random: rand.New(rand.NewPCG(1, 0)), specs: map[wish]*validation.Spec{}, taken: map[string]int{}}
+	w := newWorld(t, 1, map[wish]*validation.Spec{}, map[string]int{})
 	w.wish.size = 3
 	w.rebuild()
 	w.settle()
@@ -105,6 +104,55 @@ func TestNoLossOfTheNotesLeadsToOldData(t *testing.T) {
 				t.Error("the claim with the old data was not kept")
 			}
 		})
+	}
+}
+
+// discardStuckLearner is the runbook, for a person who has waited long enough to see that the learner has a folder and does not join.
+func (w *world) discardStuckLearner(reason string) {
+	for i, p := range w.pods {
+		if p != nil && strings.Contains(reason, "learner "+p.Name) && p.volume.folders[p.flag("data-dir")] != nil {
+			w.taken["discarding a learner's claim"]++
+			w.tell("the claim %d is discarded", i)
+			w.claims[i], w.pods[i] = nil, nil
+		}
+	}
+}
+
+// TestTheNotesCanBeLostAtAnyMoment fails as the test of any order of failures does. An empty member
+// may begin a cluster of its own here, but that must never serve, and the steps must say how to go on.
+func TestTheNotesCanBeLostAtAnyMoment(t *testing.T) {
+	specs, taken := map[wish]*validation.Spec{}, map[string]int{}
+	for seed := range uint64(600) {
+		w := newWorld(t, seed, specs, taken)
+		w.wish.size = 1 + w.random.IntN(mostMembers)
+		w.rebuild()
+		w.settle()
+		copies := []*corev1.ConfigMap{w.notes}
+		for range 45 {
+			switch i := w.random.IntN(mostMembers); w.random.IntN(24) {
+			case 0, 1:
+				w.wish.size = 1 + i
+				w.tell("the spec asks for %d members", w.wish.size)
+			case 2:
+				w.askForRestore("good.db")
+			case 3:
+				w.tell("the pod %d is evicted", i)
+				w.pods[i] = nil
+			case 4:
+				w.tell("the notes are lost")
+				w.notes, w.notesWereLost = nil, true
+			case 5:
+				w.tell("an old copy of the notes is put back")
+				w.notes, w.notesWereLost = copies[w.random.IntN(len(copies))], true
+			}
+			w.turn(0.8)
+			w.take(w.next(w.observe()))
+			copies = append(copies, w.notes)
+		}
+		w.settle()
+	}
+	if n := taken["discarding a learner's claim"]; n < 5 {
+		t.Errorf("only %d learners were stuck", n)
 	}
 }
 

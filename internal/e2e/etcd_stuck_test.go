@@ -5,6 +5,7 @@ package e2e
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,6 +79,36 @@ func TestAMemberIsCuredInTheMiddleOfAResize(t *testing.T) {
 	}
 	person.save("spec.yaml", k)
 	person.follow(runbooks, "Cure a member in the middle of a change")
+	p.voters(2)
+	p.etcdMember(1).etcdHolds("/test/kept")
+}
+
+func TestALearnerThatStartsWithoutTheNotesServesNothing(t *testing.T) {
+	takeTurn(t)
+	ns := newNamespace(t)
+	person, k := newOnCall(ns), ns.etcdAlone(claim)
+	p := person.install(k)
+	p.etcdMember(0).etcdStore("/test/kept")
+	localEtcd(k).Replicas = new(int32(2))
+	person.save("spec.yaml", k)
+
+	// The notes are lost after the step that starts the learner was given, and before it is taken.
+	step := person.under(runbooks, "Take the steps by hand")[0].code
+	eventually(t, "the learner's start", func() error {
+		printed, _ := person.paste(strings.Replace(step, "&& sh step.sh", "&& { grep -q 'with the list of members' step.sh || sh step.sh; }", 1))
+		return contains(printed, "start "+memberName(k, 1)+" with the list of members")
+	})
+	ns.kubectl(nil, "delete configmap demo-karmada-etcd-state").must(t)
+	person.must("sh step.sh")
+	learner := ns.waitPod(memberName(k, 1), "runs", func(pod corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning })
+	eventually(t, "a cluster of its own", func() error { return contains(ns.logs(learner), `"initial-cluster-state":"new"`) })
+
+	person.fails(applyCommand+" --timeout 30s", "while the ConfigMap demo-karmada-etcd-state was lost", `"Replace a member"`)
+	if slices.ContainsFunc(p.pods(v1alpha1.ComponentEtcd), func(pod corev1.Pod) bool { return pod.Name == learner.Name && isReady(pod) }) {
+		t.Error("the learner would get clients")
+	}
+	// The one voter is the only member to check.
+	person.run(person.under(runbooks, "Replace a member")[0].with("demo-karmada-etcd-2", "demo-karmada-etcd-0"))
 	p.voters(2)
 	p.etcdMember(1).etcdHolds("/test/kept")
 }
