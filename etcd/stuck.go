@@ -29,9 +29,7 @@ func (c *cluster) unstick() (step Step, stuck bool) {
 
 // cureAdvice ends a wait for a member that needs a new template, which no render brings while the steps hold the StatefulSet.
 func (c *cluster) cureAdvice() string {
-	down := c.first(func(s seat) bool {
-		return s.pod != nil && s.cannotStart() && !s.lastSaid(slices.Concat(forgotItsLog, cannotJoin)...)
-	})
+	down := c.first(seat.needsAnotherTemplate)
 	if down == nil || !shapeOf(c.set).held {
 		return ""
 	}
@@ -71,7 +69,7 @@ func (c *cluster) brokenByAnOldTemplate(s seat) bool {
 	}
 	if c.set.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
 		// A render holds the rollout while this member is down, and the new template may be its cure.
-		return !shapeOf(c.set).held && c.volumes.EmptyDir == nil && s.cannotStart() && !s.exitedWith(slices.Concat(forgotItsLog, cannotJoin)...)
+		return !shapeOf(c.set).held && c.volumes.EmptyDir == nil && s.needsAnotherTemplate()
 	}
 	current := c.set.Status.CurrentRevision
 	if s.revision() == current {
@@ -90,6 +88,11 @@ func (s seat) cannotStart() bool {
 	waiting := s.status().State.Waiting
 	return waiting != nil && !slices.Contains([]string{"ContainerCreating", "PodInitializing"}, waiting.Reason) ||
 		slices.ContainsFunc(s.pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable })
+}
+
+// needsAnotherTemplate leaves out a member that cannot start because it has lost its data, which no setting cures.
+func (s seat) needsAnotherTemplate() bool {
+	return s.pod != nil && s.cannotStart() && !s.lastSaid(slices.Concat(forgotItsLog, cannotJoin)...)
 }
 
 // cannotWrite reports whether etcd exited because its folder is closed to it.

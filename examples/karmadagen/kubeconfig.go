@@ -20,7 +20,7 @@ func (l *login) declare(flags *flag.FlagSet) {
 	flags.StringVar(&l.who.User, "user", "", "the `NAME` to log in as")
 	flags.Var((*textList)(&l.who.Groups), "group", "a `GROUP` of that user; repeatable")
 	l.who.TTL = 24 * time.Hour
-	flags.Func("ttl", "how long the certificate lives, as a `DURATION` such as 8h (default 24h0m0s)", l.setTTL)
+	flags.Func("ttl", "how long the certificate lives, as a `DURATION` such as 8h (default "+l.who.TTL.String()+")", l.setTTL)
 	flags.BoolVar(&l.who.Inside, "inside", false, "dial the Service, for a client in the host cluster")
 	flags.StringVar(&l.server, "server", "", "dial this `URL`, instead of the control plane's outside address")
 }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/karmadagen/karmadagen/internal/flags"
 	"github.com/karmadagen/karmadagen/internal/release"
 )
 
@@ -85,10 +85,7 @@ func (c *command) readGates() {
 			pair, hasPrefix := strings.CutPrefix(strings.TrimSpace(item), "kube:")
 			item, prefixed[hasPrefix] = pair, true
 		}
-		name, value, _ := strings.Cut(item, "=")
-		name = strings.TrimSpace(name)
-		on, err := strconv.ParseBool(strings.TrimSpace(value))
-		if err != nil {
+		if name, on, err := flags.ReadGate(item); err != nil {
 			c.add(Fault{Flags: []string{gatesFlag}, Text: "must be a list of NAME=true and NAME=false", Grade: Malformed})
 		} else if c.knows(release.Gate, name, gatesFlag) {
 			c.gates[name] = on

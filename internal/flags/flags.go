@@ -148,6 +148,13 @@ func Gates(shared, own map[string]bool) string {
 	return strings.Join(pairs, ",")
 }
 
+// ReadGate reads one item of --feature-gates.
+func ReadGate(item string) (name string, on bool, err error) {
+	name, value, _ := strings.Cut(item, "=")
+	on, err = strconv.ParseBool(strings.TrimSpace(value))
+	return strings.TrimSpace(name), on, err
+}
+
 // Split reads a list as Kubernetes' programs do: as one line of CSV, in which spaces count.
 func Split(value string) ([]string, error) {
 	if value == "" {

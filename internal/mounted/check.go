@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -110,8 +109,8 @@ func unmarshal(data []byte, into any) error {
 // gateIsOn reads one of a program's feature gates, which is as usual unless the spec sets it.
 func gateIsOn(program *plane.Program, gate string, usual bool) bool {
 	for _, item := range program.Flags.Items("feature-gates") {
-		if name, value, _ := strings.Cut(item, "="); strings.TrimPrefix(strings.TrimSpace(name), "kube:") == gate {
-			usual, _ = strconv.ParseBool(strings.TrimSpace(value))
+		if name, on, _ := flags.ReadGate(item); strings.TrimPrefix(name, "kube:") == gate {
+			usual = on
 		}
 	}
 	return usual
