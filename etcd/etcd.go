@@ -24,6 +24,11 @@ import (
 	"github.com/karmadagen/karmadagen/validation"
 )
 
+// restartGap is the pause between two members in a rollout, in seconds. A restarted member has a new address, and DNS
+// may give its old one for 30 seconds. So two that restart soon after each other are both ready, through the third, but
+// cannot reach each other. If the third stopped then, the quorum would go. Two such pauses outlast the old address.
+const restartGap = 15
+
 func member(s *validation.Spec) (*plane.Plane, *plane.Program) {
 	p := accepted.Plane(s)
 	return p, p.Program(v1alpha1.ComponentEtcd)
@@ -44,6 +49,7 @@ func StatefulSet(s *validation.Spec) *appsv1.StatefulSet {
 			ServiceName: program.Name,
 			// No member is ready before a quorum has started.
 			PodManagementPolicy: appsv1.ParallelPodManagement,
+			MinReadySeconds:     restartGap,
 			UpdateStrategy:      updateStrategy(p.Etcd.Local.VolumeData),
 			Template:            workload.Template(p, program),
 		},

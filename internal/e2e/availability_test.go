@@ -79,6 +79,22 @@ func (p *controlPlane) drain(node string) {
 	p.ns.kubectl(nil, "drain --timeout=5m --delete-emptydir-data", node, "--pod-selector="+naming.LabelInstance+"="+p.spec.Name).must(p.t)
 }
 
+// restartGap is the pause after a member of etcd is ready again, in which DNS forgets the old address of the one before.
+const restartGap = 15 * time.Second
+
+// membersRestartedApart checks the last rollout, which went from the highest member down.
+func (p *controlPlane) membersRestartedApart() {
+	members := p.pods(v1alpha1.ComponentEtcd)
+	for i, earlier := range members[1:] {
+		// Its first readiness is not on record, since it may have lapsed since. It came after the start.
+		started := earlier.Status.ContainerStatuses[0].State.Running.StartedAt
+		next := members[i]
+		if gap := next.CreationTimestamp.Sub(started.Time); gap < restartGap {
+			p.t.Errorf("%s was replaced %s after %s started", next.Name, gap, earlier.Name)
+		}
+	}
+}
+
 func TestNoRequestFailsInDrainsRenewalAndRolls(t *testing.T) {
 	takeTurn(t)
 	ns := newNamespace(t)
@@ -95,6 +111,7 @@ func TestNoRequestFailsInDrainsRenewalAndRolls(t *testing.T) {
 		requests.during("the drain of "+node, func() {
 			p.drain(node)
 			p.wait(k.Enabled()...)
+			time.Sleep(restartGap) // as the manual asks between two drains
 		})
 	}
 	if nodes := p.nodesOf(v1alpha1.ComponentEtcd); len(nodes) != 3 {
@@ -113,6 +130,7 @@ func TestNoRequestFailsInDrainsRenewalAndRolls(t *testing.T) {
 		k.Settings(c).Annotations = map[string]string{"example.com/roll": "1"}
 	}
 	rolls("a roll of every workload", k.Enabled())
+	p.membersRestartedApart()
 	requests.end()
 }
 

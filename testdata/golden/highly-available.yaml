@@ -573,6 +573,7 @@ metadata:
   name: prod-karmada-etcd
   namespace: platform
 spec:
+  minReadySeconds: 15
   podManagementPolicy: Parallel
   replicas: 3
   selector:

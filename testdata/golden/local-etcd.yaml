@@ -497,6 +497,7 @@ metadata:
   name: demo-karmada-etcd
   namespace: tenant-a
 spec:
+  minReadySeconds: 15
   podManagementPolicy: Parallel
   replicas: 1
   selector:
