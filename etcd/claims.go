@@ -39,7 +39,7 @@ func (c *cluster) growClaims() (step Step, needed bool, err error) {
 }
 
 // growStraggler finds a claim that is smaller than the template already says, as when the StatefulSet was lost
-// in the middle of a growth. Nothing waits for such a claim, so it is patched only if its class is known to allow that.
+// in the middle of a growth. That size can no longer be put back, so the claim is patched only if its class is known to allow it.
 func (c *cluster) growStraggler() (step Step, needed bool) {
 	s := c.first(func(s seat) bool {
 		return c.hasSmallClaim(s) && c.classOf(s.claim) != nil && c.cannotExpand(s.claim) == ""

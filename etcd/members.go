@@ -163,7 +163,8 @@ func (c *cluster) finish(wanted shape) Step {
 		return c.reshape(wanted, "the members are as the spec says: update the StatefulSet to match, which restarts them one at a time")
 	}
 	if c.rolling() {
-		return wait("the members are restarting, one at a time")
+		return wait("the members are restarting, one at a time: the StatefulSet counts %d of %d as updated",
+			c.set.Status.UpdatedReplicas, c.size)
 	}
 	return c.done()
 }

@@ -108,7 +108,7 @@ func (s *site) readEvents(ctx context.Context, r *reading) {
 	s.readDetails(ctx, r, "events", "--field-selector=type=Warning")
 }
 
-// readDetails adds objects if it may. They only explain, so nothing is decided by their absence.
+// readDetails adds objects if it may. Nothing is refused for their absence.
 func (s *site) readDetails(ctx context.Context, r *reading, args ...string) {
 	objects, _ := s.host.get(ctx, s.Namespace, args...)
 	for _, object := range objects {

@@ -82,6 +82,13 @@ func (p *controlPlane) drain(node string) {
 // restartGap is the pause after a member of etcd is ready again, in which DNS forgets the old address of the one before.
 const restartGap = 15 * time.Second
 
+// waitForAvailableMembers is what the manual asks between two drains.
+func (p *controlPlane) waitForAvailableMembers() {
+	p.t.Helper()
+	p.ns.kubectl(nil, "wait --timeout=4m --for=jsonpath={.status.availableReplicas}=3",
+		"statefulset/"+naming.Name(p.spec, v1alpha1.ComponentEtcd)).must(p.t)
+}
+
 // membersRestartedApart checks the last rollout, which went from the highest member down.
 func (p *controlPlane) membersRestartedApart() {
 	members := p.pods(v1alpha1.ComponentEtcd)
@@ -111,7 +118,7 @@ func TestNoRequestFailsInDrainsRenewalAndRolls(t *testing.T) {
 		requests.during("the drain of "+node, func() {
 			p.drain(node)
 			p.wait(k.Enabled()...)
-			time.Sleep(restartGap) // as the manual asks between two drains
+			p.waitForAvailableMembers()
 		})
 	}
 	if nodes := p.nodesOf(v1alpha1.ComponentEtcd); len(nodes) != 3 {

@@ -107,8 +107,8 @@ func TestALearnerThatStartsWithoutTheNotesServesNothing(t *testing.T) {
 	if slices.ContainsFunc(p.pods(v1alpha1.ComponentEtcd), func(pod corev1.Pod) bool { return pod.Name == learner.Name && isReady(pod) }) {
 		t.Error("the learner would get clients")
 	}
-	// The one voter is the only member to check.
-	person.run(person.under(runbooks, "Replace a member")[0].with("demo-karmada-etcd-2", "demo-karmada-etcd-0"))
+	// The one voter is the only member to check. The learner never joined, so it is not removed first, as the page's member is.
+	person.must(person.under(runbooks, "Replace a member")[0].with("demo-karmada-etcd-2", "demo-karmada-etcd-0").code)
 	p.voters(2)
 	p.etcdMember(1).etcdHolds("/test/kept")
 }
