@@ -82,7 +82,7 @@ func (h *hostCluster) dial(ctx context.Context, _, address string) (net.Conn, er
 	}
 	if err != nil {
 		_ = conn.Close()
-		return nil, err
+		return nil, fmt.Errorf("connecting to %s: %w", address, err)
 	}
 	return conn, conn.SetDeadline(time.Time{})
 }

@@ -2,7 +2,9 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -11,6 +13,8 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -45,7 +49,7 @@ func tunnel(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "only CONNECT is served", http.StatusMethodNotAllowed)
 		return
 	}
-	server, err := new(net.Dialer).DialContext(r.Context(), "tcp", r.Host)
+	server, err := dialFromNextPort(r.Context(), r.Host)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadGateway)
 		return
@@ -62,6 +66,20 @@ func tunnel(w http.ResponseWriter, r *http.Request) {
 		_ = server.Close()
 	}()
 	_, _ = io.Copy(client, server)
+}
+
+var dials atomic.Uint32
+
+// dialFromNextPort takes the ports in turn, where Linux would soon take one again. A node may track a connection that was reset as
+// open for five more minutes. A new one from the same port then goes to the same pod, and hangs if that pod is gone.
+func dialFromNextPort(ctx context.Context, address string) (net.Conn, error) {
+	const firstPort, ports = 10000, 55000
+	for {
+		dialer := net.Dialer{LocalAddr: &net.TCPAddr{Port: firstPort + int(dials.Add(1)%ports)}}
+		if conn, err := dialer.DialContext(ctx, "tcp", address); !errors.Is(err, syscall.EADDRINUSE) {
+			return conn, err
+		}
+	}
 }
 
 func reviewToken(w http.ResponseWriter, r *http.Request) {
